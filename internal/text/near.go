@@ -1,0 +1,86 @@
+package text
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Fold gives the spelling under which names are compared: lower case, no
+// space around, and "_" for "-".
+func Fold(name string) string {
+	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_")
+}
+
+// Choose returns the allowed name that word spells, whatever its letter case,
+// or the error of [Unknown].
+func Choose[Name ~string](kind, word string, allowed []Name) (Name, error) {
+	for _, name := range allowed {
+		if Fold(string(name)) == Fold(word) {
+			return name, nil
+		}
+	}
+	return "", Unknown(kind, word, allowed)
+}
+
+// Unknown says that word is no known name of its kind, what was probably
+// meant, and what is allowed.
+func Unknown[Name ~string](kind, word string, allowed []Name) error {
+	message := fmt.Sprintf("unknown %s %s", kind, Quote(word))
+	if near := Nearest(word, allowed); near != "" {
+		message += fmt.Sprintf(" (did you mean %s?)", Quote(string(near)))
+	}
+	if len(allowed) > 0 {
+		message += "; use " + List(allowed, "or")
+	}
+	return errors.New(message)
+}
+
+// Nearest returns the name that word is a slip for or the start of, or "" if
+// none is close.
+func Nearest[Name ~string](word string, names []Name) Name {
+	typed := Fold(strings.TrimLeft(word, "-"))
+	slipsAllowed := min(max(len(typed)/3, 1), 3)
+	var nearest Name
+	fewest := slipsAllowed + 2
+	for _, name := range names {
+		known := Fold(strings.TrimLeft(string(name), "-"))
+		slips := len(typed)
+		if len(typed) <= len(known)+slipsAllowed {
+			slips = editDistance(typed, known)
+		}
+		if slips > slipsAllowed || slips >= len(typed) {
+			if min(len(typed), len(known)) < 3 || !strings.Contains(known, typed) && !strings.HasPrefix(typed, known) {
+				continue
+			}
+			slips = slipsAllowed + 1 // A part of a name ranks below any slip.
+		}
+		if slips < fewest {
+			nearest, fewest = name, slips
+		}
+	}
+	return nearest
+}
+
+// editDistance counts the insertions, deletions, changes and swaps of
+// neighbours that turn a into b.
+func editDistance(a, b string) int {
+	d := make([][]int, len(a)+1)
+	for i := range d {
+		d[i] = make([]int, len(b)+1)
+		for j := range d[i] {
+			switch {
+			case i == 0 || j == 0:
+				d[i][j] = i + j
+			case a[i-1] == b[j-1]:
+				d[i][j] = d[i-1][j-1]
+			default:
+				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-1][j-1])
+				if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+					d[i][j] = min(d[i][j], d[i-2][j-2]+1)
+				}
+			}
+		}
+	}
+	return d[len(a)][len(b)]
+}

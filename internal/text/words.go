@@ -1,0 +1,61 @@
+package text
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// List joins words as in a sentence: "a, b or c".
+func List[Word ~string](words []Word, conjunction string) string {
+	var list strings.Builder
+	for i, word := range words {
+		switch {
+		case i == 0:
+		case i == len(words)-1:
+			list.WriteString(" " + conjunction + " ")
+		default:
+			list.WriteString(", ")
+		}
+		list.WriteString(string(word))
+	}
+	return list.String()
+}
+
+// Count writes n in groups of three digits: "20,000,000".
+func Count[N ~int | ~int64](n N) string {
+	digits := strconv.FormatInt(int64(n), 10)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// Plural writes a count and its noun: "1 game", "2,000 games", "3 presses".
+func Plural[N ~int | ~int64](n N, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "s"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return Count(n) + " " + noun
+}
+
+// Amount writes a measured quantity to the precision that a reader can use:
+// "95.3", "5,012", "51.2 million", "2.1e12".
+func Amount(x float64) string {
+	threeDigits := func(x float64) string { return strconv.FormatFloat(x, 'g', 3, 64) }
+	switch size := math.Abs(x); {
+	case size < 99.95:
+		return threeDigits(x)
+	case size < 999_999.5:
+		return Count(int64(math.Round(x)))
+	case size < 999.5e6:
+		return threeDigits(x/1e6) + " million"
+	case size < 999.5e9:
+		return threeDigits(x/1e9) + " billion"
+	}
+	return strings.Replace(threeDigits(x), "e+", "e", 1)
+}

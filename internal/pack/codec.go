@@ -1,0 +1,146 @@
+package pack
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"reflect"
+	"strings"
+
+	"github.com/vmihailenco/msgpack/v5"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
+)
+
+// Marshal encodes v, with each integer in its shortest form. A struct field is
+// named by its msgpack tag or else its json tag. Use structs: most maps are written in random order.
+func Marshal(v any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := msgpack.NewEncoder(&out)
+	encoder.SetCustomStructTag("json")
+	encoder.SetSortMapKeys(true)
+	encoder.UseCompactInts(true)
+	err := encoder.Encode(v)
+	return out.Bytes(), err
+}
+
+// Unmarshal decodes data, which must be exactly one value within the limits, into v.
+// An integer that doesn't fit its field is an error. Keys that v has no field for are skipped.
+func Unmarshal(data []byte, v any) error { return unmarshal(data, v, false) }
+
+// UnmarshalStrict is Unmarshal, except that a key that v has no field for is an error.
+func UnmarshalStrict(data []byte, v any) error { return unmarshal(data, v, true) }
+
+func unmarshal(data []byte, v any, strict bool) (err error) {
+	walker := Reader{in: bufio.NewReaderSize(bytes.NewReader(data), 256), value: make([]byte, 0, min(len(data), MaxSize))}
+	switch value, err := walker.Next(); {
+	case err == io.EOF:
+		return io.ErrUnexpectedEOF
+	case err != nil:
+		return err
+	case len(value) < len(data):
+		return errors.New("more data follows the msgpack value")
+	}
+	// The library panics on some valid msgpack, such as a map used as a key.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("msgpack: %v", cause)
+		}
+	}()
+	decoder := msgpack.NewDecoder(bytes.NewReader(data))
+	if err := checkIntegers(decoder, reflect.TypeOf(v)); err != nil {
+		return err
+	}
+	decoder.Reset(bytes.NewReader(data))
+	decoder.SetCustomStructTag("json")
+	decoder.DisallowUnknownFields(strict)
+	return decoder.Decode(v)
+}
+
+// checkIntegers walks the next value beside the type that will hold it. What
+// doesn't match the type's form is left for the decoder to judge.
+func checkIntegers(d *msgpack.Decoder, t reflect.Type) error {
+	code, err := d.PeekCode()
+	if err != nil {
+		return err
+	}
+	for t != nil && t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	isArray := msgpcode.IsFixedArray(code) || code == msgpcode.Array16 || code == msgpcode.Array32
+	isMap := msgpcode.IsFixedMap(code) || code == msgpcode.Map16 || code == msgpcode.Map32
+	switch {
+	case t == nil:
+	case msgpcode.IsFixedNum(code) || msgpcode.Uint8 <= code && code <= msgpcode.Int64:
+		return checkInteger(d, code, t)
+	case isArray && (t.Kind() == reflect.Slice || t.Kind() == reflect.Array):
+		n, err := d.DecodeArrayLen()
+		for i := 0; i < n && err == nil; i++ {
+			err = checkIntegers(d, t.Elem())
+		}
+		return err
+	case isMap && (t.Kind() == reflect.Map || t.Kind() == reflect.Struct):
+		n, err := d.DecodeMapLen()
+		for i := 0; i < n && err == nil; i++ {
+			err = checkEntry(d, t)
+		}
+		return err
+	}
+	return d.Skip()
+}
+
+func checkEntry(d *msgpack.Decoder, t reflect.Type) error {
+	if t.Kind() == reflect.Map {
+		if err := checkIntegers(d, t.Key()); err != nil {
+			return err
+		}
+		return checkIntegers(d, t.Elem())
+	}
+	key, err := d.DecodeString()
+	if err != nil {
+		return err
+	}
+	if err := checkIntegers(d, fieldType(t, key)); err != nil {
+		return fmt.Errorf("%q: %w", key, err)
+	}
+	return nil
+}
+
+func checkInteger(d *msgpack.Decoder, code byte, t reflect.Type) error {
+	n, err := d.DecodeInt64()
+	if err != nil {
+		return err
+	}
+	huge := code == msgpcode.Uint64 && uint64(n) > math.MaxInt64
+	zero := reflect.Zero(t)
+	switch {
+	case huge && (zero.CanInt() || zero.CanUint() && zero.OverflowUint(uint64(n))):
+		return fmt.Errorf("%d is out of range", uint64(n))
+	case !huge && zero.CanInt() && zero.OverflowInt(n),
+		!huge && zero.CanUint() && (n < 0 || zero.OverflowUint(uint64(n))):
+		return fmt.Errorf("%d is out of range", n)
+	}
+	return nil
+}
+
+// fieldType returns the type of the field that a key names, or nil.
+func fieldType(t reflect.Type, key string) reflect.Type {
+	for field := range t.Fields() {
+		tag, ok := field.Tag.Lookup("msgpack")
+		if !ok {
+			tag = field.Tag.Get("json")
+		}
+		name, _, _ := strings.Cut(tag, ",")
+		if name == key || name == "" && field.Name == key {
+			return field.Type
+		}
+		if field.Anonymous && field.Type.Kind() == reflect.Struct {
+			if inner := fieldType(field.Type, key); inner != nil {
+				return inner
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,199 @@
+package replay
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/pack"
+	"github.com/flipstack/flipstack/internal/text"
+)
+
+// A Summary is how a recorded game came out.
+type Summary struct {
+	// Tally is that of the whole game, even if only its last moves are stored.
+	tetris.Tally
+	End End
+	// Highest is the highest stack of the stored positions, in rows, and
+	// HighestAt is the move after which it first stood. Flip has neither.
+	Highest   int
+	HighestAt int64
+}
+
+// A DamageError says that a replay's bytes were changed, or that it breaks the rules.
+type DamageError struct {
+	// Offset is where the bad record begins. The bytes before it open as an
+	// unfinished replay, unless it is 0.
+	Offset int64
+	// Good is the last move before that record.
+	Good  int64
+	Cause error
+}
+
+func (e *DamageError) Error() string {
+	// The cause may quote the file.
+	cause := text.Safe(fmt.Sprintf("%.200v", e.Cause))
+	if e.Offset == 0 {
+		return fmt.Sprintf("the replay's header is damaged (%s), so it is good up to move 0", cause)
+	}
+	return fmt.Sprintf("the replay is damaged (%s): it is good up to move %d, in its first %d bytes", cause, e.Good, e.Offset)
+}
+
+func (e *DamageError) Unwrap() error { return e.Cause }
+
+// Open reads a replay's header and tests every checksum, which takes a few
+// milliseconds for a million moves. [Reader.Verify] checks the moves themselves.
+// A replay that was cut off opens up to its last whole chunk, as Unfinished; a
+// changed one gives a [*DamageError].
+//
+// If in can seek, it must stay open while the Reader is used. Any other input,
+// such as a pipe, is copied to a temporary file that Close removes.
+func Open(in io.Reader) (*Reader, error) {
+	r := new(Reader)
+	if file, ok := in.(interface {
+		io.ReaderAt
+		io.Seeker
+	}); ok {
+		if start, err := file.Seek(0, io.SeekCurrent); err == nil {
+			r.data = from(file, start)
+		}
+	}
+	if r.data == nil {
+		spool, err := os.CreateTemp("", "flipstack-*.replay")
+		if err != nil {
+			return nil, fmt.Errorf("making room for the replay: %w", err)
+		}
+		// Where an open file can be removed, not even a kill leaves it behind.
+		removed := os.Remove(spool.Name()) == nil
+		r.release = func() error {
+			if err := spool.Close(); err != nil || removed {
+				return err
+			}
+			return os.Remove(spool.Name())
+		}
+		r.data, in = spool, io.TeeReader(in, spool)
+	}
+	if err := r.scan(in); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// scan reads every record once, to learn the header, the index and the summary.
+func (r *Reader) scan(in io.Reader) error {
+	if err := r.scanHeader(in); err != nil {
+		return err
+	}
+	at := r.index.marks[0]
+	highest := peak{r.header.Start.stackHeight(), at.moves}
+	var summary *bodyRecord
+	for summary == nil {
+		record, size, err := r.readBody(in, at)
+		if err == errCut {
+			break
+		} else if err != nil {
+			return err
+		}
+		if record.Type == typeSummary {
+			summary = record
+			if n, _ := io.CopyN(io.Discard, in, 1); n > 0 {
+				return mark{at.moves, at.offset + size}.damage(errors.New("data follows the summary"))
+			}
+			break
+		}
+		r.index.add(at)
+		if r.rules.game == gameTetris {
+			highest.raise(record.Peak.Rows, record.Peak.Move)
+		}
+		at = mark{record.last(), at.offset + size}
+	}
+	r.summary = Summary{Tally: tetris.Tally{Moves: at.moves}, End: Unfinished, Highest: highest.Rows, HighestAt: highest.Move}
+
+	r.rewind()
+	if err := r.SeekTo(at.moves); err != nil {
+		// An earlier chunk may break the rules too, and then less is good.
+		if first := r.Verify(context.Background()); first != nil {
+			return first
+		}
+		return err
+	}
+	r.summary.Tally = r.cursor.Tally()
+	if summary != nil {
+		if !summary.Final.equal(snapshotOf(&r.cursor.Position)) {
+			return at.damage(errors.New("the summary is not what the moves lead to"))
+		}
+		if err := r.cursor.checkEnd(summary.End); err != nil {
+			return at.damage(err)
+		}
+		r.summary.End = summary.End
+	}
+	r.rewind()
+	return nil
+}
+
+func (r *Reader) scanHeader(in io.Reader) error {
+	err := readHeader(in, &r.buffer)
+	if errors.As(err, new(fault)) {
+		return mark{}.damage(err)
+	} else if err != nil {
+		return err
+	}
+	var record headerRecord
+	if err := decodeRecord(&r.buffer, &record); err != nil {
+		return mark{}.damage(err)
+	}
+	if r.header, r.rules, err = record.parse(); err != nil {
+		return mark{}.damage(err)
+	}
+	r.index = newIndex(mark{record.Start.Moves, int64(r.buffer.Len())})
+	return nil
+}
+
+func decodeRecord(record *bytes.Buffer, fields any) error {
+	if err := pack.Unmarshal(record.Bytes(), fields); errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("a record claims more than it holds")
+	} else {
+		return err
+	}
+}
+
+// readBody reads the chunk or summary that must follow a mark, and returns its size.
+func (r *Reader) readBody(in io.Reader, at mark) (*bodyRecord, int64, error) {
+	err := bodyFrame.read(in, &r.buffer)
+	if err != nil && !errors.As(err, new(fault)) {
+		return nil, 0, err
+	}
+	record := new(bodyRecord)
+	if err == nil {
+		err = decodeRecord(&r.buffer, record)
+	}
+	if err == nil {
+		err = record.check(r.rules, at.moves)
+	}
+	if err != nil {
+		return nil, 0, at.damage(err)
+	}
+	return record, int64(r.buffer.Len()), nil
+}
+
+// check tests what can be told of a record without playing its moves.
+func (record *bodyRecord) check(r rules, movesBefore int64) error {
+	switch {
+	case record.Type == typeSummary && record.Final != nil:
+		return nil
+	case record.Type != typeChunk || record.Start == nil || r.game == gameTetris && record.Peak == nil:
+		return errors.New("a record is neither a chunk nor a summary")
+	case record.count() == 0 || record.count() > maxChunkMoves || len(record.Moves)%moveBytes != 0:
+		return fmt.Errorf("a chunk holds 1 to %d moves of %d bytes, not %d bytes", maxChunkMoves, moveBytes, len(record.Moves))
+	case record.Start.Moves != movesBefore:
+		return fmt.Errorf("the next chunk starts after move %d", record.Start.Moves)
+	case r.game == gameTetris && (record.Peak.Move <= movesBefore || record.Peak.Move > record.last()):
+		return errors.New("a chunk's peak is not among its moves")
+	}
+	return nil
+}

@@ -1,0 +1,125 @@
+// Package replay records games of Tetris and flip, and reads them back.
+//
+// A [Game] lets a bot play move by move, a [Writer] stores moves as they are
+// made, and a [Reader] steps through them, seeks and verifies. All work in
+// constant memory. A replay holds the pieces and where each locked, so reading
+// one needs neither the bot nor the generator. docs/replay-format.md specifies the file.
+package replay
+
+import (
+	"fmt"
+
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/flipbfs"
+)
+
+// A Position is a game of either kind between two moves. Only one of its
+// fields is set. It is a value: a copy is a snapshot.
+type Position struct {
+	Tetris tetris.State
+	Flip   Flip
+}
+
+// Flip is a flip puzzle in play.
+type Flip struct {
+	Rules   flipbfs.Rules
+	Board   flipbfs.Board
+	Presses int64
+}
+
+// A Move is where a piece locks or, in flip, the cell pressed.
+type Move struct {
+	Placement tetris.Placement
+	Cell      flipbfs.Cell
+}
+
+// An End says why a game stopped.
+type End string
+
+// The endings. Where several apply, the first one here counts.
+const (
+	Lost        End = "lost" // in flip, the bot had no press left to try
+	Solved      End = "solved"
+	Capped      End = "capped"
+	OutOfPieces End = "out_of_pieces"
+	Quit        End = "quit"
+	Unfinished  End = "unfinished" // it is still going on, or its recording was cut off
+)
+
+// The games' names.
+const (
+	gameTetris = "tetris"
+	gameFlip   = "flip"
+)
+
+// IsFlip reports whether the game is flip rather than Tetris.
+func (p *Position) IsFlip() bool { return p.Flip.Rules.Size.Width != 0 }
+
+// Game returns "tetris" or "flip".
+func (p *Position) Game() string {
+	if p.IsFlip() {
+		return gameFlip
+	}
+	return gameTetris
+}
+
+// Tally returns the moves, lines and score so far. Flip has only moves.
+func (p *Position) Tally() tetris.Tally {
+	if p.IsFlip() {
+		return tetris.Tally{Moves: p.Flip.Presses}
+	}
+	return p.Tetris.Tally()
+}
+
+// Play makes a move. One that the rules forbid is an error and changes nothing.
+func (p *Position) Play(m Move) error {
+	if !p.IsFlip() {
+		_, err := p.Tetris.Play(m.Placement)
+		return err
+	}
+	flip := &p.Flip
+	if !flip.Rules.Size.Contains(m.Cell) {
+		return fmt.Errorf("a %v board has no cell at row %d, column %d", flip.Rules.Size, m.Cell.Row, m.Cell.Column)
+	}
+	flip.Board = flip.Rules.Press(flip.Board, m.Cell)
+	flip.Presses++
+	return nil
+}
+
+// ending returns Lost or Solved if the position itself ends the game, or else otherwise.
+func (p *Position) ending(otherwise End) End {
+	switch {
+	case p.IsFlip() && p.Flip.Rules.Solved(p.Flip.Board):
+		return Solved
+	case !p.IsFlip() && p.Tetris.Lost():
+		return Lost
+	}
+	return otherwise
+}
+
+// checkEnd says why a game can't have stopped here for that reason.
+func (p *Position) checkEnd(end End) error {
+	var possible bool
+	switch end {
+	case Capped, Quit:
+		possible = true
+	case Lost:
+		possible = p.IsFlip()
+	case OutOfPieces:
+		possible = !p.IsFlip() && p.Tetris.Known() == 0
+	}
+	if actual := p.ending(Unfinished); actual != Unfinished {
+		possible = end == actual
+	}
+	if !possible {
+		return fmt.Errorf("the last position does not fit the ending %.30q", end)
+	}
+	return nil
+}
+
+func (p *Position) stackHeight() int {
+	if p.IsFlip() {
+		return 0
+	}
+	return p.Tetris.Board().StackHeight()
+}

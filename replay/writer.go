@@ -1,0 +1,198 @@
+package replay
+
+import (
+	"encoding/binary"
+	"errors"
+	"io"
+	"io/fs"
+)
+
+// Chunks grow with the game, so that a short game has several and a long one
+// spends little on them. Their bounds depend on move numbers alone, never on
+// time, and lie between bags: a position read from one knows what is left in the bag.
+const (
+	minChunkMoves = 63
+	bagSize       = 7
+)
+
+// A Writer stores a game as it is played. The same game always gives the same bytes.
+type Writer struct {
+	out    io.Writer
+	file   rewritable // out, if what Flush wrote can be taken back
+	header Header
+	rules  rules
+	// written counts the final bytes. If drafted, those of Flush follow them.
+	written int64
+	drafted bool
+	buffer  []byte
+	err     error
+
+	position Position
+	chunk    bodyRecord // the one being filled
+	chunkEnd int64
+	tail     *tail // holds the chunks instead of out, if only the last moves are kept
+}
+
+type rewritable interface {
+	io.Seeker
+	Stat() (fs.FileInfo, error)
+	Truncate(size int64) error
+}
+
+// NewWriter starts a replay on out by writing its header.
+func NewWriter(out io.Writer, header Header) (*Writer, error) {
+	w, err := newWriter(out, header)
+	if err != nil {
+		return nil, err
+	}
+	return w, w.write(headerFrame, header.record())
+}
+
+func newWriter(out io.Writer, header Header) (*Writer, error) {
+	if !header.Start.IsFlip() && header.Start.Tetris.Board().Size().Width == 0 {
+		return nil, errors.New("the replay has no starting position")
+	}
+	record := header.record()
+	_, rules, err := record.parse()
+	if err != nil {
+		return nil, err
+	}
+	w := &Writer{out: out, header: header, rules: rules, position: header.Start}
+	if file, ok := out.(rewritable); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+			w.file = file
+		}
+	}
+	w.openChunk()
+	return w, nil
+}
+
+func (w *Writer) openChunk() {
+	start := snapshotOf(&w.position)
+	w.chunk = bodyRecord{Type: typeChunk, Start: start, Moves: w.chunk.Moves[:0]}
+	if !w.position.IsFlip() {
+		w.chunk.Peak = &peak{Rows: -1}
+	}
+	if inBag := start.Moves % bagSize; inBag != 0 {
+		w.chunkEnd = start.Moves + bagSize - inBag
+		return
+	}
+	stored := start.Moves - w.header.Start.Tally().Moves
+	w.chunkEnd = start.Moves + min(max(stored-stored%bagSize, minChunkMoves), maxChunkMoves)
+}
+
+// Add stores a move that was played on the previous position, and after is the
+// result. In a scripted game of Tetris, feed it the next piece first.
+func (w *Writer) Add(m Move, after *Position) error {
+	if w.err != nil {
+		return w.err
+	}
+	number := after.Tally().Moves
+	if number != w.chunk.last()+1 {
+		return errors.New("the position is not one move after the last one stored")
+	}
+	w.chunk.Moves = binary.BigEndian.AppendUint16(w.chunk.Moves, uint16(encodeMove(&w.position, m)))
+	if w.chunk.Peak == nil {
+		w.position.Flip = after.Flip
+	} else {
+		w.position.Tetris = after.Tetris
+		w.chunk.Peak.raise(after.Tetris.Board().StackHeight(), number)
+	}
+	if number == w.chunkEnd {
+		return w.closeChunk()
+	}
+	return nil
+}
+
+func (w *Writer) closeChunk() error {
+	w.chunk.Next = knownPieces(&w.position)
+	switch {
+	case w.chunk.count() == 0:
+	case w.tail != nil:
+		w.tail.add(w.chunk)
+	default:
+		w.err = w.write(bodyFrame, &w.chunk)
+	}
+	w.openChunk()
+	return w.err
+}
+
+// Flush makes the moves so far survive the death of the process. What it
+// writes is later replaced, so it changes no byte of the finished replay. It
+// does nothing unless the replay is going to a file that was empty.
+func (w *Writer) Flush() error {
+	if w.err != nil || w.file == nil {
+		return w.err
+	}
+	w.chunk.Next = knownPieces(&w.position)
+	var draft []byte
+	if w.tail != nil {
+		draft, w.err = w.encodeTail(Unfinished)
+	} else if w.chunk.count() > 0 {
+		draft, w.err = bodyFrame.seal(nil, &w.chunk)
+	}
+	if w.err == nil && len(draft) > 0 {
+		w.err = w.put(draft)
+		w.drafted = true
+	}
+	return w.err
+}
+
+// Close writes the remaining moves and the summary, and leaves out open. A
+// game that is lost or solved ends so, whatever end says. Unfinished writes no summary.
+func (w *Writer) Close(end End) error {
+	if w.err != nil {
+		return w.err
+	}
+	if end != Unfinished {
+		end = w.position.ending(end)
+		if err := w.position.checkEnd(end); err != nil {
+			return err
+		}
+	}
+	err := w.finish(end)
+	w.err = errors.New("the replay is closed")
+	return err
+}
+
+func (w *Writer) finish(end End) error {
+	if err := w.closeChunk(); err != nil {
+		return err
+	}
+	if w.tail != nil {
+		whole, err := w.encodeTail(end)
+		if err != nil {
+			return err
+		}
+		return w.put(whole)
+	}
+	if end == Unfinished {
+		return nil
+	}
+	return w.write(bodyFrame, &bodyRecord{Type: typeSummary, Final: snapshotOf(&w.position), End: end})
+}
+
+func (w *Writer) write(f frame, fields any) (err error) {
+	if w.buffer, err = f.seal(w.buffer[:0], fields); err != nil {
+		return err
+	}
+	err = w.put(w.buffer)
+	w.written += int64(len(w.buffer))
+	return err
+}
+
+// put writes after the final bytes. It cuts a draft off rather than write over
+// it, so that dying halfway leaves a short file and never a damaged one.
+func (w *Writer) put(data []byte) error {
+	if w.drafted {
+		w.drafted = false
+		if err := w.file.Truncate(w.written); err != nil {
+			return err
+		}
+		if _, err := w.file.Seek(w.written, io.SeekStart); err != nil {
+			return err
+		}
+	}
+	_, err := w.out.Write(data)
+	return err
+}

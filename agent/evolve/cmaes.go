@@ -115,14 +115,48 @@ func (c *cmaes) Tell(candidates [][]float64, fitness []float64) {
 	pathRatio := floats.Norm(s.PSigma, 2) / c.chiN
 	c.adaptCovariance(ys, yw, pathRatio)
 	s.Sigma *= math.Exp(min(1, c.cSigma/c.dSigma*(pathRatio-1)))
+	if c.options.Direction {
+		c.keepDirection()
+	}
 	c.decompose()
-
-	scale := c.options.rescaling(s.Mean)
-	floats.Scale(scale, s.Mean)
-	s.Sigma *= scale
 	if floor, step := c.options.minStep(s.Generations), c.Step(); step < floor {
 		s.Sigma *= floor / step
 	}
+}
+
+// keepDirection brings the mean to length 1, and C's average variance to 1.
+// Nothing selects along the mean, so there the variance would drift without
+// bound: it is reset to the average of the other directions.
+func (c *cmaes) keepDirection() {
+	s := &c.state
+	n := len(s.Mean)
+	scale := c.options.rescaling(s.Mean)
+	floats.Scale(scale, s.Mean)
+	u := s.Mean
+
+	// C ← (I - uuᵀ) C (I - uuᵀ), written as C - uvᵀ - vuᵀ.
+	v := make([]float64, n)
+	for i := range v {
+		v[i] = floats.Dot(s.C[i*n:][:n], u)
+	}
+	floats.AddScaled(v, -floats.Dot(u, v)/2, u)
+	trace := 0.0
+	for i := range n {
+		for j := range i + 1 {
+			across := s.C[j*n+i] - u[i]*v[j] - v[i]*u[j]
+			s.C[i*n+j], s.C[j*n+i] = across, across
+		}
+		trace += s.C[i*n+i]
+	}
+	variance := 1.0
+	if n > 1 && trace > 0 {
+		variance = trace / float64(n-1)
+	}
+	floats.Scale(1/variance, s.C)
+	addOuterProduct(s.C, 1, u)
+	floats.AddScaled(s.PC, -floats.Dot(u, s.PC), u)
+	floats.Scale(1/math.Sqrt(variance), s.PC)
+	s.Sigma *= scale * math.Sqrt(variance)
 }
 
 // adaptCovariance updates pC and C from the ranked steps ys and their weighted mean yw.
@@ -194,15 +228,7 @@ func (c *cmaes) decompose() bool {
 func (c *cmaes) Mean() []float64 { return slices.Clone(c.state.Mean) }
 
 func (c *cmaes) Step() float64 {
-	mean := c.state.Mean
-	n := len(mean)
-	total := floats.Dot(c.d, c.d)
-	if squared := floats.Dot(mean, mean); c.options.Direction && squared > 0 && n > 1 {
-		m := mat.NewVecDense(n, mean)
-		across := total - mat.Inner(m, mat.NewSymDense(n, c.state.C), m)/squared
-		return c.state.Sigma * math.Sqrt(max(across, total/maxCondition)/float64(n-1))
-	}
-	return c.state.Sigma * math.Sqrt(total/float64(n))
+	return c.state.Sigma * math.Sqrt(floats.Dot(c.d, c.d)/float64(len(c.d)))
 }
 
 func (c *cmaes) MarshalBinary() ([]byte, error) { return pack.Marshal(&c.state) }

@@ -55,8 +55,7 @@ type Options struct {
 
 	// Direction says that scaling a candidate leaves its fitness alone, as with
 	// the weights of a linear policy. The search is then rescaled each
-	// generation to keep its mean at length 1, and steps along the mean, which
-	// explore nothing, are left out of Step.
+	// generation to keep its mean at length 1.
 	Direction bool
 
 	// MinStep, if set, gives a floor for Step after so many generations. Under

@@ -1,0 +1,114 @@
+package flipbot
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flipstack/flipstack/internal/text"
+)
+
+// AllFeatures is the name of the set of every feature, for [Select].
+const AllFeatures = "flip"
+
+// Feature is a count taken on a board. "On" means the colour to be rid of:
+// the rarer one when the goal is either. A cell's "cross" is the cells that
+// pressing it flips, whatever the toggle.
+type Feature struct {
+	Name  string `json:"name"`
+	About string `json:"about"`
+}
+
+const (
+	cornersOn = iota
+	edgesOn
+	insideOn
+	unequalNeighbours
+	crossesOn
+	crossesOff
+	crossesNearlyOn
+	crossesOdd
+	crossesCentreOnly
+	emptyLines
+	oddLines
+	onParity
+	featureCount
+)
+
+// Features lists every feature.
+func Features() []Feature {
+	return []Feature{
+		cornersOn:         {"corners_on", "On cells in the corners"},
+		edgesOn:           {"edges_on", "On cells on the border, corners aside"},
+		insideOn:          {"inside_on", "On cells off the border"},
+		unequalNeighbours: {"unequal_neighbours", "Pairs of cells, side by side or one above the other, that differ"},
+		crossesOn:         {"crosses_on", "Crosses that are all on"},
+		crossesOff:        {"crosses_off", "Crosses that are all off"},
+		crossesNearlyOn:   {"crosses_nearly_on", "Crosses with exactly one cell off"},
+		crossesOdd:        {"crosses_odd", "Crosses with an odd number of cells on"},
+		crossesCentreOnly: {"crosses_centre_only", "Crosses that are on only at the centre"},
+		emptyLines:        {"empty_lines", "Rows and columns with no cell on"},
+		oddLines:          {"odd_lines", "Rows and columns with an odd number of cells on"},
+		onParity:          {"on_parity", "1 if an odd number of cells is on"},
+	}
+}
+
+// Names lists the names of all [Features].
+func Names() []string {
+	var names []string
+	for _, f := range Features() {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+// Select reads a list such as "flip,-on_parity": names, the set
+// [AllFeatures], and names to remove. One that starts by removing starts
+// from all features.
+func Select(list string) ([]string, error) {
+	var chosen []string
+	for i, word := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' }) {
+		word, remove := strings.CutPrefix(word, "-")
+		if remove && i == 0 {
+			chosen = Names()
+		}
+		name, err := text.Choose("flip feature", word, append(Names(), AllFeatures))
+		if err != nil {
+			return nil, err
+		}
+		names := []string{name}
+		if name == AllFeatures {
+			names = Names()
+		}
+		for _, name := range names {
+			switch at := slices.Index(chosen, name); {
+			case remove && at < 0:
+				return nil, fmt.Errorf("can't remove %s: it is not among the features before it", name)
+			case remove:
+				chosen = slices.Delete(chosen, at, at+1)
+			case at < 0:
+				chosen = append(chosen, name)
+			}
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, errors.New("no features are chosen")
+	}
+	return chosen, nil
+}
+
+// indexesOf returns the place of each named feature among [Features].
+func indexesOf(names []string) ([]int, error) {
+	known := Names()
+	indexes := make([]int, len(names))
+	for i, name := range names {
+		if indexes[i] = slices.Index(known, name); indexes[i] < 0 {
+			return nil, text.Unknown("flip feature", name, known)
+		}
+		if slices.Contains(names[:i], name) {
+			return nil, fmt.Errorf("the feature %s is given twice", name)
+		}
+	}
+	return indexes, nil
+}

@@ -1,0 +1,62 @@
+// Package agent holds the policies that play: weights and a lookahead search
+// give a move.
+package agent
+
+import (
+	"errors"
+
+	"github.com/flipstack/flipstack/agent/feature"
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/kernel"
+)
+
+// A Policy plays Tetris. One serves one goroutine at a time.
+type Policy interface {
+	// Choose returns the current piece's move. It returns false if the game is
+	// lost or out of pieces.
+	Choose(*tetris.State) (tetris.Placement, bool)
+}
+
+// Kernel names the code that scores placements on this machine: "avx512",
+// "avx2" or "portable". All choose the same moves. Setting FLIPSTACK_KERNEL to
+// one of these names rules out those before it.
+func Kernel() string { return kernel.Name() }
+
+// A Bot describes a Tetris player and its game as plain data.
+type Bot struct {
+	Rules    tetris.Rules `json:"rules"`
+	Search   Search       `json:"search"`
+	Features feature.Set  `json:"features,omitempty"`
+	// Weights has a weight for each feature. The highest value wins.
+	Weights []float64 `json:"weights,omitempty"`
+	// Rookie selects the [Rookie] policy, which has no search, features or weights.
+	Rookie bool `json:"rookie,omitempty"`
+}
+
+// Validate says what, if anything, keeps the bot from playing.
+func (b Bot) Validate() error {
+	if err := b.Rules.Validate(); err != nil {
+		return err
+	}
+	if b.Rookie {
+		if b.Rules.Name != tetris.Wide {
+			return errors.New("rookie plays only under the wide rules")
+		}
+		return nil
+	}
+	if err := b.Search.Validate(b.Rules.Preview); err != nil {
+		return err
+	}
+	return checkWeights(b.Features, b.Weights)
+}
+
+// Policy returns a new policy that plays as the bot does.
+func (b Bot) Policy() (Policy, error) {
+	if err := b.Validate(); err != nil {
+		return nil, err
+	}
+	if b.Rookie {
+		return Rookie{}, nil
+	}
+	return newLookahead(b.Features, b.Weights, b.Search), nil
+}

@@ -1,0 +1,53 @@
+package feature
+
+import "github.com/flipstack/flipstack/internal/bitboard"
+
+// Features that count cells: transitions and wells.
+
+func rowTransitions(o *Outcome) int {
+	columns := o.after.Walled()
+	sum, left := 0, columns[0]
+	for _, c := range columns[1:] {
+		sum += (left ^ c).Count()
+		left = c
+	}
+	return sum
+}
+
+// columnTransitions counts one at the top of each column, and two for each run of holes.
+func columnTransitions(o *Outcome) int {
+	runs := 0
+	for _, c := range o.after.Columns() {
+		runs += (c << 1 &^ c).Count()
+	}
+	return o.after.Width() + 2*runs
+}
+
+// wellCells returns the empty cells of the middle column that have both sides filled.
+func wellCells(left, middle, right bitboard.Column) bitboard.Column { return left & right &^ middle }
+
+func wells(o *Outcome) int {
+	columns := o.after.Walled()
+	sum := 0
+	for x := 2; x < len(columns); x++ {
+		// Each well cell falls to the bottom of its run, and counts at every step.
+		for falling := wellCells(columns[x-2], columns[x-1], columns[x]); falling != 0; falling = falling << 1 &^ columns[x-1] {
+			sum += falling.Count()
+		}
+	}
+	return sum
+}
+
+func wellShafts(o *Outcome) int {
+	columns := o.after.Walled()
+	sum := 0
+	for x := 2; x < len(columns); x++ {
+		for cells := wellCells(columns[x-2], columns[x-1], columns[x]); cells != 0; {
+			shaft := (^columns[x-1]).RunsFrom(cells.Top())
+			depth := shaft.Count()
+			sum += depth * (depth + 1)
+			cells &^= shaft
+		}
+	}
+	return sum / 2
+}

@@ -1,0 +1,125 @@
+package feature
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/flipstack/flipstack/internal/text"
+)
+
+// A Set is features in the order of their weights. Its JSON form is the list of
+// their names, so only built-in features can cross to another process.
+type Set []Feature
+
+// Names returns the features' names, in order.
+func (s Set) Names() []string {
+	names := make([]string, len(s))
+	for i, f := range s {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// Lookup returns the feature of a name. Letter case makes no difference, nor
+// does "-" for "_". The error for an unknown name says what was probably meant.
+func (s Set) Lookup(name string) (Feature, error) {
+	if i := s.index(name); i >= 0 {
+		return s[i], nil
+	}
+	return Feature{}, text.Unknown("feature", name, s.Names())
+}
+
+func (s Set) index(name string) int {
+	name = text.Fold(name)
+	return slices.IndexFunc(s, func(f Feature) bool { return text.Fold(f.Name) == name })
+}
+
+// Select returns the features of s that a list such as "dt,-holes,bumpiness"
+// asks for. A word adds a named set or a feature, and "-" before it removes that.
+func (s Set) Select(list string) (Set, error) {
+	var chosen Set
+	for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+		word, remove := strings.CutPrefix(word, "-")
+		names, isSet := NamedSets()[text.Fold(word)]
+		if !isSet {
+			names = []string{word}
+		}
+		for _, name := range names {
+			known, at := s.index(name), chosen.index(name)
+			switch {
+			case known < 0:
+				return nil, text.Unknown("feature or set", name, append(slices.Sorted(maps.Keys(NamedSets())), s.Names()...))
+			case remove && at >= 0:
+				chosen = slices.Delete(chosen, at, at+1)
+			case remove && !isSet:
+				return nil, fmt.Errorf("-%s has nothing to remove: name a set that holds it first, as in full,-holes", s[known].Name)
+			case !remove && at < 0:
+				chosen = append(chosen, s[known])
+			}
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, errors.New("no feature is chosen")
+	}
+	return chosen, nil
+}
+
+// Validate checks that there are features, each with its own name and a Measure.
+func (s Set) Validate() error {
+	if len(s) == 0 {
+		return errors.New("there are no features")
+	}
+	for i, f := range s {
+		switch {
+		case f.Name == "" || f.Measure == nil:
+			return fmt.Errorf("feature %d (%s) needs a Name and a Measure", i+1, text.Quote(f.Name))
+		case slices.ContainsFunc(s[:i], func(g Feature) bool { return g.Name == f.Name }):
+			return fmt.Errorf("feature %s is there twice", text.Quote(f.Name))
+		}
+	}
+	return nil
+}
+
+// IsBuiltin reports whether f measures what the built-in feature of its name does.
+func (f Feature) IsBuiltin() bool {
+	code := func(f Feature) uintptr { return reflect.ValueOf(f.Measure).Pointer() }
+	return slices.ContainsFunc(Builtin(), func(b Feature) bool {
+		return b.Name == f.Name && b.OfMove == f.OfMove && b.Divisor == f.Divisor && code(b) == code(f)
+	})
+}
+
+// MarshalJSON returns the list of names. It refuses a feature that has a
+// built-in one's name but not its definition, which would read back wrong.
+func (s Set) MarshalJSON() ([]byte, error) {
+	for _, f := range s {
+		if !f.IsBuiltin() && Builtin().index(f.Name) >= 0 {
+			return nil, fmt.Errorf("feature %s has the name of a built-in one", text.Quote(f.Name))
+		}
+	}
+	return json.Marshal(s.Names())
+}
+
+// UnmarshalJSON reads a list of names of built-in features.
+func (s *Set) UnmarshalJSON(data []byte) error {
+	var names []string
+	if err := json.Unmarshal(data, &names); err != nil {
+		return err
+	}
+	var set Set
+	builtin := Builtin()
+	for _, name := range names {
+		f, err := builtin.Lookup(name)
+		if err != nil {
+			return err
+		}
+		set = append(set, f)
+	}
+	*s = set
+	return nil
+}

@@ -1,0 +1,56 @@
+package assess
+
+import (
+	"github.com/flipstack/flipstack/agent"
+	"github.com/flipstack/flipstack/env/tetris"
+)
+
+const (
+	defaultWork        = 150e6
+	leastDefaultBudget = 100
+	rookieCost         = 2.5 // for each board whose placements it values
+)
+
+// Cost estimates the time a bot takes over a piece, where 1 is a search of
+// depth 1 with the dt features on a board 10 wide. It depends on the bot alone,
+// not on the machine, so that default budgets give the same results everywhere.
+func Cost(bot agent.Bot) float64 {
+	width := float64(bot.Rules.Size.Width) / 10
+	placements := 23 * width
+	if bot.Rookie {
+		return rookieCost * width * (1 + placements*float64(min(bot.Rules.Preview, 1)))
+	}
+	boards, carried := 0.0, 1.0
+	for level := range bot.Search.Depth {
+		beam := float64(bot.Search.Beam)
+		if level > bot.Rules.Preview {
+			carried *= possiblePieces(bot.Rules.Randomizer)
+			beam *= carried
+		}
+		boards += carried
+		carried *= placements
+		if beam > 0 {
+			carried = min(carried, beam)
+		}
+	}
+	perBoard := max(0.4+0.07*float64(len(bot.Features)), 1) * max(width*width, 1)
+	return max(boards, 1) * perBoard
+}
+
+func possiblePieces(r tetris.Randomizer) float64 {
+	switch r {
+	case tetris.SZ:
+		return 2
+	case tetris.Orientations:
+		return 19
+	case tetris.AllShapes:
+		return 24
+	}
+	return 7
+}
+
+// DefaultBudget is the number of pieces that [Evaluate] may play when given no
+// budget: well under a minute's worth on two cores.
+func DefaultBudget(bot agent.Bot) int64 {
+	return max(int64(defaultWork/Cost(bot)), leastDefaultBudget)
+}

@@ -1,0 +1,195 @@
+package assess
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/flipstack/flipstack/agent"
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/seed"
+)
+
+// A Method is a way to measure a bot.
+type Method string
+
+const (
+	Auto      Method = "auto"      // games if enough of them fit the budget, otherwise splitting
+	Games     Method = "games"     // play games and count
+	Splitting Method = "splitting" // estimate the rate of losses by following dangerous boards
+)
+
+// Options says how to evaluate. The zero value is a sound choice.
+type Options struct {
+	// Method defaults to Auto, which Games, MaxPieces or EachGame turns into played games.
+	Method Method
+	// Seed and Purpose choose the games. Each purpose has games of its own; the default is "eval".
+	Seed    uint64
+	Purpose string
+	// Budget is the most pieces to play. With 0 it is [DefaultBudget], and the
+	// evaluation stops early once the interval is within about 5%.
+	Budget int64
+	// Games is how many games to play; 0 leaves it to the method.
+	Games int64
+	// MaxPieces caps each game; 0 is no cap.
+	MaxPieces int64
+	// FindLoss asks for [Report.Loss].
+	FindLoss bool
+	// EachGame, if set, receives the played games in order. An error stops the evaluation.
+	EachGame func(Game) error
+	// Progress, if set, is told now and then how many pieces have been played,
+	// and the most that will be.
+	Progress func(played, most int64)
+}
+
+// A Report is the result of an evaluation.
+type Report struct {
+	Model  string       `json:"model"` // for the caller to fill in
+	Rules  tetris.Rules `json:"rules"`
+	Search agent.Search `json:"search"`
+	Seed   uint64       `json:"seed"`
+	Method Method       `json:"method"` // Games or Splitting
+	Budget int64        `json:"budget"`
+	Pieces int64        `json:"pieces"` // played in all
+	Lines  Estimate     `json:"lines"`  // per game
+	// ScorePerPiece is the mean over ordinary play.
+	ScorePerPiece float64 `json:"score_per_piece"`
+
+	*GamesReport     // set if the method was Games
+	*SplittingReport // set if the method was Splitting
+
+	// Loss is one lost game, if one was asked for and found.
+	Loss *Loss `json:"-"`
+}
+
+const (
+	defaultGames = 2000
+	// Auto plays games if it can afford this many, which give an interval of about 10%.
+	enoughGames = 400
+	// A budget that was given is spent on games up to this many.
+	plentyOfGames = 1_000_000
+	// The default budget stretches this far to cover games that are counted and capped.
+	budgetStretch = 4
+)
+
+// An evaluation is one call of Evaluate.
+type evaluation struct {
+	Options
+	runner    Runner
+	bot       agent.Bot
+	stopEarly bool
+	played    int64
+	expected  int64 // the most pieces that will be played
+}
+
+// Evaluate estimates the mean lines that a bot clears in a game. It never plays
+// more pieces than the budget. If ctx is cancelled it returns that error
+// together with a report on the work that was finished.
+func Evaluate(ctx context.Context, runner Runner, bot agent.Bot, options Options) (Report, error) {
+	if err := bot.Validate(); err != nil {
+		return Report{}, err
+	}
+	e := &evaluation{Options: options, runner: runner, bot: bot, stopEarly: options.Budget == 0}
+	if err := e.settle(); err != nil {
+		return Report{}, err
+	}
+	var err error
+	if e.Method == Auto {
+		err = e.chooseMethod(ctx)
+	}
+	report := Report{Rules: bot.Rules, Search: bot.Search, Seed: e.Seed, Method: e.Method, Budget: e.Budget}
+	switch {
+	case err != nil:
+		return Report{}, err
+	case e.Method == Games:
+		err = e.playGames(ctx, &report)
+	default:
+		err = e.split(ctx, &report)
+	}
+	report.Pieces = e.played
+	return report, err
+}
+
+// settle checks the options and fills in their defaults.
+func (e *evaluation) settle() error {
+	if e.Budget < 0 || e.Games < 0 || e.MaxPieces < 0 {
+		return errors.New("the budget, the number of games and the cap on pieces can't be negative")
+	}
+	e.Method, e.Purpose = cmp.Or(e.Method, Auto), cmp.Or(e.Purpose, "eval")
+	switch needsGames := e.Games > 0 || e.MaxPieces > 0 || e.EachGame != nil; {
+	case e.Method != Auto && e.Method != Games && e.Method != Splitting:
+		return fmt.Errorf("unknown method %q: use auto, games or splitting", e.Method)
+	case needsGames && e.Method == Splitting:
+		return errors.New("splitting plays no whole games, so they can't be counted, capped or listed")
+	case needsGames || e.Method == Games:
+		e.Method = Games
+	}
+	asked := float64(cmp.Or(e.Games, defaultGames)) * float64(e.MaxPieces)
+	if e.Budget == 0 {
+		e.Budget = DefaultBudget(e.bot)
+		if e.Games > 0 && asked <= float64(budgetStretch*e.Budget) {
+			e.Budget = max(e.Budget, int64(asked))
+		}
+	}
+	e.Games = cmp.Or(e.Games, defaultGames)
+	e.expected = e.Budget
+	if asked > 0 && asked < float64(e.Budget) {
+		e.expected = int64(asked)
+	}
+	return nil
+}
+
+// chooseMethod spends a little of the budget to see how long games last. Those
+// games are not counted, so that the choice doesn't bias the result.
+func (e *evaluation) chooseMethod(ctx context.Context) error {
+	const share = 40
+	budget := min(e.Budget/share, DefaultBudget(e.bot))
+	// Few enough that, if games are affordable, most of these can end.
+	count := min(max(budget/int64(50*e.bot.Rules.Size.Width*e.bot.Rules.Size.Height), 4), poolSize)
+	games, err := e.playWave(ctx, "pilot", 0, min(count, budget), budget)
+	if err != nil {
+		return err
+	}
+	lost := 0.0
+	for i := range games {
+		if games[i].Lost() {
+			lost++
+		}
+	}
+	// Games vary in length, and the pilot is rough: leave room for all to end.
+	const room = 0.7
+	affordable := lost * float64(e.Budget-e.played) / float64(max(e.played, 1))
+	switch {
+	case affordable < enoughGames:
+		e.Method = Splitting
+	case e.stopEarly:
+		e.Method, e.Games = Games, int64(min(room*affordable, defaultGames))
+	default:
+		e.Method, e.Games = Games, int64(min(room*affordable, plentyOfGames))
+	}
+	return nil
+}
+
+func (e *evaluation) seed(part string, index int64) uint64 {
+	return seed.Derive(e.Seed, e.Purpose+"/"+part, uint64(index))
+}
+
+// run performs tasks and counts their pieces.
+func (e *evaluation) run(ctx context.Context, tasks []Task) ([]Result, error) {
+	played := e.played
+	results, err := runAll(ctx, e.runner, tasks, func(result Result) {
+		if result.Stretch != nil {
+			played += result.Stretch.Pieces
+		} else {
+			played += result.Split.Pieces
+		}
+		if e.Progress != nil {
+			e.Progress(played, e.expected)
+		}
+	})
+	if err == nil {
+		e.played = played
+	}
+	return results, err
+}

@@ -1,0 +1,146 @@
+package assess
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/flipstack/flipstack/env/tetris"
+)
+
+// waveSize is the most games under way at once, which bounds memory.
+const waveSize = 16384
+
+// A Game is one played game. [tetris.New] with its seed deals the same pieces.
+type Game struct {
+	Seed uint64
+	tetris.Tally
+	Capped bool // stopped by the cap or the budget, not lost
+}
+
+// GamesReport is the part of a [Report] that only played games have.
+type GamesReport struct {
+	// Games is how many were begun: fewer than asked for if the budget ran out first.
+	Games  int64    `json:"games"`
+	Capped int64    `json:"capped"`
+	Score  Estimate `json:"score"` // per game
+}
+
+// playGames plays wave after wave until the games or the budget run out.
+func (e *evaluation) playGames(ctx context.Context, report *Report) (err error) {
+	totals := gameTotals{opening: int64(e.bot.Rules.Size.Width * e.bot.Rules.Size.Height)}
+	defer func() { totals.fill(report) }()
+	shortest := int64(math.MaxInt64)
+	for first := int64(0); first < e.Games && e.played < e.Budget && err == nil; {
+		var wave []tetris.State
+		left := e.Budget - e.played
+		count := min(e.Games-first, waveSize, left)
+		if first > 0 {
+			// Once the length of a game is known, begin no more than can end.
+			if count = min(count, left/max(totals.pieces/first, 1)); count == 0 {
+				break
+			}
+		}
+		wave, err = e.playWave(ctx, "game", first, count, left)
+		for i := range wave {
+			game := Game{e.seed("game", first+int64(i)), wave[i].Tally(), !wave[i].Lost()}
+			totals.add(game)
+			if e.FindLoss && !game.Capped && game.Moves < shortest {
+				start, _ := tetris.New(e.bot.Rules, game.Seed)
+				shortest, report.Loss = game.Moves, &Loss{Start: start, Moves: game.Moves}
+			}
+			if e.EachGame != nil {
+				if err := e.EachGame(game); err != nil {
+					return err
+				}
+			}
+		}
+		first += count
+	}
+	return err
+}
+
+// playWave plays games in rounds, giving all that are still going the same
+// number of pieces, until they end or the budget can't give each one more. So how
+// far each gets doesn't depend on the length of the rounds. After an error the
+// games are as the last whole round left them.
+func (e *evaluation) playWave(ctx context.Context, stream string, first, count, budget int64) ([]tetris.State, error) {
+	games := make([]tetris.State, count)
+	going := make([]int, count)
+	for i := range games {
+		var err error
+		if games[i], err = tetris.New(e.bot.Rules, e.seed(stream, first+int64(i))); err != nil {
+			return nil, err
+		}
+		going[i] = i
+	}
+	capacity, end := e.runner.Capacity(), e.played+budget
+	for left := cmp.Or(e.MaxPieces, math.MaxInt64); len(going) > 0; {
+		perTask := capacity.gamesPerTask(len(going))
+		liked := int64(max(min(capacity.Work/Cost(e.bot), maxTaskPieces)/float64(perTask), 1))
+		pieces := min(left, (end-e.played)/int64(len(going)), liked)
+		if pieces == 0 {
+			break
+		}
+		var tasks []Task
+		for part := range slices.Chunk(going, perTask) {
+			stretch := &Stretch{Games: make([]tetris.State, len(part)), Pieces: pieces}
+			for i, game := range part {
+				stretch.Games[i] = games[game]
+			}
+			tasks = append(tasks, Task{Bot: e.bot, Stretch: stretch})
+		}
+		results, err := e.run(ctx, tasks)
+		if err != nil {
+			return games, err
+		}
+		for i, game := range going {
+			games[game] = results[i/perTask].Stretch.Games[i%perTask]
+		}
+		going = slices.DeleteFunc(going, func(game int) bool { return games[game].Lost() })
+		left -= pieces
+	}
+	return games, nil
+}
+
+// gameTotals sums up played games in constant memory.
+type gameTotals struct {
+	lines, score sample
+	pieces       int64
+	// The opening pieces of a game, from an empty board, are no evidence that a
+	// bot doesn't lose. There are as many as the board has cells.
+	opening, pastOpening int64
+}
+
+func (t *gameTotals) add(game Game) {
+	lost := 1.0
+	if game.Capped {
+		lost = 0
+	}
+	t.lines.add(float64(game.Lines), lost)
+	t.score.add(float64(game.Score), lost)
+	t.pieces += game.Moves
+	t.pastOpening += max(game.Moves-t.opening, 0)
+}
+
+func (t *gameTotals) fill(report *Report) {
+	report.Lines = t.estimate(&t.lines)
+	report.ScorePerPiece = t.score.gain / float64(max(t.pieces, 1))
+	report.GamesReport = &GamesReport{
+		Games:  int64(t.lines.count),
+		Capped: int64(t.lines.count - t.lines.losses),
+		Score:  t.estimate(&t.score),
+	}
+}
+
+func (t *gameTotals) estimate(s *sample) Estimate {
+	switch {
+	case s.losses > 0:
+		return s.ofGames()
+	case t.pieces == 0:
+		return atLeast(0)
+	}
+	atRisk := s.gain * float64(t.pastOpening) / float64(t.pieces)
+	return atLeast(max(atRisk/unseenLosses, s.gain/max(s.count, unseenLosses)))
+}

@@ -1,0 +1,16 @@
+package assess
+
+import "github.com/flipstack/flipstack/env/tetris"
+
+// A gauge sorts boards into levels of danger, two to a row.
+type gauge struct {
+	width, levels int
+}
+
+func newGauge(size tetris.Size) gauge {
+	return gauge{size.Width, 2*size.Height + 1}
+}
+
+func (g gauge) level(game *tetris.State) int {
+	return 2 * game.Board().AggregateHeight() / g.width
+}

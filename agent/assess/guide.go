@@ -1,0 +1,76 @@
+package assess
+
+import "math"
+
+const (
+	// safeShare of ordinary play is at or under the safe level. It is small, so
+	// that even a weak bot is about as well off there as on an empty board.
+	safeShare = 0.15
+	// Splitting begins where no more than this share of play is as dangerous.
+	splitShare = 0.25
+	// lossVisits is how many moves a loss counts as, above the highest level. It
+	// keeps the targets from falling further where a game is as good as lost.
+	lossVisits = 10
+	// priorVisits is how many moves it takes to outweigh the guess for a level.
+	priorVisits = 150
+)
+
+// A guide learns from finished runs how to set up the next: each level's target
+// is in proportion to the share of play that is at least that dangerous, which
+// spreads the pieces evenly over the levels.
+type guide struct {
+	// reached[l] counts the moves at level l or above, and passed[l] those of them
+	// above it. Both are in units of the target that level had at the time, so
+	// runs count by how much they saw of it.
+	reached, passed []float64
+	targets         []float64
+	safe            int
+	// away is how long ago, on average, a game in the latest runs was safe.
+	away float64
+}
+
+func newGuide(levels int) *guide {
+	g := &guide{reached: make([]float64, levels), passed: make([]float64, levels), targets: make([]float64, levels), safe: 2, away: 10}
+	for level := range g.targets {
+		g.targets[level] = 1
+	}
+	return g
+}
+
+// learn takes in runs that were set up with the present targets, and renews those.
+func (g *guide) learn(runs []Result) {
+	var away, pieces float64
+	for _, run := range runs {
+		above := run.Split.Losses * lossVisits
+		for level := len(g.targets) - 1; level >= 0; level-- {
+			g.passed[level] += above / g.targets[level]
+			above += run.Split.Visits[level]
+			g.reached[level] += above / g.targets[level]
+		}
+		away += float64(run.Split.Away)
+		pieces += float64(run.Split.Pieces)
+	}
+	g.away = away / pieces
+
+	g.targets = make([]float64, len(g.targets))
+	share, guess := 1.0, 1.0
+	for level := range g.targets {
+		g.targets[level] = max(min(share/splitShare, 1), leastTarget)
+		if share > 1-safeShare {
+			g.safe = level
+		}
+		step := (g.passed[level] + priorVisits*guess) / (g.reached[level] + priorVisits)
+		share *= step
+		// Where little was seen, guess a slightly gentler fall than just below: too
+		// steep a one would spend a whole run on the copies of one game.
+		guess = math.Sqrt(guess*step)*0.97 + 0.03
+	}
+}
+
+// run sets up a run of at most limit pieces.
+func (g *guide) run(seed uint64, limit int64) *Split {
+	pieces := max(limit*2/3, 1)
+	// Each lane needs time to come back to safety at the end.
+	lanes := int(min(max(float64(limit-pieces)/(12*g.away), 1), poolSize))
+	return &Split{Seed: seed, Pieces: pieces, Limit: limit, Lanes: lanes, Safe: g.safe, Targets: g.targets}
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"syscall"
+
+	"github.com/flipstack/flipstack/internal/text"
+)
+
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+// Usage marks err, which may be nil, as a fault of the command line: exit 2.
+// Any other error is exit 1, or 130 if it wraps [context.Canceled].
+func Usage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return usageError{err}
+}
+
+// Usagef is [Usage] of a formatted error.
+func Usagef(format string, args ...any) error { return Usage(fmt.Errorf(format, args...)) }
+
+// finish reports how a command ended and returns the exit code.
+func (a *app) finish(ctx context.Context, command *Command, err error) int {
+	say := func(message string) { fmt.Fprintf(a.stderr, "%s: %s\n", a.Program, text.SafeLines(message)) }
+	if failed := a.stdout.err; failed != nil && (err == nil || errors.Is(err, failed)) {
+		err = nil // A reader such as head has all it wants.
+		if !isBrokenPipe(failed) {
+			err = fmt.Errorf("can't write to standard output: %w", cause(failed))
+		}
+	}
+	if errors.Is(err, context.Canceled) || ctx.Err() != nil && (err == nil || errors.Is(err, context.Cause(ctx))) {
+		say("interrupted")
+		return exitInterrupted
+	}
+	if err == nil {
+		return exitDone
+	}
+	say(err.Error())
+	if _, ok := errors.AsType[usageError](err); !ok {
+		return exitFailed
+	}
+	topic := a.Program
+	if command != nil {
+		topic += " " + command.Name
+	}
+	fmt.Fprintf(a.stderr, "See '%s --help'.\n", topic)
+	return exitUsage
+}
+
+func isBrokenPipe(err error) bool {
+	const windowsBrokenPipe, windowsNoData = syscall.Errno(109), syscall.Errno(232)
+	if runtime.GOOS == "windows" {
+		return errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData)
+	}
+	return errors.Is(err, syscall.EPIPE)
+}
+
+// cause drops the operation and path from a system error, for messages that
+// name the file as the user typed it.
+func cause(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return failed.Err
+	}
+	if failed, ok := errors.AsType[*os.LinkError](err); ok {
+		return failed.Err
+	}
+	return err
+}

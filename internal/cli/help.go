@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"unicode/utf8"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/flipstack/flipstack/internal/text"
+)
+
+const helpWidth = 80
+
+const programHelp = `{{.Name}} evolves Tetris and flip-puzzle bots, measures them, and records and
+replays their games.
+
+Usage: {{.Name}} COMMAND [ARGUMENTS] [FLAGS]
+
+Commands:{{range .VisibleCommands}}
+  {{.Name}}{{"\t"}}{{.Usage}}{{end}}
+
+Examples:
+  {{.Name}} train{{"\t"}}# evolve a bot and save it as model.json
+  {{.Name}} watch model.json{{"\t"}}# see it play
+  {{.Name}} eval dt10 bcts --size 10x10{{"\t"}}# compare two published bots
+
+'{{.Name}} COMMAND --help' shows a command's flags and examples, and
+'{{.Name}} --version' the version.
+`
+
+const commandHelp = `Usage: {{.HelpName}}{{with .ArgsUsage}} {{.}}{{end}}{{if .VisibleFlags}} [FLAGS]{{end}}
+
+{{.Description}}{{with .VisibleFlags}}
+
+Flags:{{range .}}
+{{.}}{{end}}{{end}}
+`
+
+func helpCommand() Command {
+	return Command{
+		Name:     "help",
+		Args:     "[COMMAND]",
+		Summary:  "List the commands, or explain one",
+		Examples: []string{"help train"},
+		Run: func(c *Call) error {
+			program := c.parsed.Lineage()[1]
+			if len(c.Args) == 0 {
+				return urfave.ShowAppHelp(program)
+			}
+			if c.app.command(c.Args[0]) == nil {
+				return Usage(text.Unknown("command", c.Args[0], c.app.commandNames()))
+			}
+			return urfave.ShowCommandHelp(program, c.Args[0])
+		},
+	}
+}
+
+// description is the part of a command's help between its usage and its flags.
+func (a *app) description(command *Command) string {
+	about := strings.TrimSuffix(command.Summary, ".") + "."
+	if command.About != "" {
+		about += "\n\n" + strings.TrimSpace(command.About)
+	}
+	paragraphs := strings.Split(about, "\n\n")
+	for i, paragraph := range paragraphs {
+		if preformatted := strings.Contains("\n"+paragraph, "\n "); !preformatted {
+			paragraphs[i] = wrap(paragraph, 0)
+		}
+	}
+	examples := "Examples:"
+	for _, example := range command.Examples {
+		line, comment, commented := strings.Cut(example, " # ")
+		if commented {
+			examples += "\n  # " + comment
+		}
+		examples += "\n  " + a.Program + " " + strings.TrimSpace(line)
+	}
+	return strings.Join(append(paragraphs, examples), "\n\n")
+}
+
+// helpEntry lays out a term and its explanation in two columns.
+func helpEntry(term, explanation string) string {
+	const indent = 24
+	head := fmt.Sprintf("  %-*s", indent-2, term)
+	if len(term) > indent-4 {
+		head = "  " + term + "\n" + strings.Repeat(" ", indent)
+	}
+	return head + wrap(explanation, indent)
+}
+
+// wrap fills a paragraph whose first line starts at column indent.
+func wrap(paragraph string, indent int) string {
+	var wrapped strings.Builder
+	column := indent
+	for i, word := range strings.Fields(paragraph) {
+		length := utf8.RuneCountInString(word)
+		switch {
+		case i == 0:
+		case column+1+length > helpWidth:
+			wrapped.WriteString("\n" + strings.Repeat(" ", indent))
+			column = indent
+		default:
+			wrapped.WriteByte(' ')
+			column++
+		}
+		wrapped.WriteString(word)
+		column += length
+	}
+	return wrapped.String()
+}
+
+// Version is the module version that the Go tool built, which for a build from
+// a checkout names the commit. It is "devel" if the tool recorded none.
+func Version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" && build.Main.Version != "(devel)" {
+		return build.Main.Version
+	}
+	return "devel"
+}

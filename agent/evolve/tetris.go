@@ -1,0 +1,136 @@
+package evolve
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/flipstack/flipstack/agent"
+	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/agent/feature"
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/seed"
+)
+
+// An Objective is what a Tetris bot is trained for.
+type Objective string
+
+// The objectives.
+const (
+	// Lines rewards long games. Fitness is lines per loss.
+	Lines Objective = "lines"
+	// Score rewards clearing several rows at once. Fitness is score per piece
+	// over a fixed number of pieces, where a loss forfeits the rest.
+	Score Objective = "score"
+)
+
+// TetrisGoal describes the bot to train, all but its weights.
+type TetrisGoal struct {
+	Rules     tetris.Rules `json:"rules"`
+	Search    agent.Search `json:"search"`
+	Features  feature.Set  `json:"features"`
+	Objective Objective    `json:"objective"` // Lines if empty
+
+	// TrainSize fixes the board that the candidates play on. Without it, Score
+	// trains on the board of the rules, and Lines on a shorter one that grows as
+	// they improve: candidates that never lose can't be told apart.
+	TrainSize tetris.Size `json:"train_size,omitzero"`
+}
+
+// Bot returns the goal's bot with the given weights.
+func (g TetrisGoal) Bot(weights []float64) agent.Bot {
+	return agent.Bot{Rules: g.Rules, Search: g.Search, Features: g.Features, Weights: weights}
+}
+
+// Validate says what, if anything, keeps the goal from being trained for.
+func (g TetrisGoal) Validate() error {
+	if g.Objective != "" && g.Objective != Lines && g.Objective != Score {
+		return fmt.Errorf("unknown objective %q: use %s or %s", g.Objective, Lines, Score)
+	}
+	bot := g.Bot(slices.Repeat([]float64{1}, len(g.Features)))
+	if err := bot.Validate(); err != nil {
+		return err
+	}
+	bot.Rules.Size = cmp.Or(g.TrainSize, bot.Rules.Size)
+	if err := bot.Validate(); err != nil {
+		return fmt.Errorf("the training board: %w", err)
+	}
+	return nil
+}
+
+// Tetris is the [Problem] of playing Tetris. It counts its work in pieces.
+type Tetris struct {
+	goal   TetrisGoal
+	runner assess.Runner
+}
+
+// NewTetris returns the problem of reaching goal. Its games are played by runner,
+// such as [assess.Local].
+func NewTetris(goal TetrisGoal, runner assess.Runner) (*Tetris, error) {
+	if err := goal.Validate(); err != nil {
+		return nil, err
+	}
+	return &Tetris{goal, runner}, nil
+}
+
+// Features implements [Problem].
+func (t *Tetris) Features() []Feature {
+	features := make([]Feature, len(t.goal.Features))
+	for i, f := range t.goal.Features {
+		features[i] = Feature{Name: f.Name, Spread: f.Spread}
+	}
+	return features
+}
+
+// Cost implements [Problem].
+func (t *Tetris) Cost(round Round) int64 {
+	games, pieces := t.goal.workload(round)
+	return int64(round.Population) * int64(games) * pieces
+}
+
+// Evaluate implements [Problem]. A round's level is the height of its board.
+func (t *Tetris) Evaluate(ctx context.Context, round Round, candidates [][]float64) (Evaluation, error) {
+	bot := t.goal.Bot(nil)
+	bot.Rules.Size = t.goal.board(round)
+	games, pieces := t.goal.workload(round)
+	totals, err := assess.PlayRelay(ctx, t.runner, bot, assess.Relay{
+		Weights: candidates, Seeds: gameSeeds(round.Seed, games), Pieces: pieces, Restart: t.goal.Objective != Score,
+	})
+	if err != nil {
+		return Evaluation{}, err
+	}
+	evaluation := Evaluation{Size: bot.Rules.Size.String(), NextLevel: t.goal.nextHeight(bot.Rules.Size.Height, totals)}
+	for _, total := range totals {
+		fitness := linesPerLoss(total, bot.Rules.Size)
+		if t.goal.Objective == Score {
+			fitness = scorePerPiece(total, int64(games)*pieces)
+		}
+		evaluation.Fitness = append(evaluation.Fitness, fitness)
+		evaluation.Spent += total.Pieces
+	}
+	return evaluation, nil
+}
+
+func gameSeeds(from uint64, count int) []uint64 {
+	seeds := make([]uint64, count)
+	for i := range seeds {
+		seeds[i] = seed.Derive(from, "game", uint64(i))
+	}
+	return seeds
+}
+
+// linesPerLoss counts the mean share of the board that the stack took as a part
+// of one more loss. So it is finite without a loss, and of candidates that lost
+// equally often the one that kept lower wins. The half line does the same for
+// candidates that cleared nothing.
+func linesPerLoss(total assess.Totals, size tetris.Size) float64 {
+	stack := float64(total.Height+1) / float64(total.Pieces*int64(size.Width*size.Height)+1)
+	return (float64(total.Lines) + 0.5) / (float64(total.Losses) + stack)
+}
+
+// scorePerPiece adds less than a point for lasting, which ranks the candidates
+// that scored nothing.
+func scorePerPiece(total assess.Totals, allowed int64) float64 {
+	return (float64(total.Score) + float64(total.Pieces)/float64(allowed)) / float64(allowed)
+}

@@ -1,0 +1,50 @@
+package export
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/flipstack/flipstack/internal/outcome"
+	"github.com/flipstack/flipstack/replay"
+)
+
+// JSON writes one object: the game's settings and outcome, the position at the
+// span's start, and its moves, one on each line. docs/replays.md lists the keys.
+func JSON(ctx context.Context, w io.Writer, r *replay.Reader, span Span) error {
+	if err := span.enter(r); err != nil {
+		return err
+	}
+	header := r.Header()
+	head, err := json.MarshalIndent(struct {
+		Format int `json:"format"`
+		outcome.Game
+		Model json.RawMessage  `json:"model"`
+		Start outcome.Position `json:"start"`
+		Moves []struct{}       `json:"moves"`
+	}{1, outcome.OfGame(header, r.Summary().Tally, r.Summary().End), header.Model, outcome.OfPosition(r.Position()), []struct{}{}}, "", "  ")
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	out.Write(bytes.TrimSuffix(head, []byte("]\n}")))
+	separator := "\n"
+	err = span.each(ctx, r, func(before *moment, move replay.Move) (err error) {
+		fmt.Fprintf(out, `%s    {"move": %d, `, separator, before.Tally().Moves+1)
+		separator = ",\n"
+		if p := move.Placement; before.IsFlip() {
+			_, err = fmt.Fprintf(out, `"row": %d, "column": %d}`, move.Cell.Row, move.Cell.Column)
+		} else {
+			_, err = fmt.Fprintf(out, `"piece": "%v", "shape": "%v", "column": %d, "row": %d}`, before.Tetris.Piece(), p.Shape, p.Column, p.Row)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	out.WriteString("\n  ]\n}\n")
+	return out.Flush()
+}

@@ -1,0 +1,55 @@
+// Package export converts a replay, or a part of one, to JSON, an animated GIF
+// or a fumen string. Each is written as it is made, in constant memory.
+package export
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/flipstack/flipstack/replay"
+)
+
+// A Span is the moves between two positions, each numbered by the moves played
+// before it. Span{0, 10} is the first ten moves.
+type Span struct{ From, To int64 }
+
+// Whole returns the span of all of a replay's stored moves.
+func Whole(r *replay.Reader) Span { return Span{r.First(), r.Summary().Moves} }
+
+// enter checks the span and takes the reader to its start.
+func (s Span) enter(r *replay.Reader) error {
+	if s.From > s.To {
+		return fmt.Errorf("the span from %d to %d runs backwards", s.From, s.To)
+	}
+	if err := r.SeekTo(s.To); err != nil {
+		return err
+	}
+	return r.SeekTo(s.From)
+}
+
+// A moment is a copy of where a reader stood.
+type moment struct {
+	replay.Position
+	colors replay.Colors
+}
+
+func momentOf(r *replay.Reader) moment { return moment{*r.Position(), *r.Colors()} }
+
+// each plays from the reader's position to the span's end, and visits each move with the moment before it.
+func (s Span) each(ctx context.Context, r *replay.Reader, visit func(before *moment, move replay.Move) error) error {
+	var before moment
+	for r.Position().Tally().Moves < s.To {
+		before = momentOf(r)
+		move, err := r.Next()
+		if err == nil {
+			err = ctx.Err()
+		}
+		if err == nil {
+			err = visit(&before, move)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

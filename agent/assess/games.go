@@ -126,21 +126,21 @@ func (t *gameTotals) add(game Game) {
 
 func (t *gameTotals) fill(report *Report) {
 	report.Lines = t.estimate(&t.lines)
-	report.ScorePerPiece = t.score.gain / float64(max(t.pieces, 1))
+	report.ScorePerPiece = t.score.Gain / float64(max(t.pieces, 1))
 	report.GamesReport = &GamesReport{
-		Games:  int64(t.lines.count),
-		Capped: int64(t.lines.count - t.lines.losses),
+		Games:  int64(t.lines.Count),
+		Capped: int64(t.lines.Count - t.lines.Losses),
 		Score:  t.estimate(&t.score),
 	}
 }
 
 func (t *gameTotals) estimate(s *sample) Estimate {
 	switch {
-	case s.losses > 0:
+	case s.Losses > 0:
 		return s.ofGames()
 	case t.pieces == 0:
 		return atLeast(0)
 	}
-	atRisk := s.gain * float64(t.pastOpening) / float64(t.pieces)
-	return atLeast(max(atRisk/unseenLosses, s.gain/max(s.count, unseenLosses)))
+	atRisk := s.Gain * float64(t.pastOpening) / float64(t.pieces)
+	return atLeast(max(atRisk/unseenLosses, s.Gain/max(s.Count, unseenLosses)))
 }

@@ -11,6 +11,6 @@ func newGauge(size tetris.Size) gauge {
 	return gauge{size.Width, 2*size.Height + 1}
 }
 
-func (g gauge) level(game *tetris.State) int {
-	return 2 * game.Board().AggregateHeight() / g.width
+func (g gauge) level(board *tetris.Board) int {
+	return 2 * board.AggregateHeight() / g.width
 }

@@ -13,6 +13,8 @@ const (
 	lossVisits = 10
 	// priorVisits is how many moves it takes to outweigh the guess for a level.
 	priorVisits = 150
+	// homeward is how many times its usual time away a game may need to come back.
+	homeward = 12
 )
 
 // A guide learns from finished runs how to set up the next: each level's target
@@ -41,13 +43,13 @@ func newGuide(levels int) *guide {
 func (g *guide) learn(runs []Result) {
 	var away, pieces float64
 	for _, run := range runs {
-		above := run.Split.Losses * lossVisits
+		above := run.Split.Lines.Losses * lossVisits
 		for level := len(g.targets) - 1; level >= 0; level-- {
 			g.passed[level] += above / g.targets[level]
 			above += run.Split.Visits[level]
 			g.reached[level] += above / g.targets[level]
 		}
-		away += float64(run.Split.Away)
+		away += run.Split.Away
 		pieces += float64(run.Split.Pieces)
 	}
 	g.away = away / pieces
@@ -69,8 +71,11 @@ func (g *guide) learn(runs []Result) {
 
 // run sets up a run of at most limit pieces.
 func (g *guide) run(seed uint64, limit int64) *Split {
-	pieces := max(limit*2/3, 1)
-	// Each lane needs time to come back to safety at the end.
-	lanes := int(min(max(float64(limit-pieces)/(12*g.away), 1), poolSize))
-	return &Split{Seed: seed, Pieces: pieces, Limit: limit, Lanes: lanes, Safe: g.safe, Targets: g.targets}
+	// At the end each lane needs time to come back to safety, which may take up to a third of the run.
+	perLane := homeward * g.away
+	lanes := int(min(max(float64(limit)/6/perLane, 1), poolSize))
+	branch := limit - int64(min(perLane*float64(lanes), float64(limit/3)))
+	// Before that, the last excursions need time to branch out.
+	open := max(branch-min(branch/5, smallRun/2), 1)
+	return &Split{Seed: seed, Open: open, Branch: branch, Limit: limit, Lanes: lanes, Safe: g.safe, Targets: g.targets}
 }

@@ -1,0 +1,166 @@
+package env
+
+import (
+	"slices"
+
+	"github.com/flipstack/flipstack/env/tetris"
+)
+
+const (
+	maxOrientations = 4
+	maxPlacements   = maxOrientations * tetris.MaxWidth
+)
+
+// Tetris is the environment in which an action places the current piece. Its
+// number is orientation × width + leftmost column, where the orientation is an
+// index into [tetris.Rules.Orientations]. The mask holds the placements that
+// exist and are not fatal.
+type Tetris struct {
+	game tetrisGame
+	// legal has a bit for each action of the mask, and spots says where it locks.
+	legal uint64
+	spots [maxPlacements]struct {
+		shape       tetris.Shape
+		column, row uint8
+	}
+}
+
+var _ Env[TetrisObservation, tetris.Board] = (*Tetris)(nil)
+
+// NewTetris returns an environment that plays by the given rules.
+func NewTetris(rules tetris.Rules, options TetrisOptions) (*Tetris, error) {
+	game, err := newTetrisGame(rules, options)
+	if err != nil {
+		return nil, err
+	}
+	t := &Tetris{game: game}
+	t.Reset(0)
+	return t, nil
+}
+
+// Actions returns 4 × width.
+func (t *Tetris) Actions() int { return maxOrientations * t.game.rules.Size.Width }
+
+// Reset starts the game that [tetris.New] starts with that seed.
+func (t *Tetris) Reset(seed uint64) TetrisObservation {
+	t.game.reset(seed)
+	t.survey()
+	return t.game.observation()
+}
+
+// survey finds the legal actions.
+func (t *Tetris) survey() {
+	t.legal = 0
+	if t.game.episode.illegal {
+		return
+	}
+	var room [maxPlacements]tetris.Placement
+	state, rules := &t.game.state, &t.game.rules
+	shapes := rules.Orientations(state.Piece())
+	for _, p := range state.Placements(room[:0]) {
+		if !state.Board().Fatal(p) {
+			action := slices.Index(shapes, p.Shape)*rules.Size.Width + p.Column
+			t.legal |= 1 << action
+			spot := &t.spots[action]
+			spot.shape, spot.column, spot.row = p.Shape, uint8(p.Column), uint8(p.Row)
+		}
+	}
+}
+
+func (t *Tetris) allows(action int) bool { return t.legal>>uint(action)&1 != 0 }
+
+// Placement returns where an action locks the piece, and whether it is legal.
+func (t *Tetris) Placement(action int) (tetris.Placement, bool) {
+	if !t.allows(action) {
+		return tetris.Placement{}, false
+	}
+	spot := t.spots[action]
+	return tetris.Placement{Shape: spot.shape, Column: int(spot.column), Row: int(spot.row)}, true
+}
+
+// Action returns the legal action that makes a placement, or -1 if none does.
+func (t *Tetris) Action(p tetris.Placement) int {
+	rules := &t.game.rules
+	action := slices.Index(rules.Orientations(t.game.state.Piece()), p.Shape)*rules.Size.Width + p.Column
+	if made, legal := t.Placement(action); !legal || made != p {
+		return -1
+	}
+	return action
+}
+
+// Step places the piece. An action outside the mask earns 0 and leaves the board as it is.
+func (t *Tetris) Step(action int) Result[TetrisObservation] {
+	var reward float64
+	if t.legal != 0 {
+		p, legal := t.Placement(action)
+		t.game.episode.count(legal)
+		if legal {
+			reward = t.game.lock(p)
+		}
+		t.survey()
+	}
+	result := t.Observe()
+	result.Reward = reward
+	return result
+}
+
+// Observe returns where the episode stands, with a reward of 0.
+func (t *Tetris) Observe() Result[TetrisObservation] {
+	return Result[TetrisObservation]{
+		Observation: t.game.observation(),
+		Terminated:  t.legal == 0,
+		Truncated:   t.game.episode.truncated(),
+		Info:        t.game.info(),
+	}
+}
+
+// Mask appends to mask whether each action is legal.
+func (t *Tetris) Mask(mask []bool) []bool {
+	for action := range t.Actions() {
+		mask = append(mask, t.allows(action))
+	}
+	return mask
+}
+
+// After returns the board that an action leaves after clearing, and whether it is legal.
+func (t *Tetris) After(action int) (tetris.Board, bool) {
+	p, legal := t.Placement(action)
+	if !legal {
+		return tetris.Board{}, false
+	}
+	after, _ := t.game.state.Board().After(p)
+	return after, true
+}
+
+// State returns a copy of the game, for a policy to choose from. Unlike an
+// observation it holds the generator, so playing on it shows unseen pieces.
+func (t *Tetris) State() tetris.State { return t.game.state }
+
+// Clone returns an independent *Tetris with the same future.
+func (t *Tetris) Clone() Env[TetrisObservation, tetris.Board] { return new(*t) }
+
+const tetrisKind = "tetris"
+
+type savedTetris struct {
+	State []byte `json:"state"`
+}
+
+// Snapshot encodes the episode, unseen pieces included.
+func (t *Tetris) Snapshot() []byte {
+	return t.game.episode.snapshot(tetrisKind, savedTetris{t.game.encodedState()})
+}
+
+// Restore returns to a snapshot of a Tetris with the same rules.
+func (t *Tetris) Restore(snapshot []byte) (err error) {
+	game := t.game
+	var saved savedTetris
+	if game.episode, err = game.episode.restored(snapshot, tetrisKind, &saved); err != nil {
+		return err
+	}
+	if err := game.decodeState(saved.State); err != nil {
+		return err
+	}
+	t.game = game
+	t.survey()
+	return nil
+}

@@ -57,7 +57,7 @@ func openAndVerify(t *testing.T, data []byte) (*replay.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r, r.Verify(t.Context())
+	return r, r.Verify(t.Context(), nil)
 }
 
 func TestCutAtAnyByte(t *testing.T) {
@@ -182,7 +182,7 @@ func FuzzOpen(f *testing.F) {
 			if err != nil {
 				continue
 			}
-			verified := r.Verify(t.Context()) == nil
+			verified := r.Verify(t.Context(), nil) == nil
 			err = r.SeekTo(r.Summary().HighestAt)
 			for err == nil {
 				_, err = r.Next()

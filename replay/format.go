@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
@@ -209,7 +210,7 @@ func (record *headerRecord) parse() (h Header, r rules, err error) {
 	}
 	h = Header{Seed: record.Seed, Player: record.Player}
 	if record.Model != nil {
-		if h.Model = json.RawMessage(*record.Model); !json.Valid(h.Model) {
+		if h.Model = json.RawMessage(*record.Model); !json.Valid(h.Model) || !utf8.Valid(h.Model) {
 			return h, r, errors.New("the model is not JSON")
 		}
 	}

@@ -117,7 +117,7 @@ func (r *Reader) scan(in io.Reader) error {
 	r.rewind()
 	if err := r.SeekTo(at.moves); err != nil {
 		// An earlier chunk may break the rules too, and then less is good.
-		if first := r.Verify(context.Background()); first != nil {
+		if first := r.Verify(context.Background(), nil); first != nil {
 			return first
 		}
 		return err
@@ -155,11 +155,11 @@ func (r *Reader) scanHeader(in io.Reader) error {
 }
 
 func decodeRecord(record *bytes.Buffer, fields any) error {
-	if err := pack.Unmarshal(record.Bytes(), fields); errors.Is(err, io.ErrUnexpectedEOF) {
+	err := pack.Unmarshal(record.Bytes(), fields)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("a record claims more than it holds")
-	} else {
-		return err
 	}
+	return err
 }
 
 // readBody reads the chunk or summary that must follow a mark, and returns its size.

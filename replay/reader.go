@@ -94,8 +94,9 @@ func (r *Reader) SeekTo(move int64) error {
 }
 
 // Verify plays every move under the rules, and checks all that the file says
-// about them. It leaves the Reader at the start.
-func (r *Reader) Verify(ctx context.Context) error {
+// about them. It tells progress, which may be nil, the last move checked. It
+// leaves the Reader at the start.
+func (r *Reader) Verify(ctx context.Context, progress func(move int64)) error {
 	r.rewind()
 	defer r.rewind()
 	for r.next.moves < r.summary.Moves {
@@ -112,6 +113,9 @@ func (r *Reader) Verify(ctx context.Context) error {
 		}
 		if err := r.cursor.checkClaims(); err != nil {
 			return r.here.damage(err)
+		}
+		if progress != nil {
+			progress(r.next.moves)
 		}
 	}
 	return nil

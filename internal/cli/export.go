@@ -1,7 +1,211 @@
 package cli
 
-import "errors"
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/replay"
+	"github.com/flipstack/flipstack/replay/export"
+)
+
+var exportFormats = []string{"json", "gif", "fumen"}
+
+// A GIF's defaults: its moves, and moves a second.
+const (
+	gifMoves       = 100
+	gifTetrisSpeed = 3
+	gifFlipSpeed   = 1
+)
 
 func exportCommand() Command {
-	return Command{Name: "export", Summary: "Not built yet", Run: func(*Call) error { return errors.New("not built yet") }}
+	return Command{
+		Name:    "export",
+		Args:    "FILE",
+		Summary: "Convert a replay to JSON, an animated GIF or a fumen string",
+		About: "JSON and fumen go to standard output unless --out is given. A GIF shows the last 100 moves unless " +
+			"others are chosen, and is saved beside the replay. Fumen holds only tetrominoes, on a board 10 wide and up to 23 rows.",
+		Examples: []string{
+			"export game.replay --to gif # writes game.gif",
+			"export game.replay --from-move 200 --to-move 240 --speed 5 --out clip.gif",
+			"export game.replay --to fumen --last 30",
+			"export game.replay --out moves.json",
+		},
+		Flags: []Flag{
+			ChoiceFlag("to", "the format; without it, --out's ending, or else json", exportFormats...),
+			CountFlag("from-move", "MOVE", "the first move to export, counted from 1", 0, NoLimit),
+			CountFlag("to-move", "MOVE", "the last move to export", 0, NoLimit),
+			CountFlag("last", "N", "export only the last N moves", 1, NoLimit),
+			NumberFlag("speed", "N", "a GIF's moves a second (default 3, or 1 for flip)", 0.01, 1000),
+			FileFlag("out", "the file to write"),
+			ForceFlag(),
+			JSONFlag(),
+		},
+		Run: runExport,
+	}
+}
+
+func runExport(c *Call) error {
+	format, err := exportFormat(c)
+	if err != nil {
+		return err
+	}
+	path, err := exportPath(c, format)
+	if err != nil {
+		return err
+	}
+	r, err := c.openReplay(c.Args[0])
+	if err != nil {
+		return err
+	}
+	span, err := exportSpan(c, r, format)
+	if err != nil {
+		return err
+	}
+	write := func(w io.Writer) error {
+		switch format {
+		case "gif":
+			return exportGIF(c, w, r, span)
+		case "fumen":
+			return export.Fumen(c.Context, w, r, span)
+		}
+		return export.JSON(c.Context, w, r, span)
+	}
+
+	var fumen strings.Builder
+	switch {
+	case path != "":
+		return exportToFile(c, path, format, span, write)
+	case format == "fumen" && c.JSON():
+		if err = write(&fumen); err == nil {
+			return c.PrintJSON(map[string]string{"fumen": strings.TrimSpace(fumen.String())})
+		}
+	default:
+		err = write(c.Stdout)
+	}
+	return text.InFile(InputName(c.Args[0]), err)
+}
+
+func exportFormat(c *Call) (string, error) {
+	format, ending := c.String("to"), strings.ToLower(strings.TrimPrefix(filepath.Ext(c.String("out")), "."))
+	switch named := slices.Contains(exportFormats, ending); {
+	case named && format != "" && format != ending:
+		return "", Usagef("--to %s doesn't match the ending of %s; change one of them", format, c.String("out"))
+	case named:
+		format = ending
+	case format == "" && c.Has("out"):
+		return "", Usagef("the ending of %s names no format; use .json, .gif or .fumen, or add --to", c.String("out"))
+	case format == "":
+		format = "json"
+	}
+	if format != "gif" {
+		return format, c.Refuse("only a GIF has a speed", "speed")
+	}
+	return format, nil
+}
+
+// exportPath returns "" for standard output.
+func exportPath(c *Call, format string) (string, error) {
+	if format != "gif" || c.Has("out") {
+		return c.Output("out")
+	}
+	path := "game.gif"
+	if input := c.Args[0]; input != stdinPath {
+		path = strings.TrimSuffix(input, filepath.Ext(input)) + ".gif"
+	}
+	return path, c.CheckOutput("out", path, c.Bool("force"))
+}
+
+func exportSpan(c *Call, r *replay.Reader, format string) (span export.Span, err error) {
+	span = export.Whole(r)
+	if c.Has("to-move") {
+		if span.To, err = c.replayPosition("to-move", r); err != nil {
+			return span, err
+		}
+	}
+	switch {
+	case c.Has("from-move"):
+		if err := c.Refuse("--from-move already says where to start", "last"); err != nil {
+			return span, err
+		}
+		first, err := c.replayPosition("from-move", r)
+		if err != nil {
+			return span, err
+		}
+		if first > span.To {
+			return span, Usagef("--from-move %d is after --to-move %d", first, span.To)
+		}
+		span.From = max(span.From, first-1)
+	case c.Has("last"):
+		span.From = max(span.From, span.To-c.Count("last"))
+	case format == "gif":
+		span.From = max(span.From, span.To-gifMoves)
+	}
+	if moves := span.To - span.From; format == "gif" && moves > export.MaxGIFMoves {
+		return span, Usagef("%s are past a GIF's limit of %s; choose fewer with --last, or --from-move and --to-move",
+			text.Plural(moves, "move"), text.Count(export.MaxGIFMoves))
+	}
+	return span, nil
+}
+
+func exportGIF(c *Call, w io.Writer, r *replay.Reader, span export.Span) error {
+	speed := float64(gifTetrisSpeed)
+	if c.Has("speed") {
+		speed = c.Number("speed")
+	} else if r.Position().IsFlip() {
+		speed = gifFlipSpeed
+	}
+	progress := c.Progress("drawing", span.To-span.From)
+	defer progress.Done()
+	return export.GIF(c.Context, w, r, span, speed, func(move int64) { progress.Update(move-span.From, "") })
+}
+
+func exportToFile(c *Call, path, format string, span export.Span, write func(io.Writer) error) error {
+	out := exportFile{call: c, path: path}
+	err := text.InFile(InputName(c.Args[0]), write(&out))
+	if out.file != nil {
+		info, _ := out.file.Stat()
+		if closing := writeError(path, out.file.Close()); out.err == nil {
+			out.err = closing
+		}
+		if errors.Join(err, out.err) != nil && info != nil && info.Mode().IsRegular() {
+			os.Remove(realPath(path)) // Half an export is of no use.
+		}
+	}
+	switch {
+	case out.err != nil:
+		return out.err
+	case err != nil:
+		return err
+	case c.JSON():
+		return c.PrintJSON(map[string]any{"file": path, "to": format, "from_move": span.From + 1, "to_move": span.To})
+	case span.From == span.To:
+		c.Notef("Wrote the position after move %d to %s", span.To, text.Safe(path))
+	default:
+		c.Notef("Wrote moves %d to %d to %s", span.From+1, span.To, text.Safe(path))
+	}
+	return nil
+}
+
+// exportFile is created by its first write, so that a game which doesn't fit the format replaces nothing.
+type exportFile struct {
+	call *Call
+	path string
+	file *os.File
+	err  error
+}
+
+func (f *exportFile) Write(data []byte) (n int, err error) {
+	if f.file == nil && f.err == nil {
+		f.file, f.err = f.call.CreateFile(f.path)
+	}
+	if f.err == nil {
+		n, err = f.file.Write(data)
+		f.err = writeError(f.path, err)
+	}
+	return n, f.err
 }

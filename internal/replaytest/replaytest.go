@@ -105,6 +105,6 @@ func Open(t T, data []byte) *replay.Reader {
 	t.Helper()
 	r, err := replay.Open(bytes.NewReader(data))
 	Must(t, err)
-	Must(t, r.Verify(context.Background()))
+	Must(t, r.Verify(context.Background(), nil))
 	return r
 }

@@ -84,7 +84,7 @@ func TestGIFKeepsTimeAndEndsOnTheLastPosition(t *testing.T) {
 	span := export.Span{From: 10, To: 22}
 	for _, speed := range []float64{2, 9, 400} {
 		var out bytes.Buffer
-		must(t, export.GIF(t.Context(), &out, r, span, speed))
+		must(t, export.GIF(t.Context(), &out, r, span, speed, nil))
 		film, err := gif.DecodeAll(&out)
 		must(t, err)
 		screen, seconds := image.NewRGBA(image.Rect(0, 0, film.Config.Width, film.Config.Height)), 0.0
@@ -108,14 +108,14 @@ func TestGIFKeepsTimeAndEndsOnTheLastPosition(t *testing.T) {
 func TestGIFOfFlipShowsEachPress(t *testing.T) {
 	var out bytes.Buffer
 	r := open(t, flipGame(t))
-	must(t, export.GIF(t.Context(), &out, r, export.Whole(r), 1))
+	must(t, export.GIF(t.Context(), &out, r, export.Whole(r), 1, nil))
 	film, err := gif.DecodeAll(&out)
 	must(t, err)
 	if len(film.Image) != 2*5+1 {
 		t.Fatalf("%d frames", len(film.Image))
 	}
 	for _, speed := range []float64{0, math.NaN(), 1e9} {
-		if export.GIF(t.Context(), &out, r, export.Whole(r), speed) == nil {
+		if export.GIF(t.Context(), &out, r, export.Whole(r), speed, nil) == nil {
 			t.Errorf("speed %v passed", speed)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
 	"github.com/flipstack/flipstack/internal/draw"
-	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/replay"
 )
 
@@ -21,29 +20,19 @@ const (
 	finalHold = 2.0
 )
 
-// Limits on a GIF.
-const (
-	minSpeed    = 0.01
-	maxSpeed    = 1000
-	maxGIFMoves = 10_000
-)
-
-// CheckGIF says, without doing any work, why [GIF] would refuse a span or a speed.
-func CheckGIF(span Span, speed float64) error {
-	if !(speed >= minSpeed && speed <= maxSpeed) {
-		return fmt.Errorf("a GIF's speed is %v to %v moves a second", minSpeed, maxSpeed)
-	}
-	if moves := span.To - span.From; moves > maxGIFMoves {
-		return fmt.Errorf("%s are past a GIF's limit of %s", text.Plural(moves, "move"), text.Count(maxGIFMoves))
-	}
-	return nil
-}
+// MaxGIFMoves is the most moves in a GIF.
+const MaxGIFMoves = 10_000
 
 // GIF writes an animation that loops, at a speed in moves a second. Pieces
 // turn, slide and fall as far as the speed leaves time for, and full rows flash.
-func GIF(ctx context.Context, w io.Writer, r *replay.Reader, span Span, speed float64) error {
-	if err := CheckGIF(span, speed); err != nil {
-		return err
+// It tells progress, which may be nil, the move that it has reached.
+func GIF(ctx context.Context, w io.Writer, r *replay.Reader, span Span, speed float64, progress func(move int64)) error {
+	const minSpeed, maxSpeed = 0.01, 1000
+	if !(speed >= minSpeed && speed <= maxSpeed) {
+		return fmt.Errorf("a GIF's speed is %v to %v moves a second", minSpeed, maxSpeed)
+	}
+	if span.To-span.From > MaxGIFMoves {
+		return fmt.Errorf("a GIF holds at most %d moves", MaxGIFMoves)
 	}
 	if err := span.enter(r); err != nil {
 		return err
@@ -55,7 +44,13 @@ func GIF(ctx context.Context, w io.Writer, r *replay.Reader, span Span, speed fl
 			return err
 		}
 	}
-	if err := span.each(ctx, r, a.move); err != nil {
+	err := span.each(ctx, r, func(before *moment, move replay.Move) error {
+		if progress != nil {
+			progress(before.Tally().Moves)
+		}
+		return a.move(before, move)
+	})
+	if err != nil {
 		return err
 	}
 	if summary := r.Summary(); span.To == summary.Moves && (summary.End == replay.Lost || summary.End == replay.Solved) {

@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	urfave "github.com/urfave/cli/v2"
+
+	"github.com/flipstack/flipstack/agent/assess"
 )
 
 // Command is one subcommand.
@@ -34,6 +36,9 @@ type Extension struct {
 	Commands []Command
 	// RunnerFlags are added to train and eval.
 	RunnerFlags []Flag
+	// Runner returns the runner that those flags ask for, or nil for the local
+	// one. It can close the runner with [Call.Defer].
+	Runner func(*Call) (assess.Runner, error)
 }
 
 // app is one run of the program.

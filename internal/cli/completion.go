@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/models"
 )
 
 // The shell scripts run "PROGRAM __complete WORD... PARTIAL", which prints the
@@ -131,7 +132,7 @@ func (a *app) candidates(before []string, partial string) []string {
 func (a *app) candidatesOfKind(placeholder string) []string {
 	switch {
 	case placeholder == "MODEL":
-		return []string{filesMarker}
+		return append(models.Names(), filesMarker)
 	case strings.HasPrefix(placeholder, "FILE"):
 		return []string{filesMarker}
 	case placeholder == "COMMAND":

@@ -1,0 +1,92 @@
+// Package models reads and writes model files, and holds the built-in models.
+//
+// A model file is JSON that a person can edit. This is a whole one:
+//
+//	{"weights": {"landing_height": -1, "holes": -4}}
+//
+// docs/models.md specifies the format.
+package models
+
+import (
+	"encoding/json"
+
+	"github.com/flipstack/flipstack/agent"
+	"github.com/flipstack/flipstack/agent/flipbot"
+)
+
+// MaxFileSize is the most bytes that a model file may have.
+const MaxFileSize = 1 << 20
+
+const (
+	format    = 1
+	maxWeight = 1e9
+
+	tetrisGame    = "tetris"
+	flipGame      = "flip"
+	rookiePolicy  = "rookie"
+	optimalPolicy = "optimal"
+)
+
+// A Model is a bot for one of the games, and where it came from.
+type Model struct {
+	// Exactly one of Tetris and Flip is set.
+	Tetris *agent.Bot
+	Flip   *flipbot.Bot
+
+	About     string // What the model is, in a line.
+	Source    string // Who made it, and where it was published.
+	Published []PublishedScore
+	Training  *Training // Nil unless flipstack trained the model.
+}
+
+// A PublishedScore is what the literature reports for a model.
+type PublishedScore struct {
+	Size  string  `json:"size"`  // The board, such as "10x20".
+	Lines float64 `json:"lines"` // The mean per game.
+}
+
+// Training records the run that made a model. Nothing in it affects play.
+type Training struct {
+	// Commands repeat the run. There are several if it began from another
+	// trained model.
+	Commands []string `json:"commands,omitempty"`
+	// Version is flipstack's. A run repeats exactly on the same version and
+	// Platform, such as "linux/amd64".
+	Version  string `json:"version,omitempty"`
+	Platform string `json:"platform,omitempty"`
+
+	Optimizer  string `json:"optimizer,omitempty"`
+	Objective  string `json:"objective,omitempty"`
+	Population int    `json:"population,omitempty"`
+	TrainSize  string `json:"train_size,omitempty"`
+	From       string `json:"from,omitempty"` // The model that gave the starting weights.
+	Seed       uint64 `json:"seed"`
+	Budget     int64  `json:"budget,omitempty"`
+
+	Generations int     `json:"generations"`
+	Pieces      int64   `json:"pieces"` // Spent on training; presses, for flip.
+	Seconds     float64 `json:"seconds,omitempty"`
+	Workers     int     `json:"workers,omitempty"`
+	StoppedBy   string  `json:"stopped_by,omitempty"`
+
+	// HeldOut is the result on games that training never saw: a JSON object
+	// like one of the eval command's results.
+	HeldOut json.RawMessage `json:"held_out,omitempty"`
+}
+
+// Game returns "tetris" or "flip".
+func (m *Model) Game() string {
+	if m.Flip != nil {
+		return flipGame
+	}
+	return tetrisGame
+}
+
+// Weights returns the names of the model's features and the weight of each.
+// The rookie and optimal bots have none.
+func (m *Model) Weights() (features []string, weights []float64) {
+	if m.Flip != nil {
+		return m.Flip.Features, m.Flip.Weights
+	}
+	return m.Tetris.Features.Names(), m.Tetris.Weights
+}

@@ -171,8 +171,9 @@ func (e *evaluation) chooseMethod(ctx context.Context) error {
 	return nil
 }
 
+// seed gives a seed of at most 15 digits, which a spreadsheet or JavaScript keeps whole.
 func (e *evaluation) seed(part string, index int64) uint64 {
-	return seed.Derive(e.Seed, e.Purpose+"/"+part, uint64(index))
+	return seed.Derive(e.Seed, e.Purpose+"/"+part, uint64(index)) % 1e15
 }
 
 // run performs tasks and counts their pieces.

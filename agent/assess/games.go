@@ -48,7 +48,7 @@ func (e *evaluation) playGames(ctx context.Context, report *Report) (err error) 
 			totals.add(game)
 			if e.FindLoss && !game.Capped && game.Moves < shortest {
 				start, _ := tetris.New(e.bot.Rules, game.Seed)
-				shortest, report.Loss = game.Moves, &Loss{Start: start, Moves: game.Moves}
+				shortest, report.Loss = game.Moves, &Loss{Start: start, Seed: new(game.Seed), Moves: game.Moves}
 			}
 			if e.EachGame != nil {
 				if err := e.EachGame(game); err != nil {

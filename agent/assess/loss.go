@@ -12,6 +12,7 @@ import (
 // to the end that splitting found.
 type Loss struct {
 	Start tetris.State `json:"start"`
+	Seed  *uint64      `json:"seed,omitempty"` // of a whole game
 	Forks []Fork       `json:"forks,omitempty"`
 	Moves int64        `json:"moves"`
 }
@@ -62,7 +63,13 @@ type trail struct {
 	start   *tetris.State
 }
 
-func trailFrom(start tetris.State) *trail { return &trail{start: &start} }
+// trailFrom begins a trail whose moves count from 0.
+func trailFrom(start tetris.State) *trail {
+	board := *start.Board()
+	start.Restart()
+	*start.Board() = board
+	return &trail{start: &start}
+}
 
 // loss gives the trail as a loss after so many moves, or nil if it is too long.
 func (t *trail) loss(moves int64) *Loss {

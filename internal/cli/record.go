@@ -1,7 +1,94 @@
 package cli
 
-import "errors"
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/outcome"
+	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/replay"
+)
 
 func recordCommand() Command {
-	return Command{Name: "record", Summary: "Not built yet", Run: func(*Call) error { return errors.New("not built yet") }}
+	return Command{
+		Name:    "record",
+		Args:    "MODEL",
+		Summary: "Play one game into a replay",
+		About: "The replay is written as the game goes, and the same seed gives the same file. Ctrl-C ends it as quit. " +
+			"A flip model plays a puzzle dealt from the seed, or the one that --position gives.",
+		Examples: []string{
+			"record dt20 --seed 7 # writes game.replay",
+			"record dt10 --size 10x10 --max-pieces 0 --last 200 --out loss.replay # keep the end",
+			"record lee --position '####..####/#####.####' --pieces TIOSZ",
+			"record optimal --size 5x5 --goal off",
+		},
+		Flags: append(botGameFlags(),
+			CountFlag("max-pieces", "N", "stop after this many moves; 0 is no cap", 0, NoLimit).Default("10000"),
+			CountFlag("last", "N", "keep only the last N moves, under their own numbers", 1, NoLimit),
+			FileFlag("out", "the replay to write (default: the first free of game.replay, game-2.replay, ...)"),
+			ForceFlag(),
+			JSONFlag(),
+		),
+		Run: runRecord,
+	}
+}
+
+func runRecord(c *Call) error {
+	b, err := newBotGame(c)
+	if err != nil {
+		return err
+	}
+	path, err := c.OutputOrFree("out", "game.replay")
+	if err != nil {
+		return err
+	}
+	file, err := c.CreateFile(path)
+	if err != nil {
+		return err
+	}
+	err = errors.Join(recordInto(c, b, file), file.Close())
+	if _, failed := errors.AsType[*fs.PathError](err); failed {
+		return writeError(path, err)
+	} else if err != nil && !errors.Is(err, c.Context.Err()) {
+		return err
+	}
+
+	tally, end := b.game.Position.Tally(), b.game.End()
+	if end == replay.Unfinished {
+		end = replay.Quit
+	}
+	report := gameReport{File: path, Game: outcome.OfGame(b.header, tally, end), Moves: tally.Moves}
+	if c.Has("last") {
+		report.StartsAt = max(tally.Moves-c.Count("last"), 0)
+	}
+	if c.JSON() {
+		err = errors.Join(err, c.PrintJSON(report))
+	} else {
+		c.Printf("Wrote %s\n", text.Safe(path))
+		report.print(c)
+	}
+	if end == replay.Capped && b.model.Tetris != nil {
+		c.Notef("The bot was still alive at the cap. To see how it loses, use %s eval %s --record-loss FILE, or raise --max-pieces.",
+			c.Program, text.ShellWord(c.Args[0]))
+	}
+	return err
+}
+
+func recordInto(c *Call, b *botGame, file *os.File) (err error) {
+	var w *replay.Writer
+	if c.Has("last") {
+		w, err = replay.NewTailWriter(file, b.header, c.Count("last"))
+	} else {
+		w, err = replay.NewWriter(file, b.header)
+	}
+	if err != nil {
+		return err
+	}
+	progress := c.Progress("recording", b.game.MaxMoves)
+	defer progress.Done()
+	return b.game.Record(c.Context, w, func(tally tetris.Tally) {
+		progress.Update(tally.Moves, text.Plural(tally.Moves, "move")+", "+text.Plural(tally.Lines, "line"))
+	})
 }

@@ -74,9 +74,10 @@ func (l *Lookahead) ChooseAll(states []*tetris.State, moves []tetris.Placement) 
 	for _, state := range states {
 		l.jobs = append(l.jobs, kernel.Job{Board: state.Board(), Piece: state.Piece()})
 	}
-	l.scorer.Run(&rules, l.jobs)
+	l.scorer.SetRules(rules)
+	l.scorer.Run(l.jobs)
 	for i := range l.jobs {
-		best, _ := l.scorer.Best(&l.jobs[i])
+		best, _ := l.jobs[i].Best()
 		moves[i] = l.scorer.Placement(&l.jobs[i], best)
 	}
 	if rules.Name == tetris.Wide && rules.Preview > 0 {

@@ -36,19 +36,22 @@ func (l *Lookahead) Rank(state *tetris.State) []Option {
 	}
 	t := &l.tree
 	t.explore(state, l.search)
-	own := l.scorer.Values(&t.score(0, t.start[:], state.Piece())[0])
+	job := &t.score(0, t.start[:], state.Piece())[0]
 
-	options, order := make([]Option, len(placements)), make([]int, len(placements))
+	options := make([]Option, len(placements))
+	lineValues, ownValues := make([]int64, len(options)), make([]int32, len(options))
+	order := make([]int, len(options))
 	var outcome feature.Outcome
 	for i, p := range placements {
+		slot := l.scorer.Slot(job, p)
+		order[i], lineValues[i], ownValues[i] = i, t.firsts[slot], l.scorer.Values(job)[slot]
 		option := &options[i]
-		order[i], option.Placement, option.Fatal = i, p, state.Board().Fatal(p)
-		if option.Fatal {
+		if option.Placement, option.Fatal = p, state.Board().Fatal(p); option.Fatal {
 			continue
 		}
-		option.OwnValue = l.scorer.Unscale(float64(own[i]))
-		if option.Survives = t.firsts[i] != noLine; option.Survives {
-			option.Value = l.scorer.Unscale(float64(t.firsts[i]) / float64(t.odds))
+		option.OwnValue = l.scorer.Unscale(float64(ownValues[i]))
+		if option.Survives = lineValues[i] != noLine; option.Survives {
+			option.Value = l.scorer.Unscale(float64(lineValues[i]) / float64(t.odds))
 		}
 		outcome.Load(state.Board(), p)
 		for _, f := range l.features {
@@ -56,10 +59,10 @@ func (l *Lookahead) Rank(state *tetris.State) []Option {
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int {
-		if t.firsts[a] == noLine && t.firsts[b] == noLine {
-			return cmp.Compare(own[b], own[a])
+		if lineValues[a] == noLine && lineValues[b] == noLine {
+			return cmp.Compare(ownValues[b], ownValues[a])
 		}
-		return cmp.Compare(t.firsts[b], t.firsts[a])
+		return cmp.Compare(lineValues[b], lineValues[a])
 	})
 	for rank, i := range order {
 		options[i].Rank = rank

@@ -59,16 +59,17 @@ func (t *tree) choose(state *tetris.State, search Search) tetris.Placement {
 	survives := t.explore(state, search)
 	job := &t.levels[0].jobs[0]
 	if survives {
-		return t.scorer.Placement(job, slices.Index(t.firsts[:], slices.Max(t.firsts[:job.Count()])))
+		return t.scorer.Placement(job, slices.Index(t.firsts[:], slices.Max(t.firsts[:job.Slots()])))
 	}
 	t.score(0, t.start[:], state.Piece())
-	best, _ := t.scorer.Best(job)
+	best, _ := job.Best()
 	return t.scorer.Placement(job, best)
 }
 
 // explore fills t.firsts, and reports whether any line survives.
 func (t *tree) explore(state *tetris.State, search Search) bool {
 	t.state, t.rules = state, state.Rules()
+	t.scorer.SetRules(t.rules)
 	known, unseen := search.levels(state, t.rules.Preview)
 	t.known, t.depth = known, known+unseen
 	t.secondChances, t.odds = maxSecondChances, 1
@@ -88,7 +89,7 @@ func (t *tree) score(at int, lines []line, pieces ...tetris.Piece) []kernel.Job 
 		}
 	}
 	t.levels[at].jobs = jobs
-	t.scorer.Run(&t.rules, jobs)
+	t.scorer.Run(jobs)
 	return jobs
 }
 
@@ -133,7 +134,7 @@ func (t *tree) finish(at int, lines []line, jobs []kernel.Job, best []int64) (su
 	for i := range jobs {
 		job, line := &jobs[i], &lines[i]
 		if at > 0 && !mayBlock {
-			if _, value := t.scorer.Best(job); value != kernel.Fatal {
+			if _, value := job.Best(); value != kernel.Fatal {
 				best[line.first], survives = max(best[line.first], line.moves+int64(value)), true
 			}
 			continue
@@ -167,7 +168,7 @@ func (t *tree) averageLast(at int, lines []line, best []int64) (survives bool) {
 		for i := range lines {
 			sum, safe := int64(0), false
 			for j := range pieces {
-				if _, value := t.scorer.Best(&jobs[i*len(pieces)+j]); value != kernel.Fatal {
+				if _, value := jobs[i*len(pieces)+j].Best(); value != kernel.Fatal {
 					sum, safe = sum+lines[i].moves+int64(value), true
 				} else {
 					sum += lossValue

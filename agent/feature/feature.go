@@ -6,10 +6,6 @@
 // built-in ones.
 package feature
 
-// MaxValue bounds what [Feature.Measure] may return, either way, so that no sum
-// overflows. A search clamps to it.
-const MaxValue = 1 << 20
-
 // A Feature measures one thing about a placement or the board it leaves.
 type Feature struct {
 	// Name is the feature's key in a model file: lower case, with "_" between words.
@@ -26,11 +22,12 @@ type Feature struct {
 	// a piece. Training scales its steps by it. Zero means 1.
 	Spread float64
 	// Measure must depend on the outcome alone, and be safe to call from
-	// several goroutines.
+	// several goroutines. A board's weighted sum is clamped to 32 bits, which
+	// changes nothing while the sizes of all measures add up to 65,535 or less.
 	Measure func(*Outcome) int
 }
 
 // Value returns the feature's value in the units that its weight applies to.
 func (f Feature) Value(o *Outcome) float64 {
-	return float64(max(-MaxValue, min(f.Measure(o), MaxValue))) / float64(max(f.Divisor, 1))
+	return float64(f.Measure(o)) / float64(max(f.Divisor, 1))
 }

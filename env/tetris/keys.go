@@ -52,7 +52,7 @@ func (b *Board) steer(p Placement, key Key) Placement {
 	case Down:
 		p, _ = b.step(p, 0, -1)
 	case Drop:
-		p = b.slide(p, 0, -1)
+		p = b.fall(p)
 	case Turn:
 		if turned := p.turned(); b.Fits(turned) {
 			p = turned

@@ -42,11 +42,6 @@ func (b *Board) drops(list []Placement, shape Shape) []Placement {
 	return list
 }
 
-// roomy reports whether the stack leaves every shape room at the top.
-func (b *Board) roomy() bool {
-	return b.bits().Stack()&^bitboard.Rows(b.bits().Height()-bitboard.Box) == 0
-}
-
 // Spawn returns where a piece appears under the wide rules, whether or not it fits.
 func (b *Board) Spawn(piece Piece) Placement {
 	shape := &bitboard.Shapes[piece]
@@ -59,16 +54,32 @@ func (b *Board) Blocks(piece Piece) bool { return !b.Fits(b.Spawn(piece)) }
 // Sweep appends to list the placements that the wide rules give a piece at its
 // spawn: it turns there, slides and drops. The spawn itself need not fit.
 func (b *Board) Sweep(list []Placement, spawn Placement) []Placement {
-	roomy := b.roomy()
+	roomy := b.bits().Roomy()
 	for start := spawn; ; {
 		if roomy {
 			list = b.drops(list, start.Shape)
 		} else {
-			for p, ok := b.slide(start, -1, 0), true; ok; p, ok = b.step(p, 1, 0) {
-				list = append(list, b.slide(p, 0, -1))
-			}
+			list = b.slides(list, start)
 		}
 		if start = start.turned(); start.Shape == spawn.Shape || !b.Fits(start) {
+			return list
+		}
+	}
+}
+
+// slides appends where p lands from each column that it can slide to, from the left.
+func (b *Board) slides(list []Placement, p Placement) []Placement {
+	bits, stamp := b.bits(), p.Shape.stamp()
+	for p.Column > 0 && !bits.Overlaps(stamp, p.Column-1, p.Row) {
+		p.Column--
+	}
+	for last := bits.Width() - stamp.Width; ; p.Column++ {
+		if landing := bits.Landing(stamp, p.Column); landing <= p.Row {
+			list = append(list, Placement{p.Shape, p.Column, landing})
+		} else {
+			list = append(list, b.fall(p))
+		}
+		if p.Column == last || bits.Overlaps(stamp, p.Column+1, p.Row) {
 			return list
 		}
 	}
@@ -88,10 +99,10 @@ func (b *Board) step(p Placement, right, up int) (Placement, bool) {
 	return p, false
 }
 
-// slide repeats a step as long as it is allowed.
-func (b *Board) slide(p Placement, right, up int) Placement {
+// fall steps p down as long as that is allowed.
+func (b *Board) fall(p Placement) Placement {
 	for moved := true; moved; {
-		p, moved = b.step(p, right, up)
+		p, moved = b.step(p, 0, -1)
 	}
 	return p
 }

@@ -156,7 +156,7 @@ func (s *State) Lost() bool {
 	switch {
 	case s.toppedOut:
 		return true
-	case s.known == 0 || s.board.roomy():
+	case s.known == 0 || s.board.bits().Roomy():
 		return false
 	case s.wide:
 		return s.board.Blocks(s.Piece())
@@ -212,7 +212,7 @@ func (s *State) reaches(p Placement) bool {
 		return false
 	}
 	dropped := p.Row == b.bits().Landing(p.Shape.stamp(), p.Column)
-	if !s.wide || dropped && b.roomy() {
+	if !s.wide || dropped && b.bits().Roomy() {
 		return dropped
 	}
 	return s.steers(p)

@@ -102,6 +102,9 @@ func (b *Board) Stack() Column {
 	return stack
 }
 
+// Roomy reports whether the stack leaves every shape room at the top.
+func (b *Board) Roomy() bool { return b.Stack()&^(b.columns[0]<<Box) == 0 }
+
 // FullRows returns the rows that have no empty cell.
 func (b *Board) FullRows() Column {
 	full := b.columns[0]

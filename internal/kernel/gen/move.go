@@ -1,0 +1,48 @@
+package main
+
+import (
+	"unsafe"
+
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/flipstack/flipstack/internal/kernel/abi"
+)
+
+func landingRow(b *boards) vec  { return b.count(b.under()) }
+func pieceHeight(b *boards) vec { return b.up(b.profile(), abi.ProfileHeightShift) }
+func lines(b *boards) vec       { return b.count(b.full) }
+
+func landingHeight(b *boards) vec {
+	return b.plus(b.twice(landingRow(b)), b.minus(pieceHeight(b), b.number(1)))
+}
+
+func topSquared(b *boards) vec {
+	top := b.plus(landingRow(b), pieceHeight(b))
+	return b.times(top, top)
+}
+
+// erodedCells counts one cell of the piece in each full row, and the rest from its profile.
+func erodedCells(b *boards) vec {
+	lift := b.lift(b.under())
+	inFullRows := func(profile vec) vec { return b.partCount(b.and(b.times(b.and(profile, b.number(15)), lift), b.full)) }
+	rest := b.plus(inFullRows(b.profile()), b.twice(inFullRows(b.up(b.profile(), abi.ProfileTwosShift))))
+	lines := lines(b)
+	return b.times(b.plus(lines, b.finishCount(rest)), lines)
+}
+
+// countByPiece counts the cells that f gives for the piece's cells and all filled cells of each column.
+func (b *boards) countByPiece(f func(piece, filled vec) vec) vec {
+	parts := b.copy(b.zero)
+	b.eachBuilt(func(c column, plane reg.Register) {
+		b.plusOp()(b.partCount(f(at(plane, unsafe.Offsetof(frame.Piece)), b.copy(c.cells()))), parts, parts)
+	})
+	return b.finishCount(parts)
+}
+
+func supports(b *boards) vec {
+	return b.countByPiece(func(piece, filled vec) vec { return b.and(b.over(filled), piece) })
+}
+
+func gaps(b *boards) vec {
+	return b.countByPiece(func(piece, filled vec) vec { return b.runsFrom(b.not(filled), b.andNot(b.twice(piece), filled)) })
+}

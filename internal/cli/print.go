@@ -7,8 +7,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/term"
@@ -25,23 +23,8 @@ func (c *Call) PrintJSON(value any) error {
 	if err := encoder.Encode(value); err != nil {
 		return fmt.Errorf("writing JSON: %w", err)
 	}
-	_, err := c.Stdout.Write(escapeControls(encoded.Bytes()))
+	_, err := c.Stdout.Write(text.SafeJSON(encoded.Bytes()))
 	return err
-}
-
-// escapeControls escapes the control characters that encoding/json lets by.
-func escapeControls(encoded []byte) []byte {
-	escaped := make([]byte, 0, len(encoded))
-	for _, r := range string(encoded) {
-		if r < '\x7f' || unicode.IsGraphic(r) {
-			escaped = utf8.AppendRune(escaped, r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
-		}
-	}
-	return escaped
 }
 
 // PrintTable writes rows to stdout in aligned columns. Each letter of align is

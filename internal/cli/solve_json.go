@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/text"
 )
 
 // solveMovesUnasked is the most presses that the JSON lists without --moves.
@@ -32,7 +33,7 @@ func solvePrintJSON(out *bufio.Writer, cases []solveCase, allMoves bool) {
 			result.Presses, result.Minimal = new(s.Presses.Count()), &s.Minimal
 		}
 		object, _ := json.Marshal(result) // Plain fields always encode.
-		fmt.Fprintf(out, "%s%s", lead, escapeControls(bytes.TrimSuffix(object, []byte("}"))))
+		fmt.Fprintf(out, "%s%s", lead, text.SafeJSON(bytes.TrimSuffix(object, []byte("}"))))
 		if s.Solvable && (allMoves || *result.Presses <= solveMovesUnasked) {
 			out.WriteString(`,"moves":[`)
 			solvePrintMoves(out, s.Presses, "[", ",", "]", ",")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/env/tetris"
@@ -80,7 +81,7 @@ func (f *evalFiles) writeLoss(model *models.Model, report assess.Report) error {
 		}
 		return fmt.Errorf("found no loss in %s, so %s was not written; try %s", text.Plural(report.Pieces, "piece"), f.lossPath, advice)
 	}
-	encoded, err := model.Encode()
+	encoded, err := compactModel(model)
 	if err != nil {
 		return err
 	}
@@ -90,7 +91,7 @@ func (f *evalFiles) writeLoss(model *models.Model, report assess.Report) error {
 	}
 	defer file.Close()
 	position := replay.Position{Tetris: loss.Start}
-	writer, err := replay.NewWriter(file, replay.Header{Start: position, Seed: loss.Seed, Player: report.Model, Model: encoded})
+	writer, err := replay.NewWriter(file, replay.Header{Start: position, Seed: loss.Seed, Player: filepath.Base(report.Model), Model: encoded})
 	if err != nil {
 		return writeError(f.lossPath, err)
 	}

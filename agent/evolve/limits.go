@@ -24,15 +24,16 @@ const (
 // choiceBudget is what the final choice may spend after generations that spent so much.
 func choiceBudget(spent int64) int64 { return spent / 19 }
 
-// reached returns the limit that forbids another generation of the given cost, if any.
-func (l Limits) reached(last Generation, cost int64) Stop {
-	spent := last.Spent + cost
+// Reached returns the limit that forbids the run another generation, or "" if none does.
+func (r *Run) Reached(limits Limits) Stop {
+	last := r.state.Last
+	spent := last.Spent + r.problem.Cost(r.nextRound())
 	switch {
-	case l.Generations > 0 && last.Number >= l.Generations:
+	case limits.Generations > 0 && last.Number >= limits.Generations:
 		return ByGenerations
-	case l.Budget > 0 && spent+choiceBudget(spent) > l.Budget:
+	case limits.Budget > 0 && spent+choiceBudget(spent) > limits.Budget:
 		return ByBudget
-	case l.Time > 0 && last.Elapsed >= l.Time:
+	case limits.Time > 0 && last.Elapsed >= limits.Time:
 		return ByTime
 	}
 	return ""

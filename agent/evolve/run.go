@@ -123,14 +123,14 @@ func (r *Run) warm() bool { return floats.Norm(r.settings.Start, 1) != 0 }
 func (r *Run) Train(ctx context.Context, limits Limits, report func(Generation) error) (Result, error) {
 	began := time.Now().Add(-r.state.Last.Elapsed)
 	for {
-		round := r.nextRound()
-		if stop := limits.reached(r.state.Last, r.problem.Cost(round)); stop != "" {
+		if stop := r.Reached(limits); stop != "" {
 			return r.finish(ctx, limits, stop, began)
 		}
 		if err := ctx.Err(); err != nil {
 			return r.soFar(), err
 		}
 
+		round := r.nextRound()
 		candidates := r.ask(round)
 		evaluation, err := r.problem.Evaluate(ctx, round, r.weights(candidates...))
 		if err != nil {

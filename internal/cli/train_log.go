@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flipstack/flipstack/agent/evolve"
+	"github.com/flipstack/flipstack/internal/text"
+)
+
+var trainLogColumns = []string{
+	"optimizer", "seed", "generation", "pieces", "seconds", "train_size", "fitness_mean", "fitness_best", "fitness_unit", "step",
+}
+
+// trainLog is the CSV of --log. A nil one writes nothing.
+type trainLog struct {
+	path string
+	file *os.File
+	row  func(evolve.Generation) []string
+}
+
+func (t *training) logRow(g evolve.Generation) []string {
+	number := func(x float64) string { return strconv.FormatFloat(x, 'g', 7, 64) }
+	return []string{
+		string(t.settings.Method), fmt.Sprint(t.settings.Seed), fmt.Sprint(g.Number), fmt.Sprint(g.Spent),
+		fmt.Sprintf("%.3f", g.Elapsed.Seconds()), text.Cell(g.Size), number(g.MeanFitness), number(g.BestFitness),
+		t.game.defaults().fitness, number(g.Step),
+	}
+}
+
+// openLog starts the log, or brings that of a resumed run level with the checkpoint.
+func (t *training) openLog() (log *trainLog, err error) {
+	if t.plan.Log == "" {
+		return nil, nil
+	}
+	c, path := t.call, t.besideModel(t.plan.Log)
+	log = &trainLog{path: path, row: t.logRow}
+	if !c.Bool("resume") || isDevice(path) {
+		if log.file, err = c.CreateFile(path); err != nil {
+			return nil, err
+		}
+		c.Defer(func() { log.file.Close() })
+		return log, log.write(trainLogColumns)
+	}
+	level, err := t.levelLog(path)
+	if err != nil {
+		return nil, text.InFile(path, err)
+	}
+	if err := c.WriteFile(path, level); err != nil {
+		return nil, err
+	}
+	log.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	return log, writeError(path, err)
+}
+
+// levelLog returns the log as it should be at the checkpoint. A run that was
+// killed may have logged later generations, or half a row; those go. Rows that
+// the log lacks come from the checkpoint.
+func (t *training) levelLog(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, cause(err)
+	}
+	rows, err := readTrainLog(text.Decode(data))
+	if err != nil {
+		return nil, err
+	}
+	history, last := t.run.History(), 0
+	if len(history) > 0 {
+		last = history[len(history)-1].Number
+	}
+	kept, logged := rows[:1:1], 0
+	for _, row := range rows[1:] {
+		// The checkpoint's own row is written anew, in case that is the half one.
+		if number := loggedGeneration(row); number > 0 && number < last {
+			kept, logged = append(kept, row), max(logged, number)
+		}
+	}
+	for _, generation := range history {
+		if generation.Number > logged {
+			kept = append(kept, t.logRow(generation))
+		}
+	}
+	var level bytes.Buffer
+	err = csv.NewWriter(&level).WriteAll(kept)
+	return level.Bytes(), err
+}
+
+// loggedGeneration returns the number of a whole row, or 0.
+func loggedGeneration(row []string) int {
+	if len(row) < len(trainLogColumns) {
+		return 0
+	}
+	number, _ := strconv.Atoi(strings.TrimSpace(row[slices.Index(trainLogColumns, "generation")]))
+	return number
+}
+
+// readTrainLog returns a log's rows, the header first, also after a spreadsheet has saved it.
+func readTrainLog(source string) ([][]string, error) {
+	if strings.HasPrefix(strings.Join(trainLogColumns, ","), strings.TrimSpace(source)) {
+		return [][]string{trainLogColumns}, nil
+	}
+	for _, separator := range ",;\t" {
+		reader := csv.NewReader(strings.NewReader(source))
+		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
+		rows, err := reader.ReadAll()
+		sameName := func(cell, column string) bool { return text.Fold(cell) == column }
+		if err == nil && len(rows) > 0 && slices.EqualFunc(rows[0][:min(len(rows[0]), len(trainLogColumns))], trainLogColumns, sameName) {
+			return rows, nil
+		}
+	}
+	return nil, text.Errorf(1, 0, "this is not the run's log, whose columns are %s; move it away, and the log will be written anew",
+		strings.Join(trainLogColumns, ","))
+}
+
+func (l *trainLog) add(generation evolve.Generation) error {
+	if l == nil {
+		return nil
+	}
+	return l.write(l.row(generation))
+}
+
+// write needs no quoting, since every field is a number or a word of ours.
+func (l *trainLog) write(fields []string) error {
+	_, err := io.WriteString(l.file, strings.Join(fields, ",")+"\n")
+	return writeError(l.path, err)
+}
+
+func (l *trainLog) close() error {
+	if l == nil {
+		return nil
+	}
+	return writeError(l.path, l.file.Close())
+}

@@ -1,0 +1,170 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/flipstack/flipstack/agent/evolve"
+	"github.com/flipstack/flipstack/internal/pack"
+	"github.com/flipstack/flipstack/internal/text"
+)
+
+// resumeTraining takes up the run in OUT.checkpoint. Its plan keeps an Outcome
+// only if there is nothing left to do.
+func resumeTraining(c *Call) (*training, error) {
+	out, err := resumedOutput(c)
+	if err != nil {
+		return nil, err
+	}
+	t := &training{call: c, out: out}
+	if _, err := os.Stat(t.checkpointPath()); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("nothing to resume: there is no %s%s; drop --resume to start a run, or use --from to go on from a model",
+			t.checkpointPath(), nearFile(t.checkpointPath(), err))
+	}
+	if err := t.claimModel(true); err != nil {
+		return nil, err
+	}
+	checkpoint, err := t.readCheckpoint()
+	if err != nil {
+		return nil, text.InFile(t.checkpointPath(), err)
+	}
+	if err := t.refuseChanges(); err != nil {
+		return nil, err
+	}
+	if err := t.claimLogAndPlot(true); err != nil {
+		return nil, err
+	}
+	problem, err := t.game.problem(c, t.settings.Seed)
+	if err != nil {
+		return nil, err
+	}
+	if t.run, err = checkpoint.Resume(problem); err != nil {
+		return nil, text.InFile(t.checkpointPath(), err)
+	}
+	t.plan.renewLimits(c)
+	if t.run.Reached(t.plan.Limits) == "" || !exists(t.out) {
+		t.plan.Outcome = nil
+	}
+	return t, nil
+}
+
+// resumedOutput is --out, or without it the only run in this folder.
+func resumedOutput(c *Call) (string, error) {
+	if out := c.String("out"); out != "" {
+		if model, ok := strings.CutSuffix(out, checkpointSuffix); ok && !exists(out+checkpointSuffix) {
+			return "", Usagef("--out names the model, not its checkpoint (did you mean %s?)", text.Quote(model))
+		}
+		return out, nil
+	}
+	runs, _ := filepath.Glob("*" + checkpointSuffix) // The pattern is valid.
+	for i := range runs {
+		runs[i] = strings.TrimSuffix(runs[i], checkpointSuffix)
+	}
+	switch len(runs) {
+	case 0:
+		return "", Usagef("--resume needs --out, to name the model of the run: there is no checkpoint in this folder")
+	case 1:
+		return runs[0], nil
+	}
+	return "", Usagef("--resume needs --out, to choose %s", text.List(runs, "or"))
+}
+
+// readCheckpoint loads the plan, the game and the settings.
+func (t *training) readCheckpoint() (*evolve.Checkpoint, error) {
+	file, err := os.Open(t.checkpointPath())
+	if err != nil {
+		return nil, cause(err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, pack.MaxSize+1))
+	if err != nil {
+		return nil, cause(err)
+	}
+	var checkpoint evolve.Checkpoint
+	if err := checkpoint.UnmarshalBinary(data); err != nil {
+		return nil, err
+	}
+	t.settings = checkpoint.Settings()
+	if json.Unmarshal(checkpoint.Note, &t.plan) != nil || t.plan.Goal == nil || t.plan.Limits == (evolve.Limits{}) {
+		return nil, errors.New("the checkpoint was not written by the train command")
+	}
+	t.game = newTrainGame(t.plan.Game, nil)
+	if err := json.Unmarshal(t.plan.Goal, t.game); err != nil {
+		return nil, fmt.Errorf("the checkpoint's settings: %w", err)
+	}
+	return &checkpoint, nil
+}
+
+// refuseChanges lets a flag repeat a saved setting, but not change it.
+func (t *training) refuseChanges() error {
+	c := t.call
+	sameOutput := func(flag, saved string) bool {
+		return saved != "" && realPath(c.String(flag)) == realPath(t.besideModel(saved))
+	}
+	same := map[string]bool{
+		"game":       c.String("game") == t.plan.Game,
+		"from":       filepath.Base(c.String("from")) == t.plan.From,
+		"optimizer":  c.String("optimizer") == string(t.settings.Method),
+		"population": c.Int("population") == t.settings.Population,
+		"seed":       c.Seed() == t.settings.Seed,
+		"log":        sameOutput("log", t.plan.Log),
+		"plot":       sameOutput("plot", t.plan.Plot),
+	}
+	saved, err := json.Marshal(t.game)
+	if err != nil {
+		return err
+	}
+	goal, err := t.configure()
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(goal, saved) {
+		for _, name := range trainGoalFlags {
+			at := slices.Index(t.plan.Flags, "--"+name)
+			if at < 0 || at+1 == len(t.plan.Flags) || t.plan.Flags[at+1] != c.Typed(name) {
+				same[name] = false
+			}
+		}
+	}
+	var changed []string
+	for _, name := range c.Given() {
+		if isSame, compared := same[name]; compared && !isSame {
+			changed = append(changed, "--"+name)
+		}
+	}
+	if changed == nil {
+		return json.Unmarshal(saved, t.game) // Some of its own flags, repeated without the rest, may have moved it.
+	}
+	return Usagef("--resume goes on with the saved settings, so %s can't change; only --budget, --generations, --time and --workers can. "+
+		"To go on with other settings, start a new run --from %s", text.List(changed, "and"), text.ShellWord(t.out))
+}
+
+// renewLimits applies the limits of the flags. The saved ones hold too, except
+// a default budget and the one that ended the run.
+func (p *trainPlan) renewLimits(c *Call) {
+	if !c.Has(trainLimitFlags...) {
+		return
+	}
+	var stop evolve.Stop
+	if p.Outcome != nil {
+		stop = p.Outcome.StoppedBy
+	}
+	if stop == evolve.ByBudget || p.DefaultBudget {
+		p.Limits.Budget, p.DefaultBudget = 0, false
+	}
+	switch stop {
+	case evolve.ByGenerations:
+		p.Limits.Generations = 0
+	case evolve.ByTime:
+		p.Limits.Time = 0
+	}
+	p.Limits = givenLimits(c, p.Limits)
+}

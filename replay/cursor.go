@@ -57,7 +57,7 @@ func (c *cursor) lock(code moveCode) error {
 	}
 	coming := c.played + known
 	c.played++
-	c.peak.raise(state.Board().StackHeight(), c.chunk.Start.Moves+int64(c.played))
+	c.peak.follow(code.placement(), state.Board(), c.chunk.Start.Moves+int64(c.played))
 	switch {
 	case coming < c.locked && state.Known() < known:
 		return state.Feed(c.chunk.code(coming).piece())

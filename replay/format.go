@@ -85,6 +85,10 @@ func (chunk *bodyRecord) code(i int) moveCode {
 	return moveCode(binary.BigEndian.Uint16(chunk.Moves[moveBytes*i:]))
 }
 
+func (chunk *bodyRecord) add(c moveCode) {
+	chunk.Moves = binary.BigEndian.AppendUint16(chunk.Moves, uint16(c))
+}
+
 // A peak is the highest stack, and the move that first left it.
 type peak struct {
 	Rows int   `msgpack:"rows"`
@@ -97,6 +101,13 @@ func (p *peak) raise(rows int, move int64) {
 	}
 }
 
+// follow takes in the board that a placement left. Only one that reached above the peak can raise it.
+func (p *peak) follow(placement tetris.Placement, board *tetris.Board, move int64) {
+	if placement.Row+placement.Shape.Height() > p.Rows {
+		p.raise(board.StackHeight(), move)
+	}
+}
+
 // A moveCode is a stored move. From the highest bit:
 //
 //	Tetris  spawn (2 bits), shape (5), column (4), row (5)
@@ -105,12 +116,10 @@ func (p *peak) raise(rows int, move int64) {
 // The piece's number is its lowest orientation's plus spawn.
 type moveCode uint16
 
-func encodeMove(before *Position, m Move) moveCode {
-	if before.IsFlip() {
-		return moveCode(m.Cell.Row<<8 | m.Cell.Column)
-	}
-	p := m.Placement
-	spawn := before.Tetris.Piece() - p.Shape.Piece()
+func pressCode(cell flipbfs.Cell) moveCode { return moveCode(cell.Row<<8 | cell.Column) }
+
+func lockCode(piece tetris.Piece, p tetris.Placement) moveCode {
+	spawn := piece - tetris.Shape(piece).Piece()
 	return moveCode(int(spawn)<<14 | int(p.Shape)<<9 | p.Column<<5 | p.Row)
 }
 

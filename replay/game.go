@@ -89,7 +89,7 @@ func (g *Game) Record(ctx context.Context, w *Writer, progress func(tetris.Tally
 		if err := w.Add(move, &g.Position); err != nil {
 			return err
 		}
-		if !due.Load() {
+		if g.sprint(w, &due); !due.Load() {
 			continue
 		}
 		due.Store(false)
@@ -108,4 +108,30 @@ func (g *Game) Record(ctx context.Context, w *Writer, progress func(tetris.Tally
 			progress(g.Position.Tally())
 		}
 	}
+}
+
+// sprint is Next and Add for a run of ordinary Tetris moves, with less
+// copying. It leaves to them a chunk's last move, given pieces, endings and errors.
+func (g *Game) sprint(w *Writer, stop *atomic.Bool) {
+	state, chunk := &g.Position.Tetris, &w.chunk
+	if g.Position.IsFlip() || len(g.Pieces) > 0 {
+		return
+	}
+	last := w.chunkEnd - 1
+	if g.MaxMoves > 0 {
+		last = min(last, g.MaxMoves)
+	}
+	for number := chunk.last() + 1; number <= last && state.Known() > 0 && !state.Lost() && !stop.Load(); number++ {
+		piece := state.Piece()
+		move, ok := g.Choose(&g.Position)
+		if !ok {
+			break
+		}
+		if _, err := state.Play(move.Placement); err != nil {
+			break
+		}
+		chunk.add(lockCode(piece, move.Placement))
+		chunk.Peak.follow(move.Placement, state.Board(), number)
+	}
+	w.position = g.Position
 }

@@ -119,7 +119,11 @@ func TestSeekingEqualsPlaying(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		newGame := anyGame(t)
 		played := replaytest.Record(t, newGame())
-		if !bytes.Equal(played.Data, replaytest.Record(t, newGame()).Data) {
+		again, game := new(bytes.Buffer), newGame()
+		w, err := replay.NewWriter(again, replay.Header{Start: game.Position})
+		must(t, err)
+		must(t, game.Record(context.Background(), w, nil))
+		if !bytes.Equal(played.Data, again.Bytes()) {
 			t.Fatal("the same game gave other bytes")
 		}
 		checkReplay(t, played.Data, played, 0, rapid.SliceOfN(rapid.IntRange(0, len(played.Moves)), 5, 5).Draw(t, "seeks"))

@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"encoding/binary"
 	"errors"
 	"io"
 	"io/fs"
@@ -91,13 +90,13 @@ func (w *Writer) Add(m Move, after *Position) error {
 	if number != w.chunk.last()+1 {
 		return errors.New("the position is not one move after the last one stored")
 	}
-	w.chunk.Moves = binary.BigEndian.AppendUint16(w.chunk.Moves, uint16(encodeMove(&w.position, m)))
-	if w.chunk.Peak == nil {
-		w.position.Flip = after.Flip
+	if w.position.IsFlip() {
+		w.chunk.add(pressCode(m.Cell))
 	} else {
-		w.position.Tetris = after.Tetris
-		w.chunk.Peak.raise(after.Tetris.Board().StackHeight(), number)
+		w.chunk.add(lockCode(w.position.Tetris.Piece(), m.Placement))
+		w.chunk.Peak.follow(m.Placement, after.Tetris.Board(), number)
 	}
+	w.position = *after
 	if number == w.chunkEnd {
 		return w.closeChunk()
 	}

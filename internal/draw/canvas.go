@@ -16,7 +16,7 @@ const (
 	letterWidth  = 8
 	lineHeight   = 16
 	entryHeight  = 2*lineHeight + 10
-	panelLetters = 14
+	panelLetters = 15
 	panelWidth   = panelLetters * letterWidth
 )
 

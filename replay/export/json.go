@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"github.com/flipstack/flipstack/internal/outcome"
+	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/replay"
 )
 
@@ -30,7 +31,7 @@ func JSON(ctx context.Context, w io.Writer, r *replay.Reader, span Span) error {
 		return err
 	}
 	out := bufio.NewWriter(w)
-	out.Write(bytes.TrimSuffix(head, []byte("]\n}")))
+	out.Write(bytes.TrimSuffix(text.SafeJSON(head), []byte("]\n}")))
 	separator := "\n"
 	err = span.each(ctx, r, func(before *moment, move replay.Move) (err error) {
 		fmt.Fprintf(out, `%s    {"move": %d, `, separator, before.Tally().Moves+1)

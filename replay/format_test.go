@@ -1,0 +1,93 @@
+package replay_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/replaytest"
+	"github.com/flipstack/flipstack/replay"
+)
+
+// samples are replays of version 1, which every later release must open.
+var samples = map[string]replay.Summary{
+	"testdata/standard.replay": {Tally: tetris.Tally{Moves: 200, Lines: 78, Score: 8600}, End: replay.Capped, Highest: 6, HighestAt: 97},
+	"testdata/wide.replay":     {Tally: tetris.Tally{Moves: 111, Lines: 22, Score: 3000}, End: replay.Lost, Highest: 18, HighestAt: 110},
+	"testdata/flip.replay":     {Tally: tetris.Tally{Moves: 4}, End: replay.Solved},
+}
+
+func TestSamplesOpenAndAreWrittenAsBefore(t *testing.T) {
+	for path, want := range samples {
+		data, err := os.ReadFile(path)
+		must(t, err)
+		r := replaytest.Open(t, data)
+		if r.Summary() != want {
+			t.Errorf("%s: got %#v", path, r.Summary())
+		}
+		var again bytes.Buffer
+		w, err := replay.NewWriter(&again, r.Header())
+		must(t, err)
+		for move, err := r.Next(); err != io.EOF; move, err = r.Next() {
+			must(t, err)
+			must(t, w.Add(move, r.Position()))
+		}
+		must(t, w.Close(r.Summary().End))
+		if !bytes.Equal(again.Bytes(), data) {
+			t.Errorf("%s is now written with other bytes", path)
+		}
+	}
+}
+
+func TestThePythonReaderInTheDocsAgrees(t *testing.T) {
+	if exec.Command("python3", "-c", "import msgpack").Run() != nil {
+		t.Skip("needs python3 with msgpack")
+	}
+	page, err := os.ReadFile("../docs/replay-format.md")
+	must(t, err)
+	_, program, _ := strings.Cut(string(page), "```python")
+	program, _, _ = strings.Cut(program, "```")
+
+	person := replaytest.Tetris(t, tetris.DefaultRules(tetris.Standard), 1, 0)
+	person.Choose = replaytest.Person(1)
+	allShapes := tetris.Rules{Name: tetris.Wide, Size: longRules.Size, Randomizer: tetris.AllShapes}
+	rowColumn := flipbfs.Rules{Size: flipbfs.Size{Width: 7, Height: 3}, Goal: flipbfs.Off, Toggle: flipbfs.RowColumn}
+	replays := [][]byte{
+		replaytest.Record(t, person).Data,
+		replaytest.Record(t, replaytest.Tetris(t, allShapes, 1, 500)).Data,
+		replaytest.Record(t, flipGame(t, rowColumn, 1, 99)).Data,
+		bytes.Join(threeChunks(t), nil)[:800],
+	}
+	for path := range samples {
+		data, err := os.ReadFile(path)
+		must(t, err)
+		replays = append(replays, data)
+	}
+
+	type result struct {
+		tetris.Tally
+		End   replay.End
+		Board string
+	}
+	path := filepath.Join(t.TempDir(), "game.replay")
+	for _, data := range replays {
+		r := replaytest.Open(t, data)
+		must(t, r.SeekTo(r.Summary().Moves))
+		want := result{r.Summary().Tally, r.Summary().End, r.Position().Tetris.Board().String()}
+		if r.Position().IsFlip() {
+			want.Board = r.Position().Flip.Board.String()
+		}
+		must(t, os.WriteFile(path, data, 0o600))
+		out, err := exec.Command("python3", "-c", program, path).CombinedOutput()
+		var got result
+		if err != nil || json.Unmarshal(out, &got) != nil || got != want {
+			t.Errorf("got %s (%v), want %+v", out, err, want)
+		}
+	}
+}

@@ -20,10 +20,11 @@ const (
 // A Task is one unit of work: a bot and exactly one thing for it to do. It
 // survives a round trip through JSON, so that another machine can perform it.
 type Task struct {
-	Bot     agent.Bot `json:"bot"`
-	Stretch *Stretch  `json:"stretch,omitempty"`
-	Relay   *Relay    `json:"relay,omitempty"`
-	Split   *Split    `json:"split,omitempty"`
+	Bot     agent.Bot  `json:"bot,omitzero"`
+	Stretch *Stretch   `json:"stretch,omitempty"`
+	Relay   *Relay     `json:"relay,omitempty"`
+	Split   *Split     `json:"split,omitempty"`
+	Flip    *FlipGames `json:"flip,omitempty"`
 }
 
 // A Result is what a task gave. Only the field for its kind of work is set.
@@ -31,6 +32,7 @@ type Result struct {
 	Stretch *StretchResult `json:"stretch,omitempty"`
 	Relay   []Totals       `json:"relay,omitempty"`
 	Split   *SplitResult   `json:"split,omitempty"`
+	Flip    []FlipTotals   `json:"flip,omitempty"`
 }
 
 // A job is one of the kinds of work that a task can hold.
@@ -52,8 +54,11 @@ func (t Task) job() (job, error) {
 	if t.Split != nil {
 		jobs = append(jobs, t.Split)
 	}
+	if t.Flip != nil {
+		jobs = append(jobs, t.Flip)
+	}
 	if len(jobs) != 1 {
-		return nil, errors.New("a task needs exactly one of stretch, relay and split")
+		return nil, errors.New("a task needs exactly one of stretch, relay, split and flip")
 	}
 	return jobs[0], nil
 }
@@ -78,6 +83,9 @@ func (t Task) Work() float64 {
 	j, err := t.job()
 	if err != nil {
 		return 0
+	}
+	if t.Flip != nil {
+		return t.Flip.work()
 	}
 	return j.mostPieces() * Cost(t.Bot)
 }

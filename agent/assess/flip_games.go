@@ -1,0 +1,193 @@
+package assess
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/flipstack/flipstack/agent"
+	"github.com/flipstack/flipstack/agent/flipbot"
+	"github.com/flipstack/flipstack/env"
+	"github.com/flipstack/flipstack/flipbfs"
+)
+
+// FlipGames has a flip bot play each of some boards to the end of its episode.
+// As a [Task]'s work it brings its own bot, and the task's is left out.
+type FlipGames struct {
+	Bot flipbot.Bot `json:"bot"`
+	// Weights, if any, each play all the boards in place of the bot's own.
+	Weights [][]float64 `json:"weights,omitempty"`
+	Boards  []uint64    `json:"boards"` // packed by [flipbfs.Board.Bits]
+	// Judge compares each solved game with the solver's answer.
+	Judge bool `json:"judge,omitempty"`
+}
+
+// FlipTotals is what one weight vector did in [FlipGames], summed over the boards.
+type FlipTotals struct {
+	Boards  int64 `json:"boards"`
+	Presses int64 `json:"presses"`
+	Solved  int64 `json:"solved"`
+	// Missed sums, over the unsolved games, the fewest cells by which each missed
+	// the goal on its way. It tells apart bots that solve nothing.
+	Missed int64 `json:"missed"`
+	// Optimal counts the games solved in the fewest presses, and Wasted the
+	// presses past the fewest in the other solved games. Both need Judge.
+	Optimal int64 `json:"optimal"`
+	Wasted  int64 `json:"wasted"`
+}
+
+func (t *FlipTotals) add(more FlipTotals) {
+	t.Boards += more.Boards
+	t.Presses += more.Presses
+	t.Solved += more.Solved
+	t.Missed += more.Missed
+	t.Optimal += more.Optimal
+	t.Wasted += more.Wasted
+}
+
+// PlayFlip plays any number of flip games. It returns the totals of each
+// weight vector, or of the bot's own if there are none.
+func PlayFlip(ctx context.Context, runner Runner, games FlipGames) ([]FlipTotals, error) {
+	return games.share(ctx, runner, nil)
+}
+
+// share cuts the games into tasks, and passes each result to arrived, if set, as it comes.
+func (g FlipGames) share(ctx context.Context, runner Runner, arrived func(Result)) ([]FlipTotals, error) {
+	if err := g.validateBots(); err != nil {
+		return nil, err
+	}
+	capacity, vectors := runner.Capacity(), g.vectors()
+	games := min(int(capacity.Work/g.gameWork()), ceilDiv(vectors*len(g.Boards), max(capacity.Workers, 1)*tasksPerWorker))
+	// Many boards need many tasks, but not so many that the list of them fills the memory.
+	boardsEach := min(max(games, 1+len(g.Boards)/10_000), len(g.Boards), maxTaskSeeds)
+	vectorsEach := min(max(games/max(boardsEach, 1), 1), maxTaskVectors)
+	var tasks []Task
+	var firstVector []int
+	for v := 0; v < vectors; v += vectorsEach {
+		for boards := range slices.Chunk(g.Boards, max(boardsEach, 1)) {
+			part := g
+			part.Boards, part.Weights = boards, g.Weights[v:min(v+vectorsEach, len(g.Weights))]
+			tasks, firstVector = append(tasks, Task{Flip: &part}), append(firstVector, v)
+		}
+	}
+	results, err := runAll(ctx, runner, tasks, arrived)
+	if err != nil {
+		return nil, err
+	}
+	totals := make([]FlipTotals, vectors)
+	for i, result := range results {
+		for v, part := range result.Flip {
+			totals[firstVector[i]+v].add(part)
+		}
+	}
+	return totals, nil
+}
+
+func (g *FlipGames) vectors() int { return max(len(g.Weights), 1) }
+
+func (g *FlipGames) bot(vector int) flipbot.Bot {
+	bot := g.Bot
+	if len(g.Weights) > 0 {
+		bot.Weights = g.Weights[vector]
+	}
+	return bot
+}
+
+func (g *FlipGames) validateBots() error {
+	for v := range g.vectors() {
+		if err := g.bot(v).Validate(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *FlipGames) validate(agent.Bot) error {
+	if err := errors.Join(
+		within("the number of weight vectors in a task", g.vectors(), maxTaskVectors),
+		within("the number of boards in a task", len(g.Boards), maxTaskSeeds),
+	); err != nil {
+		return err
+	}
+	if err := g.validateBots(); err != nil {
+		return err
+	}
+	if size := g.Bot.Rules.Size; slices.Max(g.Boards)>>size.Cells() != 0 {
+		return fmt.Errorf("a board of the task has cells outside %v", size)
+	}
+	return nil
+}
+
+func (g *FlipGames) mostPieces() float64 {
+	return float64(g.vectors()) * float64(len(g.Boards)) * float64(g.Bot.Rules.Size.Cells())
+}
+
+// gameWork is about what a game costs, in the units of [Cost].
+func (g *FlipGames) gameWork() float64 {
+	const boardsPerUnit, stepWork = 12, 2
+	cells := float64(g.Bot.Rules.Size.Cells())
+	scored := 1.0 // boards, for one press
+	for n := range min(g.Bot.Depth, flipbot.MaxDepth) {
+		scored *= cells / float64(n+1)
+	}
+	return cells / 2 * (stepWork + scored/boardsPerUnit)
+}
+
+func (g *FlipGames) work() float64 { return float64(g.vectors()*len(g.Boards)) * g.gameWork() }
+
+func (g *FlipGames) answeredBy(result Result) bool { return len(result.Flip) == g.vectors() }
+
+func (g *FlipGames) perform(ctx context.Context, _ agent.Bot) (Result, error) {
+	rules := g.Bot.Rules
+	game, err := env.NewFlip(rules, env.FlipOptions{})
+	if err != nil {
+		return Result{}, err
+	}
+	solver, err := flipbfs.NewSolver(rules, flipbfs.Algebra)
+	if err != nil {
+		return Result{}, err
+	}
+	totals := make([]FlipTotals, g.vectors())
+	for v := range totals {
+		policy, err := g.bot(v).Policy()
+		if err != nil {
+			return Result{}, err
+		}
+		for _, packed := range g.Boards {
+			if err := ctx.Err(); err != nil {
+				return Result{}, err
+			}
+			board := flipbfs.FromBits(rules.Size, packed)
+			one := playFlipBoard(game, rules, policy, board)
+			if g.Judge && one.Solved == 1 {
+				best, _ := solver.Solve(board) // It is of the rules' size.
+				if one.Wasted = one.Presses - int64(best.Presses.Count()); one.Wasted == 0 {
+					one.Optimal = 1
+				}
+			}
+			totals[v].add(one)
+		}
+	}
+	return Result{Flip: totals}, nil
+}
+
+func playFlipBoard(game *env.Flip, rules flipbfs.Rules, policy flipbot.Policy, board flipbfs.Board) FlipTotals {
+	_, _ = game.ResetTo(board) // It is of the rules' size.
+	now, missed := game.Observe(), rules.Size.Cells()
+	for !now.Terminated {
+		cell, _ := policy.Choose(now.Observation.Board, now.Observation.Pressed)
+		now = game.Step(rules.Size.Index(cell))
+		on := now.Observation.Board.Count()
+		if rules.Goal != flipbfs.On {
+			missed = min(missed, on)
+		}
+		if rules.Goal != flipbfs.Off {
+			missed = min(missed, rules.Size.Cells()-on)
+		}
+	}
+	if now.Info.Solved {
+		return FlipTotals{Boards: 1, Presses: now.Info.Steps, Solved: 1}
+	}
+	return FlipTotals{Boards: 1, Presses: now.Info.Steps, Missed: int64(missed)}
+}

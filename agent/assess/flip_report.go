@@ -1,0 +1,100 @@
+package assess
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/flipstack/flipstack/agent/flipbot"
+	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/seed"
+)
+
+// MaxFlipBoards is the most boards that [EvaluateFlip] plays.
+const MaxFlipBoards = 10_000_000
+
+const defaultFlipSample = 10_000
+
+// FlipOptions steer [EvaluateFlip].
+type FlipOptions struct {
+	Seed uint64
+	// HeldOut keeps to the boards that a training run with this Seed never sees.
+	HeldOut bool
+	// Boards is the most to play. If 0, it is all of them where the rules have at
+	// most 65,536 solvable boards, and otherwise 10,000.
+	Boards int
+	// Progress, if set, is told of the boards played, from one goroutine at a time.
+	Progress func(played, most int64)
+}
+
+// A FlipReport says how a flip bot compares with the optimum.
+type FlipReport struct {
+	Model  string        `json:"model"` // for the caller to fill in
+	Rules  flipbfs.Rules `json:"rules"`
+	Search struct {
+		Depth int `json:"depth,omitempty"` // 0 for the optimal bot
+	} `json:"search"`
+	Seed    uint64 `json:"seed"`
+	Method  Method `json:"method"` // always Games
+	Pieces  int64  `json:"pieces"` // presses, in all
+	Boards  int    `json:"boards"`
+	HeldOut bool   `json:"held_out"`
+	// Solved and Optimal are the shares of the boards that were solved, and solved in the fewest presses.
+	Solved  float64 `json:"solved"`
+	Optimal float64 `json:"optimal"`
+	// Wasted is the mean of the presses past the fewest, on the solved boards.
+	Wasted float64 `json:"wasted"`
+	// Sample is nil if every board was played, so that the shares are exact.
+	Sample *FlipIntervals `json:"sample"`
+}
+
+// FlipIntervals are the shares of a sample, with their 95% intervals.
+type FlipIntervals struct {
+	Solved  Estimate `json:"solved"`
+	Optimal Estimate `json:"optimal"`
+}
+
+// EvaluateFlip plays solvable boards and compares each game with the exact
+// optimum. Bots with the same rules and options get the same boards.
+func EvaluateFlip(ctx context.Context, runner Runner, bot flipbot.Bot, options FlipOptions) (FlipReport, error) {
+	source, err := SolvableFlipBoards(bot.Rules)
+	if err != nil {
+		return FlipReport{}, err
+	}
+	if options.Boards < 0 || options.Boards > MaxFlipBoards {
+		return FlipReport{}, fmt.Errorf("%d boards is past the limit of %d", options.Boards, MaxFlipBoards)
+	}
+	if options.HeldOut {
+		_, source = source.Halves(options.Seed)
+	}
+	boards := source.Sample(cmp.Or(options.Boards, source.Listed(), defaultFlipSample), seed.Derive(options.Seed, "flip eval"))
+
+	var played int64
+	totals, err := FlipGames{Bot: bot, Boards: boards, Judge: true}.share(ctx, runner, func(result Result) {
+		if played += result.Flip[0].Boards; options.Progress != nil {
+			options.Progress(played, int64(len(boards)))
+		}
+	})
+	if err != nil {
+		return FlipReport{}, err
+	}
+	total, n := totals[0], float64(len(boards))
+	report := FlipReport{
+		Rules: bot.Rules, Seed: options.Seed, Method: Games, Pieces: total.Presses, Boards: len(boards), HeldOut: options.HeldOut,
+		Solved: float64(total.Solved) / n, Optimal: float64(total.Optimal) / n, Wasted: float64(total.Wasted) / float64(max(total.Solved, 1)),
+	}
+	report.Search.Depth = bot.Depth
+	if len(boards) != source.Listed() {
+		report.Sample = &FlipIntervals{wilson(report.Solved, n), wilson(report.Optimal, n)}
+	}
+	return report, nil
+}
+
+// wilson is the score interval of a share of n, which holds up near 0 and 1.
+func wilson(share, n float64) Estimate {
+	const z = 1.96
+	centre, half := share+z*z/(2*n), z*math.Sqrt(share*(1-share)/n+z*z/(4*n*n))
+	scale := 1 + z*z/n
+	return Estimate{Mean: share, Low: min(max((centre-half)/scale, 0), share), High: max(min((centre+half)/scale, 1), share)}
+}

@@ -1,0 +1,90 @@
+package evolve
+
+import (
+	"context"
+	"errors"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/agent/flipbot"
+)
+
+// flipRoundPresses is the most that a candidate presses in one generation: 256 boards of 4x4.
+const flipRoundPresses = 4096
+
+type flipProblem struct {
+	runner assess.Runner
+	bot    flipbot.Bot
+	boards assess.FlipBoards
+}
+
+// NewFlip returns the problem of weighing a flip bot's features; the
+// bot's own weights are ignored. It plays only the training half of the boards
+// for that seed (see [assess.FlipBoards.Halves]), and never asks a solver.
+//
+// Fitness is minus the mean presses a board. An unsolved board costs a press of
+// every cell, and one more for each cell by which it missed the goal at its closest.
+func NewFlip(bot flipbot.Bot, seed uint64, runner assess.Runner) (Problem, error) {
+	if bot.Optimal {
+		return nil, errors.New("the optimal bot has no weights to train")
+	}
+	bot.Weights = make([]float64, len(bot.Features))
+	if err := bot.Validate(); err != nil {
+		return nil, err
+	}
+	all, err := assess.SolvableFlipBoards(bot.Rules)
+	if err != nil {
+		return nil, err
+	}
+	training, _ := all.Halves(seed)
+	return &flipProblem{runner, bot, training}, nil
+}
+
+func (p *flipProblem) Features() []Feature {
+	features := make([]Feature, len(p.bot.Features))
+	for i, name := range p.bot.Features {
+		features[i].Name = name // All are small counts, of a like spread.
+	}
+	return features
+}
+
+func (p *flipProblem) cells() int { return p.bot.Rules.Size.Cells() }
+
+func (p *flipProblem) roundBoards() int {
+	if listed := p.boards.Listed(); listed > 0 {
+		return min(listed, flipRoundPresses/p.cells())
+	}
+	return flipRoundPresses / p.cells()
+}
+
+func (p *flipProblem) Cost(round Round) int64 {
+	return int64(round.Population) * int64(p.roundBoards()*p.cells())
+}
+
+func (p *flipProblem) Evaluate(ctx context.Context, round Round, candidates [][]float64) (Evaluation, error) {
+	return p.play(ctx, candidates, p.roundBoards(), round.Seed)
+}
+
+func (p *flipProblem) Choose(ctx context.Context, finalists [][]float64, seed uint64, budget int64) (int, int64, error) {
+	const mostBoards = 32_768
+	boards := min(budget/int64(len(finalists)*p.cells()), mostBoards)
+	if boards == 0 || len(finalists) == 1 {
+		return 0, 0, nil
+	}
+	evaluation, err := p.play(ctx, finalists, int(boards), seed)
+	if err != nil {
+		return 0, 0, err
+	}
+	return floats.MaxIdx(evaluation.Fitness), evaluation.Spent, nil
+}
+
+func (p *flipProblem) play(ctx context.Context, candidates [][]float64, boards int, seed uint64) (Evaluation, error) {
+	totals, err := assess.PlayFlip(ctx, p.runner, assess.FlipGames{Bot: p.bot, Weights: candidates, Boards: p.boards.Sample(boards, seed)})
+	evaluation := Evaluation{Size: p.bot.Rules.Size.String()}
+	for _, total := range totals {
+		evaluation.Fitness = append(evaluation.Fitness, -float64(total.Presses+total.Missed)/float64(total.Boards))
+		evaluation.Spent += total.Presses
+	}
+	return evaluation, err
+}

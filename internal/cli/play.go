@@ -1,7 +1,148 @@
 package cli
 
-import "errors"
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flipstack/flipstack/agent"
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/models"
+	"github.com/flipstack/flipstack/replay"
+	"github.com/flipstack/flipstack/replay/player"
+)
 
 func playCommand() Command {
-	return Command{Name: "play", Summary: "Not built yet", Run: func(*Call) error { return errors.New("not built yet") }}
+	return Command{
+		Name:    "play",
+		Summary: "Play a game yourself, with hints",
+		About: "In Tetris the arrows, or a, d, w and s, move and turn the piece, and space drops it. Under the standard rules " +
+			"the piece waits above the board while you aim; under the wide rules it falls, and can slide under an overhang. " +
+			"In flip, click a cell, or move the cursor and press space. h asks for a hint, q quits, and ? lists the keys.\n\n" +
+			"The rules are those of --hint's model, or else standard 10x20 with one preview; flags override them. " +
+			"Without --out, play offers to save the game on exit.",
+		Examples: []string{
+			"play",
+			"play --rules wide --out mine.replay",
+			"play --hint model.json --seed 7 # the pieces that watch --seed 7 deals",
+			"play --game flip --size 5x5",
+		},
+		Flags: slices.Concat([]Flag{
+			ChoiceFlag("game", "the game (default: that of --hint, or tetris)", "tetris", "flip"),
+			ModelFlag("hint", "the model that gives hints (default: dt20, or optimal for flip)"),
+		}, RulesFlags(), FlipRulesFlags(), SearchFlags(), []Flag{
+			SeedFlag("the seed that deals the pieces or the puzzle (default: drawn, and shown)"),
+			FileFlag("out", "save the game as a replay, as it goes"),
+			ForceFlag(),
+		}, playerFlags()),
+		Run: runPlay,
+	}
+}
+
+func runPlay(c *Call) error {
+	model, err := playHintModel(c)
+	if err != nil {
+		return err
+	}
+	header := replay.Header{Seed: new(c.Seed())}
+	if model.Flip != nil {
+		header.Start.Flip.Rules = model.Flip.Rules
+		header.Start.Flip.Board, err = model.Flip.Rules.Deal(c.Seed())
+	} else {
+		header.Start.Tetris, err = tetris.New(model.Tetris.Rules, c.Seed())
+	}
+	if err != nil {
+		return err
+	}
+	path, err := playerOutput(c)
+	if err != nil {
+		return err
+	}
+	if err := needTerminal(c, "a program can play through serve"); err != nil {
+		return err
+	}
+	options := playerOptions(c, header)
+	options.Title, options.Model = "Your game", model
+	show := func(w *replay.Writer) (replay.Position, error) {
+		return player.Play(c.Context, header.Start, w, options)
+	}
+	if path != "" {
+		return showInto(c, path, header, show)
+	}
+
+	var recording bytes.Buffer
+	w, err := replay.NewWriter(&recording, header)
+	if err != nil {
+		return err
+	}
+	last, err := show(w)
+	printOutcome(c, header, &last)
+	if err != nil || last.Tally().Moves == 0 {
+		return err
+	}
+	return offerToSave(c, recording.Bytes())
+}
+
+// playHintModel returns the model that gives hints, under the rules of the game.
+func playHintModel(c *Call) (*models.Model, error) {
+	if c.Has("hint") {
+		model, err := c.Model(c.String("hint"))
+		if err == nil && c.Has("game") && c.String("game") != model.Game() {
+			return nil, Usagef("--hint %s plays %s, but --game is %s", text.ShellWord(c.String("hint")), model.Game(), c.String("game"))
+		}
+		return model, err
+	}
+	if c.String("game") == "flip" {
+		model, err := models.Builtin("optimal")
+		if err == nil {
+			*model.Flip, err = c.FlipBot(*model.Flip)
+		}
+		return model, err
+	}
+	if err := c.Refuse("the game is Tetris; add --game flip", "goal", "toggle"); err != nil {
+		return nil, err
+	}
+	model, err := models.Builtin("dt20")
+	if err == nil {
+		model.Tetris.Rules.Preview, model.Tetris.Search = 1, agent.DefaultSearch(1)
+		*model.Tetris, err = c.TetrisBot(*model.Tetris)
+	}
+	return model, err
+}
+
+// offerToSave asks whether and where to save a replay, until it is saved or declined.
+func offerToSave(c *Call, recording []byte) error {
+	keyboard, err := c.Open(stdinPath)
+	if err != nil || !IsTerminal(c.Stdin) {
+		c.Notef("The game was not saved, since standard input is not a terminal to ask; use --out.")
+		return nil
+	}
+	for answers := bufio.NewScanner(keyboard); ; {
+		path := FreeName("game.replay")
+		fmt.Fprintf(c.Stderr, "Save the replay as %s? [Y/n, or another name] ", path)
+		if !answers.Scan() {
+			c.Notef("")
+			return c.Context.Err()
+		}
+		switch answer := strings.TrimSpace(answers.Text()); text.Fold(answer) {
+		case "n", "no", "q":
+			return nil
+		case "", "y", "yes":
+		default:
+			if path = answer; !strings.Contains(path, ".") {
+				path += ".replay"
+			}
+		}
+		if exists(path) {
+			c.Notef("%s already exists.", text.Safe(path))
+		} else if err := c.WriteFile(path, recording); err != nil {
+			c.Notef("%v", err)
+		} else {
+			c.Printf("Wrote %s\n", text.Safe(path))
+			return nil
+		}
+	}
 }

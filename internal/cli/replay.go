@@ -1,7 +1,83 @@
 package cli
 
-import "errors"
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/models"
+	"github.com/flipstack/flipstack/replay"
+	"github.com/flipstack/flipstack/replay/player"
+)
 
 func replayCommand() Command {
-	return Command{Name: "replay", Summary: "Not built yet", Run: func(*Call) error { return errors.New("not built yet") }}
+	return Command{
+		Name:    "replay",
+		Args:    "FILE",
+		Summary: "Show a replay in the terminal",
+		About: "Space pauses, the arrows step and change the speed, q quits, and ? lists the other keys. " +
+			"For a bot's game, the why panel sets each move against the runner-up, feature by feature.",
+		Examples: []string{
+			"replay game.replay",
+			"replay game.replay --at 120 # start paused after move 120",
+			"replay loss.replay --speed 0.5 --ascii",
+		},
+		Flags: slices.Concat([]Flag{
+			playerSpeedFlag(),
+			CountFlag("at", "MOVE", "start paused, after this many moves", 0, NoLimit),
+		}, playerFlags()),
+		Run: runReplay,
+	}
+}
+
+func runReplay(c *Call) error {
+	name := InputName(c.Args[0])
+	r, err := c.openReplay(c.Args[0])
+	if err != nil {
+		return err
+	}
+	options := playerOptions(c, r.Header())
+	options.Title = cmp.Or(options.Title, filepath.Base(name))
+	if options.Paused = c.Has("at"); options.Paused {
+		at, err := c.replayPosition("at", r)
+		if err != nil {
+			return err
+		}
+		if err := r.SeekTo(at); err != nil {
+			return text.InFile(name, err)
+		}
+	}
+	if options.Model, err = replayModel(r.Header()); err != nil {
+		c.Notef("warning: the moves of %s can't be explained: %v", text.Safe(name), err)
+	}
+	if err := needTerminal(c, "to read a replay without one, use inspect or export"); err != nil {
+		return err
+	}
+	return text.InFile(name, player.Replay(c.Context, r, options))
+}
+
+// replayModel returns the model that played a replay, or nil if a person did.
+func replayModel(header replay.Header) (*models.Model, error) {
+	if header.Model == nil {
+		return nil, nil
+	}
+	model, err := models.Parse(header.Model, nil)
+	switch start := &header.Start; {
+	case err != nil:
+		return nil, fmt.Errorf("its model is unreadable: %w", err)
+	case start.IsFlip() && model.Flip != nil:
+		model.Flip.Rules = start.Flip.Rules
+		err = model.Flip.Validate()
+	case !start.IsFlip() && model.Tetris != nil:
+		model.Tetris.Rules = start.Tetris.Rules()
+		err = model.Tetris.Validate()
+	default:
+		err = fmt.Errorf("its model is not for %s", start.Game())
+	}
+	if err != nil {
+		return nil, err
+	}
+	return model, nil
 }

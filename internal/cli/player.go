@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+
+	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/replay"
+	"github.com/flipstack/flipstack/replay/player"
+)
+
+// playerFlags are those that replay, watch and play share.
+func playerFlags() []Flag {
+	return []Flag{
+		BoolFlag("ascii", "draw with ASCII characters alone"),
+		BoolFlag("bell", "ring the terminal's bell when rows clear and when the game ends"),
+	}
+}
+
+func playerSpeedFlag() Flag {
+	f := NumberFlag("speed", "N|max", "moves a second, or max for as fast as it can go (default 3, or 1 for flip)", 0.01, 1e9)
+	number := f.parse
+	f.parse = func(s string) (any, error) {
+		if text.Fold(s) == "max" {
+			return math.Inf(1), nil
+		}
+		speed, err := number(s)
+		if err != nil {
+			return nil, fmt.Errorf("%w; a speed is moves a second, or max", err)
+		}
+		return speed, nil
+	}
+	return f
+}
+
+func playerOptions(c *Call, header replay.Header) player.Options {
+	return player.Options{Title: header.Player, Seed: header.Seed, Speed: c.Number("speed"), ASCII: c.Bool("ascii"), Bell: c.Bool("bell")}
+}
+
+// needTerminal explains why the player can't run, if so, and what to do instead.
+func needTerminal(c *Call, instead string) error {
+	if err := player.CheckTerminal(); err != nil {
+		return fmt.Errorf("this command needs a terminal, but %w; %s", err, instead)
+	}
+	return nil
+}
+
+// playerOutput is [Call.Output] for an --out that has no default.
+func playerOutput(c *Call) (string, error) {
+	if !c.Has("out") {
+		return "", c.Refuse("there is no --out to replace", "force")
+	}
+	return c.Output("out")
+}
+
+// A showing runs the player, and records into w unless that is nil.
+type showing func(w *replay.Writer) (replay.Position, error)
+
+// showInto records a showing into a checked output as it goes.
+func showInto(c *Call, path string, header replay.Header, show showing) error {
+	file, err := c.CreateFile(path)
+	if err != nil {
+		return err
+	}
+	var last replay.Position
+	w, err := replay.NewWriter(file, header)
+	if err == nil {
+		last, err = show(w)
+	}
+	err = errors.Join(err, file.Close())
+	if _, failed := errors.AsType[*fs.PathError](err); failed {
+		return writeError(path, err)
+	}
+	printOutcome(c, header, &last)
+	c.Printf("Wrote %s\n", text.Safe(path))
+	return err
+}
+
+// printOutcome leaves a line about the game, since the screen is gone.
+func printOutcome(c *Call, header replay.Header, last *replay.Position) {
+	var line string
+	if tally := last.Tally(); !last.IsFlip() {
+		line = fmt.Sprintf("%s, %s, score %s (%v", text.Plural(tally.Moves, "move"), text.Plural(tally.Lines, "line"),
+			text.Count(tally.Score), last.Tetris.Rules())
+	} else if line = fmt.Sprintf("after %s (flip %v", text.Plural(tally.Moves, "press"), last.Flip.Rules); last.Flip.Rules.Solved(last.Flip.Board) {
+		line = "Solved " + line
+	} else {
+		line = "Not solved " + line
+	}
+	if header.Seed != nil {
+		line += fmt.Sprintf(", seed %d", *header.Seed)
+	}
+	c.Printf("%s)\n", line)
+}

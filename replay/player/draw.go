@@ -1,0 +1,169 @@
+package player
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/uniseg"
+
+	"github.com/flipstack/flipstack/internal/text"
+)
+
+// A canvas draws views on a screen.
+type canvas struct {
+	screen tcell.Screen
+	*theme
+}
+
+func (c canvas) width(s string) int { return uniseg.StringWidth(c.spell(s)) }
+
+// write draws text and returns the column after it.
+func (c canvas) write(x, y int, s string, style tcell.Style) int {
+	c.screen.PutStrStyled(x, y, c.spell(s), style)
+	return x + c.width(s)
+}
+
+// writeBefore draws text that ends just before a column.
+func (c canvas) writeBefore(x, y int, s string, style tcell.Style) {
+	c.write(x-c.width(s), y, s, style)
+}
+
+// cut shortens text to a width.
+func (c canvas) cut(s string, width int) string {
+	if c.width(s) <= width {
+		return s
+	}
+	runes := []rune(s)
+	runes = runes[:min(len(runes), max(0, width))]
+	for len(runes) > 0 && c.width(string(runes)) >= width {
+		runes = runes[:len(runes)-1]
+	}
+	return string(runes) + "…"
+}
+
+// wrap breaks text into lines between words.
+func (c canvas) wrap(s string, width int) (lines []string) {
+	for _, word := range strings.Fields(s) {
+		if last := len(lines) - 1; last >= 0 && c.width(lines[last])+1+c.width(word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
+
+func (c canvas) drawView(v *view, l *layout, keys []binding) {
+	c.screen.Fill(' ', c.plain)
+	if !l.fits {
+		c.drawTooSmall(l)
+		return
+	}
+	c.drawBoard(&v.board, l.grid)
+	c.drawPanel(v, l.panel)
+	if v.timeline != nil {
+		c.drawTimeline(v.timeline, l)
+	}
+	c.drawFooter(v, l.footer, keys)
+}
+
+func (c canvas) drawTooSmall(l *layout) {
+	lines := c.wrap("Window too small.", l.window.X)
+	lines = append(lines, c.wrap(fmt.Sprintf("It is %dx%d, and this game needs %dx%d. Enlarge it, or press q to quit.",
+		l.window.X, l.window.Y, l.least.X, l.least.Y), min(l.window.X, 36))...)
+	for i, line := range lines {
+		c.write(max(0, l.window.X-c.width(line))/2, max(0, l.window.Y-len(lines))/2+i, line, c.plain)
+	}
+}
+
+// stateWidth is the room before the timeline's track, as for "paused 100k/s".
+const stateWidth = 15
+
+// count writes how far along the timeline a position is.
+func (t *timeline) count(at int64) string {
+	if t.live {
+		return text.Count(at) + " / " + text.Count(t.last) + "+"
+	}
+	return text.Count(at) + " / " + text.Count(t.last)
+}
+
+func (c canvas) drawTimeline(t *timeline, l *layout) {
+	y, state := l.timeline.Min.Y, "▶"
+	switch {
+	case t.at == t.last && !t.live:
+		state = "■ end"
+	case t.pace == still:
+		state = "paused"
+	}
+	c.write(c.write(l.timeline.Min.X, y, state, c.accent)+1, y, t.speed, c.plain)
+	c.writeBefore(l.timeline.Max.X, y, t.count(t.at), c.plain)
+	if l.bar.Empty() {
+		return
+	}
+	column := func(move int64) int {
+		return l.bar.Min.X + int(float64(move-t.first)/float64(max(1, t.last-t.first))*float64(l.bar.Dx()-1)+0.5)
+	}
+	head := column(t.at)
+	c.write(l.bar.Min.X, y, strings.Repeat("─", l.bar.Dx()), c.faint)
+	c.write(l.bar.Min.X, y, strings.Repeat("━", head-l.bar.Min.X), c.accent)
+	if t.highest >= t.first {
+		c.write(column(t.highest), y, "▲", c.bad)
+	}
+	c.write(head, y, "●", c.strong)
+}
+
+func (c canvas) drawFooter(v *view, row image.Rectangle, keys []binding) {
+	x, y := row.Min.X, row.Min.Y
+	switch {
+	case v.asking:
+		x = c.write(c.write(x, y, "Go to move: ", c.accent), y, v.typed+"█", c.strong) + 2
+	case v.remark != "":
+		c.write(x, y, c.cut(v.remark, row.Dx()), c.strong)
+		return
+	}
+	keys = slices.DeleteFunc(slices.Clone(keys), func(b binding) bool { return b.label == "" })
+	needed := func() (width int) {
+		for _, b := range keys {
+			width += c.width(b.label+b.brief) + 3
+		}
+		return width - 2
+	}
+	// The last two, help and quit, stay whatever else goes.
+	for len(keys) > 2 && x+needed() > row.Max.X {
+		keys = slices.Delete(keys, len(keys)-3, len(keys)-2)
+	}
+	for _, b := range keys {
+		x = c.write(c.write(x, y, b.label, c.plain.Bold(true))+1, y, b.brief, c.faint) + 2
+	}
+}
+
+// drawHelp lists the keys in a box or, in a small window, all over it.
+func (c canvas) drawHelp(keys []binding, width, height int) {
+	keys = slices.DeleteFunc(slices.Clone(keys), func(b binding) bool { return b.name == "" })
+	var nameWidth, aboutWidth int
+	for _, b := range keys {
+		nameWidth, aboutWidth = max(nameWidth, len(b.name)+2), max(aboutWidth, len(b.about))
+	}
+	inner := nameWidth + aboutWidth + 4
+	x, y := (width-inner-2)/2, (height-len(keys)-4)/2
+	if x < 0 || y < 0 {
+		c.screen.Fill(' ', c.plain)
+		x, y = 0, 0
+	} else {
+		c.write(x, y, "╭"+strings.Repeat("─", inner)+"╮", c.accent)
+		c.write(x+2, y, " Keys ", c.strong)
+		for row := range len(keys) + 2 {
+			c.write(x, y+1+row, "│"+strings.Repeat(" ", inner)+"│", c.accent)
+		}
+		c.write(x, y+len(keys)+3, "╰"+strings.Repeat("─", inner)+"╯", c.accent)
+		c.writeBefore(x+inner, y+len(keys)+3, " any key goes back ", c.faint)
+		x, y = x+3, y+2
+	}
+	for i, b := range keys {
+		c.write(x, y+i, b.name, c.strong)
+		c.write(x+nameWidth, y+i, b.about, c.plain)
+	}
+}

@@ -1,0 +1,158 @@
+package player
+
+import (
+	"image"
+
+	"github.com/flipstack/flipstack/flipbfs"
+)
+
+// Sizes are in characters. A character is one dot wide and two high, so a dot is about square.
+const (
+	minPanelWidth  = 20
+	whyPanelWidth  = 44 // the least that shows all of the why panel's columns
+	maxPanelWidth  = 56
+	minPanelHeight = 8
+	maxPanelHeight = 30
+	gutter         = 2
+)
+
+// A layout says where the parts of a view go.
+type layout struct {
+	window image.Point
+	fits   bool
+	// least is the smallest window that would fit.
+	least image.Point
+
+	grid  grid
+	panel image.Rectangle
+	// timeline and footer are one row each, and bar is the timeline's track.
+	timeline, bar, footer image.Rectangle
+}
+
+// A grid places the tiles of a picture.
+type grid struct {
+	origin image.Point // of the top left tile
+	// columns and rows count tiles, and sky is how many of the rows are above the board.
+	columns, rows, sky int
+	// scale is the dots from one tile to the next, of which gap stay blank.
+	scale, gap int
+	// top is the blank dots above the first row, so that the last ends with a character.
+	top int
+}
+
+func (g grid) size() image.Point {
+	return image.Pt(g.columns*g.scale-g.gap, (g.top+g.rows*g.scale-g.gap+1)/2)
+}
+
+// labelled reports whether there is room to number the rows and columns of flip.
+func (g grid) labelled() bool { return g.scale >= 4 }
+
+// margins returns the room that a grid needs before and after it, for walls or labels.
+func (g grid) margins(flip bool) (before, after image.Point) {
+	switch {
+	case !flip:
+		return image.Pt(1, 0), image.Pt(1, 1)
+	case g.labelled():
+		return image.Pt(3, 1), image.Pt(1, 0)
+	}
+	return image.Pt(1, 0), image.Pt(1, 0)
+}
+
+func (g grid) outerSize(flip bool) image.Point {
+	before, after := g.margins(flip)
+	return g.size().Add(before).Add(after)
+}
+
+// grids lists the ways to draw a picture, the best first.
+func grids(p *picture, t *theme) []grid {
+	var list []grid
+	if p.flip {
+		for _, scale := range []int{12, 10, 8, 6, 4, 2, 1} {
+			g := grid{columns: p.width, rows: p.height, scale: scale}
+			if g.labelled() {
+				g.gap = 2
+			}
+			if scale == 4 && t.rich {
+				g.gap = 1
+			}
+			list = append(list, g)
+		}
+		return list
+	}
+	fewest, most := 0, 0
+	if p.aimed {
+		fewest, most = 1, skyRows
+	}
+	for scale := 4; scale > 0; scale-- {
+		// An odd scale splits characters between tiles, which takes colour to do well.
+		for sky := most; sky >= fewest && (scale != 3 || t.rich); sky-- {
+			rows := p.height + sky
+			list = append(list, grid{columns: p.width, rows: rows, sky: sky, scale: scale, top: rows * scale % 2})
+		}
+	}
+	return list
+}
+
+// arrange draws the board as large as leaves the panel its room. Only to keep
+// a tile two characters wide does it narrow the panel.
+func arrange(v *view, width, height int, t *theme) layout {
+	l := layout{window: image.Pt(width, height)}
+	below := 1
+	if v.timeline != nil {
+		below = 2
+	}
+	var board image.Point
+	for _, l.grid = range grids(&v.board, t) {
+		board = l.grid.outerSize(v.board.flip)
+		panel := minPanelWidth
+		if l.grid.scale > 2 {
+			panel = whyPanelWidth
+		}
+		l.least = image.Pt(board.X+gutter+panel, max(board.Y, minPanelHeight)+below)
+		if l.fits = l.least.X <= width && l.least.Y <= height; l.fits {
+			break
+		}
+	}
+	if !l.fits {
+		return l
+	}
+	used := image.Pt(min(width, board.X+gutter+maxPanelWidth), min(height-below, max(board.Y, maxPanelHeight)))
+	if used.X > board.X+gutter+whyPanelWidth+2 {
+		used.X = min(used.X, width-2)
+	}
+	space := min(1, height-below-used.Y) // between the board and the rows below it
+	corner := image.Pt(width-used.X, height-below-space-used.Y).Div(2)
+	before, _ := l.grid.margins(v.board.flip)
+	l.grid.origin = corner.Add(before).Add(image.Pt(0, (used.Y-board.Y)/2))
+	l.panel = image.Rectangle{corner.Add(image.Pt(board.X+gutter, 0)), corner.Add(used)}
+
+	row := image.Rect(corner.X, 0, corner.X+used.X, 1).Add(image.Pt(0, l.panel.Max.Y+space))
+	l.footer = row.Add(image.Pt(0, below-1))
+	if v.timeline != nil {
+		l.timeline, l.bar = row, row
+		l.bar.Min.X += stateWidth
+		l.bar.Max.X = max(l.bar.Min.X, row.Max.X-len(v.timeline.count(v.timeline.last))-1)
+	}
+	return l
+}
+
+// A target is what the mouse points at.
+type target struct {
+	onBoard bool
+	cell    flipbfs.Cell
+	// along is the way along the timeline, from 0 to 1.
+	onTimeline bool
+	along      float64
+}
+
+func (l *layout) targetAt(x, y int) target {
+	at, g := image.Pt(x, y), l.grid
+	switch inside := at.Sub(g.origin); {
+	case !l.fits:
+	case at.In(l.bar):
+		return target{onTimeline: true, along: float64(x-l.bar.Min.X) / float64(max(1, l.bar.Dx()-1))}
+	case inside.In(image.Rectangle{Max: g.size()}):
+		return target{onBoard: true, cell: flipbfs.Cell{Row: 2 * inside.Y / g.scale, Column: inside.X / g.scale}}
+	}
+	return target{}
+}

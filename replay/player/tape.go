@@ -1,0 +1,189 @@
+package player
+
+import (
+	"io"
+
+	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/replay"
+)
+
+// A frame is a position with all that it takes to draw and explain it.
+type frame struct {
+	position replay.Position
+	colors   replay.Colors
+	// pressed has a bit for each cell of flip that has been pressed, and last is the latest.
+	pressed uint64
+	last    flipbfs.Cell
+	// move is the one played from here, unless the game ends here.
+	move    replay.Move
+	hasMove bool
+}
+
+func newFrame(start replay.Position) frame {
+	f := frame{position: start}
+	if !start.IsFlip() {
+		f.colors = replay.NewColors(start.Tetris.Board())
+	}
+	return f
+}
+
+func (f *frame) number() int64 { return f.position.Tally().Moves }
+
+// follow notes the move that led to the frame's position.
+func (f *frame) follow(move replay.Move) {
+	if f.position.IsFlip() {
+		f.pressed |= 1 << f.position.Flip.Rules.Size.Index(move.Cell)
+		f.last = move.Cell
+	} else {
+		f.colors.Lock(move.Placement)
+	}
+}
+
+// A tape is a game that can be wound either way.
+type tape interface {
+	// frame returns where the tape stands. It is good until the tape moves.
+	frame() *frame
+	// forward goes one move on. The frame must have a move.
+	forward() error
+	// seek goes to a position within the span.
+	seek(move int64) error
+	span() span
+	// highest returns the position of the span with the highest stack.
+	highest() int64
+	flush() error
+}
+
+// A span is the positions that a tape can seek to.
+type span struct {
+	first, last int64
+	end         replay.End
+	// live is true if the game goes on past last.
+	live bool
+}
+
+// A recordedTape reads a replay. Its reader stands one move past the frame.
+type recordedTape struct {
+	reader *replay.Reader
+	now    frame
+}
+
+func newRecordedTape(reader *replay.Reader) (*recordedTape, error) {
+	t := &recordedTape{reader: reader}
+	return t, t.seek(reader.Position().Tally().Moves)
+}
+
+func (t *recordedTape) frame() *frame  { return &t.now }
+func (t *recordedTape) highest() int64 { return t.reader.Summary().HighestAt }
+func (t *recordedTape) flush() error   { return nil }
+
+func (t *recordedTape) span() span {
+	summary := t.reader.Summary()
+	return span{first: t.reader.First(), last: summary.Moves, end: summary.End}
+}
+
+func (t *recordedTape) forward() error {
+	t.now.follow(t.now.move)
+	return t.read()
+}
+
+func (t *recordedTape) read() (err error) {
+	t.now.position = *t.reader.Position()
+	t.now.move, err = t.reader.Next()
+	t.now.hasMove = err == nil
+	return unlessEOF(err)
+}
+
+func (t *recordedTape) seek(move int64) error {
+	from := move
+	if t.reader.Position().IsFlip() {
+		// A bot presses no cell twice, so these moves tell all that it has pressed.
+		from = max(t.reader.First(), move-flipbfs.MaxPlayCells)
+	}
+	if err := t.reader.SeekTo(from); err != nil {
+		return err
+	}
+	t.now = frame{colors: *t.reader.Colors()}
+	err := t.read()
+	for err == nil && t.now.number() < move {
+		err = t.forward()
+	}
+	return err
+}
+
+func unlessEOF(err error) error {
+	if err == io.EOF {
+		return nil
+	}
+	return err
+}
+
+// historyMoves is how far back a live game can be wound.
+const historyMoves = 10_000
+
+// A liveTape has a bot play as the tape moves on. The bot is one move ahead of
+// the newest frame, and a move is recorded only once it has been shown.
+type liveTape struct {
+	game replay.Game
+	log  *recorder
+	// history is a ring of the latest frames. The counts are of moves since the start.
+	history     []frame
+	at, reached int64
+}
+
+func newLiveTape(game replay.Game, log *recorder) (*liveTape, error) {
+	t := &liveTape{game: game, log: log, history: make([]frame, historyMoves+1)}
+	t.history[0] = newFrame(game.Position)
+	return t, t.think()
+}
+
+func (t *liveTape) slot(count int64) *frame { return &t.history[count%(historyMoves+1)] }
+
+func (t *liveTape) frame() *frame  { return t.slot(t.at) }
+func (t *liveTape) newest() *frame { return t.slot(t.reached) }
+func (t *liveTape) oldest() int64  { return max(0, t.reached-historyMoves) }
+func (t *liveTape) flush() error   { return t.log.flush() }
+
+func (t *liveTape) think() (err error) {
+	f := t.newest()
+	f.move, err = t.game.Next()
+	f.hasMove = err == nil
+	return unlessEOF(err)
+}
+
+func (t *liveTape) forward() error {
+	if t.at++; t.at <= t.reached {
+		return nil
+	}
+	before, after := t.newest(), t.frame()
+	t.reached++
+	after.position, after.colors, after.pressed = t.game.Position, before.colors, before.pressed
+	after.follow(before.move)
+	if err := t.log.add(before.move, &after.position); err != nil {
+		return err
+	}
+	return t.think()
+}
+
+func (t *liveTape) seek(move int64) error {
+	t.at = t.reached - (t.newest().number() - move)
+	return nil
+}
+
+func (t *liveTape) span() span {
+	s := span{first: t.slot(t.oldest()).number(), last: t.newest().number(), end: replay.Unfinished, live: t.newest().hasMove}
+	if !s.live {
+		s.end = t.game.End()
+	}
+	return s
+}
+
+func (t *liveTape) highest() (move int64) {
+	rows := -1
+	for count := t.oldest(); count <= t.reached; count++ {
+		f := t.slot(count)
+		if height := f.position.Tetris.Board().StackHeight(); height > rows {
+			rows, move = height, f.number()
+		}
+	}
+	return move
+}

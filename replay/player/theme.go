@@ -1,0 +1,119 @@
+package player
+
+import (
+	"image/color"
+	"strings"
+
+	"github.com/gdamore/tcell/v2"
+
+	"github.com/flipstack/flipstack/internal/draw"
+)
+
+// A theme is the styles and characters that a terminal can show. Without rich
+// colour, every kind of tile has characters of its own.
+type theme struct {
+	// rich is true if the terminal has 256 colours or more, and block characters.
+	rich, ascii bool
+	colors      int
+
+	plain, faint, strong, accent, good, bad tcell.Style
+	// toASCII rewrites the few other characters that text has.
+	toASCII *strings.Replacer
+}
+
+// The greys and accents are among the 256 colours, so they look alike everywhere.
+const (
+	backdropColor = tcell.Color234
+	wellColor     = tcell.Color232
+	dotColor      = tcell.Color237
+	wallColor     = tcell.Color60
+	offColor      = tcell.Color238
+	onColor       = tcell.Color221
+	brightColor   = tcell.Color231
+	fatalColor    = tcell.Color196
+)
+
+func newTheme(colors int, ascii bool) *theme {
+	t := &theme{rich: colors >= 256 && !ascii, ascii: ascii, colors: colors}
+	t.faint, t.strong = t.plain.Dim(true), t.plain.Bold(true)
+	t.accent, t.good, t.bad = t.strong, t.plain, t.plain
+	switch {
+	case t.rich:
+		t.plain = t.plain.Background(backdropColor).Foreground(tcell.Color252)
+		t.faint, t.strong = t.plain.Foreground(tcell.Color245), t.plain.Foreground(brightColor).Bold(true)
+		t.accent, t.good, t.bad = t.plain.Foreground(tcell.Color81), t.plain.Foreground(tcell.Color114), t.plain.Foreground(tcell.Color210)
+	case colors >= 8:
+		t.accent, t.good, t.bad = t.strong.Foreground(tcell.ColorTeal), t.plain.Foreground(tcell.ColorGreen), t.plain.Foreground(tcell.ColorMaroon)
+	}
+	t.toASCII = strings.NewReplacer("←→↑↓", "arrows", "←→", "left/right", "↑↓", "up/down", "↑", "up", "↓", "down",
+		"─", "-", "━", "=", "●", "O", "▲", "^", "▶", ">", "■", "#", "‖", "|", "│", "|", "…", "~",
+		"╭", "+", "╮", "+", "╰", "+", "╯", "+", "█", "_")
+	return t
+}
+
+// spell returns text as the terminal can show it.
+func (t *theme) spell(text string) string {
+	if !t.ascii {
+		return text
+	}
+	return strings.Map(func(r rune) rune {
+		if r > '~' {
+			return '?'
+		}
+		return r
+	}, t.toASCII.Replace(text))
+}
+
+// basicColors are those of the pieces, by kind, on a terminal with eight.
+var basicColors = [...]tcell.Color{
+	tcell.ColorTeal, tcell.ColorOlive, tcell.ColorPurple, tcell.ColorMaroon, tcell.ColorGreen, tcell.ColorNavy,
+	tcell.ColorDefault, tcell.ColorPurple, tcell.ColorTeal, tcell.ColorGreen, tcell.ColorOlive,
+}
+
+// color returns a tile's colour.
+func (t *theme) color(of tile) tcell.Color {
+	switch piece := of.fill == ghost || of.fill == locked || of.fill == falling; {
+	case t.rich && of.fill == ghost:
+		return shade(draw.PieceColor(of.kind), 45)
+	case t.rich && of.fill == locked:
+		return shade(draw.PieceColor(of.kind), 90)
+	case t.colors >= 256 && piece:
+		return tcell.FromImageColor(draw.PieceColor(of.kind))
+	case t.rich:
+		return [...]tcell.Color{sky: backdropColor, empty: wellColor, flash: brightColor, fatal: fatalColor,
+			off: offColor, on: onColor, wall: wallColor}[of.fill]
+	case t.colors < 8:
+	case piece && of.kind >= 0:
+		return basicColors[of.kind]
+	case of.fill == fatal:
+		return tcell.ColorMaroon
+	case of.fill == on:
+		return tcell.ColorOlive
+	}
+	return tcell.ColorDefault
+}
+
+// pattern returns the two characters that fill a tile.
+func (t *theme) pattern(f fill) string {
+	switch {
+	case f == sky:
+		return "  "
+	case t.ascii:
+		return [...]string{empty: " .", ghost: "::", locked: "##", falling: "@@", flash: "==", fatal: "XX", off: "..", on: "##"}[f]
+	case f == empty:
+		return " ·"
+	case t.rich:
+		return "██"
+	}
+	return [...]string{ghost: "░░", locked: "██", falling: "▓▓", flash: "══", fatal: "XX", off: "░░", on: "██"}[f]
+}
+
+// symbol returns the two characters of a mark.
+func symbol(m mark) string {
+	return [...]string{pressedMark: "()", pressMark: "><", rivalMark: "[]", hintMark: "<>"}[m]
+}
+
+// shade darkens a colour to a percentage of its brightness.
+func shade(c color.RGBA, percent int32) tcell.Color {
+	return tcell.NewRGBColor(int32(c.R)*percent/100, int32(c.G)*percent/100, int32(c.B)*percent/100)
+}

@@ -1,0 +1,274 @@
+package player
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/flipstack/flipstack/internal/text"
+)
+
+// Speeds are in moves a second.
+const (
+	tetrisSpeed = 3
+	flipSpeed   = 1
+	// Past followableSpeed, moves are neither animated nor explained.
+	followableSpeed = 20
+	skipMoves       = 100
+	maxTypedDigits  = 18
+)
+
+var speeds = [...]float64{0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, 50, 100, 1e3, 1e4, 1e5, math.Inf(1)}
+
+// A viewer is the scene of a game that someone else plays.
+type viewer struct {
+	tape tape
+	*narrator
+
+	paused bool
+	speed  float64
+	// resumeSpeed is the one that running flat out returns to.
+	resumeSpeed float64
+	// progress is how much of the frame's move has been shown, from 0 to 1.
+	progress float64
+	// target, unless 0, is a move that a live game is hurrying to.
+	target  int64
+	hideWhy bool
+	// typed is the number of a move to go to, while asking is true.
+	asking bool
+	typed  string
+	remark string // answers the last key
+	chime
+	// rate is the moves a second of late, when running flat out.
+	rate float64
+}
+
+func newViewer(t tape, options Options) (*viewer, error) {
+	if !(options.Speed >= 0) {
+		return nil, fmt.Errorf("the speed is %v, but must be above 0", options.Speed)
+	}
+	position := &t.frame().position
+	n, err := newNarrator(position, options)
+	if err != nil {
+		return nil, err
+	}
+	v := &viewer{tape: t, narrator: n, paused: options.Paused, speed: options.Speed, resumeSpeed: tetrisSpeed}
+	if position.IsFlip() {
+		v.resumeSpeed = flipSpeed
+	}
+	if v.speed == 0 {
+		v.speed = v.resumeSpeed
+	}
+	return v, nil
+}
+
+func (v *viewer) keys() []binding {
+	if v.asking {
+		return promptKeys()
+	}
+	return viewerKeys(v.tape.frame().position.IsFlip())
+}
+
+func (v *viewer) pace() pace {
+	switch {
+	case v.asking || !v.tape.frame().hasMove:
+		return still
+	case v.target > 0:
+		return flatOut
+	case v.paused:
+		return still
+	case math.IsInf(v.speed, 1):
+		return flatOut
+	}
+	return moving
+}
+
+func (v *viewer) advance(elapsed time.Duration) error {
+	began, from := time.Now(), v.tape.frame().position.Tally()
+	if v.target > 0 {
+		v.progress = float64(v.target - from.Moves)
+	} else if math.IsInf(v.speed, 1) {
+		v.progress = v.speed
+	} else {
+		v.progress += v.speed * elapsed.Seconds()
+	}
+	for v.progress >= 1 && v.tape.frame().hasMove {
+		if err := v.tape.forward(); err != nil {
+			return err
+		}
+		if v.progress--; time.Since(began) > frameTime {
+			break
+		}
+	}
+	f := v.tape.frame()
+	if v.progress >= 1 || !f.hasMove {
+		v.progress = 0
+	}
+	if f.number() == v.target || !f.hasMove {
+		v.target = 0
+	}
+	if !f.hasMove || v.followable() && f.position.Tally().Lines > from.Lines {
+		v.chime = true
+	}
+	v.rate += (float64(f.number()-from.Moves)/max(elapsed, time.Since(began), frameTime).Seconds() - v.rate) / 4
+	return v.tape.flush()
+}
+
+func (v *viewer) followable() bool {
+	return v.pace() == still || v.target == 0 && v.speed <= followableSpeed
+}
+
+func (v *viewer) do(a action, typed rune) error {
+	v.remark = ""
+	f, s := v.tape.frame(), v.tape.span()
+	switch a {
+	case pause:
+		if !f.hasMove {
+			v.paused = false
+			return v.tape.seek(s.first)
+		}
+		v.paused, v.target, v.progress = !v.paused || v.target > 0, 0, 0
+	case stepForward:
+		return v.goTo(f.number() + 1)
+	case stepBack:
+		return v.goTo(f.number() - 1)
+	case skipForward:
+		return v.goTo(f.number() + skipMoves)
+	case skipBack:
+		return v.goTo(f.number() - skipMoves)
+	case toStart:
+		return v.goTo(0)
+	case toEnd:
+		return v.goTo(s.last)
+	case toHighest:
+		return v.goTo(v.tape.highest())
+	case faster, slower, toggleFlatOut:
+		v.changeSpeed(a)
+	case toggleWhy:
+		v.hideWhy = !v.hideWhy
+	default:
+		return v.edit(a, typed)
+	}
+	return nil
+}
+
+func (v *viewer) changeSpeed(a action) {
+	i, onLadder := slices.BinarySearch(speeds[:], v.speed)
+	switch {
+	case a == slower && i > 0:
+		v.speed = speeds[i-1]
+	case a == faster && onLadder:
+		v.speed = speeds[min(i+1, len(speeds)-1)]
+	case a == faster:
+		v.speed = speeds[i]
+	case a == toggleFlatOut && math.IsInf(v.speed, 1):
+		v.speed = v.resumeSpeed
+	case a == toggleFlatOut:
+		v.resumeSpeed, v.speed, v.paused = v.speed, math.Inf(1), false
+	}
+}
+
+// edit takes the keys that ask for a move by its number.
+func (v *viewer) edit(a action, typed rune) error {
+	switch a {
+	case askMove:
+		v.asking, v.typed = true, ""
+	case typeCharacter:
+		if len(v.typed) < maxTypedDigits {
+			v.typed += string(typed)
+		}
+	case erase:
+		v.typed = v.typed[:max(0, len(v.typed)-1)]
+	case dismiss:
+		v.asking = false
+	case confirm:
+		v.asking = false
+		if move, err := strconv.ParseInt(v.typed, 10, 64); err == nil {
+			if s := v.tape.span(); move > s.last && !s.live {
+				v.remark = "The game ends at move " + text.Count(s.last)
+			}
+			return v.goTo(move)
+		}
+	}
+	return nil
+}
+
+// goTo pauses at the position after a move, or at the nearest that there is.
+func (v *viewer) goTo(move int64) error {
+	v.paused, v.progress, v.target = true, 0, 0
+	s := v.tape.span()
+	if move < s.first && s.first > 0 {
+		v.remark = "Nothing is kept before move " + text.Count(s.first)
+	}
+	if err := v.tape.seek(min(max(move, s.first), s.last)); err != nil || move <= s.last || !s.live {
+		return err
+	}
+	v.target = move
+	return v.advance(0)
+}
+
+func (v *viewer) click(t target) error {
+	if !t.onTimeline || v.asking {
+		return nil
+	}
+	v.remark = ""
+	s := v.tape.span()
+	return v.goTo(s.first + int64(math.Round(t.along*float64(s.last-s.first))))
+}
+
+func (v *viewer) view() view {
+	f, s := v.tape.frame(), v.tape.span()
+	out := v.describe(f)
+	out.timeline = &timeline{span: s, at: f.number(), highest: -1, pace: v.pace(), speed: v.speedText()}
+	out.remark, out.asking, out.typed = v.remark, v.asking, v.typed
+	if !f.position.IsFlip() && !s.live {
+		out.timeline.highest = v.tape.highest()
+	}
+	switch {
+	case !f.hasMove:
+		out.conclude(f, s.end)
+		return out
+	case !v.followable():
+		if !v.hideWhy && v.adviser != nil {
+			out.why = &explanation{heading: "Why", note: "Pause or slow down to see why."}
+		}
+		return out
+	}
+	out.showMove(f, v.progress)
+	if !v.hideWhy {
+		out.explain(v.why(f))
+	}
+	return out
+}
+
+func (v *viewer) speedText() string {
+	switch {
+	case v.pace() == flatOut:
+		return "max " + roughly(v.rate) + "/s"
+	case math.IsInf(v.speed, 1):
+		return "max"
+	}
+	return roughly(v.speed) + "/s"
+}
+
+// roughly writes a rate in a few characters: "0.5", "100", "12k", "1.3M".
+func roughly(rate float64) string {
+	for _, unit := range []string{"", "k", "M"} {
+		if rate < 999.5 {
+			return strconv.FormatFloat(rate, 'g', 3, 64) + unit
+		}
+		rate /= 1000
+	}
+	return fmt.Sprintf("%.3gG", rate)
+}
+
+// A chime is set when something worth a bell happens.
+type chime bool
+
+func (c *chime) ring() bool {
+	due := *c
+	*c = false
+	return bool(due)
+}

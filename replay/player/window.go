@@ -1,0 +1,109 @@
+package player
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gdamore/tcell/v2"
+)
+
+// A window shows a scene, and handles what all scenes share: help, quitting,
+// resizing and the mouse.
+type window struct {
+	scene scene
+	theme *theme
+	bell  bool
+
+	help, quit bool
+	dragging   bool
+	layout     layout // of the last drawing
+
+	mutex  sync.Mutex // held while the screen is written to
+	screen tcell.Screen
+	closed bool
+}
+
+func newWindow(screen tcell.Screen, s scene, options Options) *window {
+	screen.EnableMouse(tcell.MouseButtonEvents, tcell.MouseDragEvents)
+	ascii := options.ASCII || !slices.Contains([]string{"utf-8", "utf8", "utf-16le"}, strings.ToLower(screen.CharacterSet()))
+	return &window{scene: s, theme: newTheme(screen.Colors(), ascii), bell: options.Bell, screen: screen}
+}
+
+// close restores the terminal. Any goroutine may call it, any number of times.
+func (w *window) close() {
+	w.write(func() {
+		w.closed = true
+		w.screen.Fini()
+	})
+}
+
+func (w *window) write(change func()) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if !w.closed {
+		change()
+	}
+}
+
+// pace is the scene's, except that a game which can't be seen stands still.
+func (w *window) pace() pace {
+	if w.help || !w.layout.fits {
+		return still
+	}
+	return w.scene.pace()
+}
+
+func (w *window) draw() {
+	v := w.scene.view()
+	w.write(func() {
+		width, height := w.screen.Size()
+		w.layout = arrange(&v, width, height, w.theme)
+		c := canvas{w.screen, w.theme}
+		c.drawView(&v, &w.layout, w.scene.keys())
+		if w.help && w.layout.fits {
+			c.drawHelp(w.scene.keys(), width, height)
+		}
+		w.screen.Show()
+		if w.scene.ring() && w.bell {
+			w.screen.Beep()
+		}
+	})
+}
+
+func (w *window) handle(event tcell.Event) error {
+	switch event := event.(type) {
+	case *tcell.EventResize:
+		w.write(w.screen.Sync)
+	case *tcell.EventKey:
+		return w.press(event)
+	case *tcell.EventMouse:
+		dragged := w.dragging
+		w.dragging = event.Buttons()&tcell.ButtonPrimary != 0
+		if !w.dragging || w.help {
+			return nil
+		}
+		if t := w.layout.targetAt(event.Position()); t.onTimeline || t.onBoard && !dragged {
+			return w.scene.click(t)
+		}
+	}
+	return nil
+}
+
+func (w *window) press(key *tcell.EventKey) error {
+	a := actionOf(w.scene.keys(), key)
+	switch {
+	case key.Key() == tcell.KeyCtrlL:
+		w.write(w.screen.Sync)
+	case a == quit:
+		w.quit = true
+	case !w.layout.fits:
+	case w.help:
+		w.help = false
+	case a == showHelp:
+		w.help = true
+	default:
+		return w.scene.do(a, key.Rune())
+	}
+	return nil
+}

@@ -36,8 +36,6 @@ const (
 
 	// A row more makes losses about four times as rare, and some 8 must remain.
 	riseLosses = 32
-	// Candidates that lose at once do so on any board, and should stay on a low one.
-	risePiecesPerLoss = 100
 	fallLosses        = 3
 )
 
@@ -96,7 +94,7 @@ func (g TetrisGoal) nextHeight(height int, totals []assess.Totals) int {
 	}
 	slices.Sort(losses)
 	switch median := losses[len(losses)/2]; {
-	case median >= riseLosses && totals[0].Pieces >= median*risePiecesPerLoss:
+	case median >= riseLosses:
 		return height + 1
 	case median < fallLosses:
 		return max(height-1, g.board(Round{}).Height)

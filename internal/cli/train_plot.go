@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"fmt"
 	"image/color"
 	"math"
 	"path/filepath"
@@ -102,8 +103,11 @@ func scaleAxis(axis *plot.Axis) {
 	axis.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick {
 		ticks := plot.LogTicks{}.Ticks(low, high)
 		for i, tick := range ticks {
-			if tick.Label != "" && tick.Value >= 1000 {
-				ticks[i].Label = text.Amount(tick.Value)
+			if tick.Label != "" {
+				ticks[i].Label = fmt.Sprint(tick.Value)
+				if tick.Value >= 1000 {
+					ticks[i].Label = text.Amount(tick.Value)
+				}
 			}
 		}
 		return ticks

@@ -1,0 +1,153 @@
+package evolve_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/flipstack/flipstack/agent"
+	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/agent/evolve"
+	"github.com/flipstack/flipstack/agent/feature"
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/benchtest"
+	"gonum.org/v1/gonum/floats"
+)
+
+// Weights of the dt features: the published dt10, and a bot that only keeps low.
+var (
+	strong = []float64{-2.18, 2.42, -2.17, -3.31, 0.95, -2.22, -0.81, -9.65, 1.27}
+	weak   = []float64{-1, 0, 0, 0, 0, 0, 0, 0, 0}
+)
+
+func dtGoal(height int) evolve.TetrisGoal {
+	goal := evolve.TetrisGoal{
+		Rules: tetris.DefaultRules(tetris.Standard), Search: agent.DefaultSearch(0), Features: must(feature.Builtin().Select("dt")),
+	}
+	goal.Rules.Size.Height = height
+	return goal
+}
+
+func tetrisProblem(goal evolve.TetrisGoal, workers int) evolve.Problem {
+	return must(evolve.NewTetris(goal, assess.Local{Workers: workers}))
+}
+
+// meter counts the pieces of the generations and of the final choice as they are played.
+type meter struct {
+	assess.Local
+	pieces int64
+}
+
+func (m *meter) Run(ctx context.Context, tasks []assess.Task, done func(int, assess.Result)) error {
+	return m.Local.Run(ctx, tasks, func(i int, result assess.Result) {
+		for _, totals := range result.Relay {
+			m.pieces += totals.Pieces
+		}
+		if result.Stretch != nil {
+			m.pieces += result.Stretch.Pieces
+		}
+		if result.Split != nil {
+			m.pieces += result.Split.Pieces
+		}
+		done(i, result)
+	})
+}
+
+func TestEveryMethodLearnsTetris(t *testing.T) {
+	goal := dtGoal(8)
+	for _, method := range methods {
+		result := train(tetrisProblem(goal, 0), evolve.Settings{Method: method}, evolve.Limits{Budget: 300_000})
+		report := must(assess.Evaluate(t.Context(), assess.Local{}, goal.Bot(result.Weights), assess.Options{Games: 50}))
+		if report.Lines.Mean < 100 {
+			t.Errorf("%s: %v lines on 10x8", method, report.Lines)
+		}
+	}
+}
+
+func TestWorkersChangeNothing(t *testing.T) {
+	settings, limits := evolve.Settings{Population: 12}, evolve.Limits{Budget: 40_000}
+	one, eight := train(tetrisProblem(dtGoal(8), 1), settings, limits), train(tetrisProblem(dtGoal(8), 8), settings, limits)
+	if !slices.Equal(one.Weights, eight.Weights) || one.Spent != eight.Spent {
+		t.Errorf("one worker: %+v, eight: %+v", one, eight)
+	}
+}
+
+func TestBudgetIsKept(t *testing.T) {
+	for _, objective := range []evolve.Objective{evolve.Lines, evolve.Score} {
+		for _, start := range [][]float64{nil, strong} {
+			for _, budget := range []int64{1, 199, 400, 1000, 3300, 40_000} {
+				goal, played := dtGoal(20), new(meter)
+				goal.Objective = objective
+				result := train(must(evolve.NewTetris(goal, played)), evolve.Settings{Population: 8, Start: start}, evolve.Limits{Budget: budget})
+				if played.pieces > budget || played.pieces != result.Spent || goal.Bot(result.Weights).Validate() != nil {
+					t.Errorf("%s from %v: a budget of %d played %d pieces and gave %+v", objective, start, budget, played.pieces, result)
+				}
+			}
+		}
+	}
+}
+
+func TestBoardFollowsTheCandidates(t *testing.T) {
+	fixed, score := dtGoal(20), dtGoal(20)
+	fixed.TrainSize, score.Objective = tetris.Size{Width: 8, Height: 9}, evolve.Score
+	for _, test := range []struct {
+		name    string
+		goal    evolve.TetrisGoal
+		weights []float64
+		height  int
+		want    [2]string
+	}{
+		{"many losses", dtGoal(20), weak, 6, [2]string{"10x6", "10x7"}},
+		{"no losses", dtGoal(20), strong, 14, [2]string{"10x14", "10x13"}},
+		{"never past the target", dtGoal(6), weak, 6, [2]string{"10x6", "10x6"}},
+		{"a given size", fixed, weak, 6, [2]string{"8x9", "8x9"}},
+		{"score", score, weak, 6, [2]string{"10x20", "10x20"}},
+	} {
+		problem, round := tetrisProblem(test.goal, 0), evolve.Round{Population: 1, Spent: 200_000, Level: test.height}
+		for _, want := range test.want {
+			evaluation := must(problem.Evaluate(t.Context(), round, [][]float64{test.weights}))
+			if evaluation.Size != want {
+				t.Errorf("%s: played on %s, want %s", test.name, evaluation.Size, want)
+			}
+			round.Level = evaluation.NextLevel
+		}
+	}
+}
+
+func TestFitnessRanksCandidatesThatNeverLose(t *testing.T) {
+	careless := []float64{-1, 0, -1, -1, -1, 0, 0, 0, 0}
+	round := evolve.Round{Population: 3, Spent: 150_000, Level: 28}
+	fitness := must(tetrisProblem(dtGoal(28), 0).Evaluate(t.Context(), round, [][]float64{strong, careless, strong})).Fitness
+	if !(fitness[0] > 1.05*fitness[1]) || fitness[0] != fitness[2] || floats.Max(fitness) > 1e6 {
+		t.Errorf("the fitness of strong, careless and strong again is %v", fitness)
+	}
+}
+
+func TestOnlyAClearlyBetterFinalistDisplacesTheFavourite(t *testing.T) {
+	similar := slices.Clone(strong)
+	similar[0] *= 1.02
+	for _, objective := range []evolve.Objective{evolve.Lines, evolve.Score} {
+		goal := dtGoal(7)
+		goal.Objective = objective
+		for want, finalists := range [][][]float64{{similar, strong, weak}, {weak, strong, weak}} {
+			best, _, err := tetrisProblem(goal, 0).Choose(t.Context(), finalists, 1, 90_000)
+			if best != want || err != nil {
+				t.Errorf("%s: chose finalist %d, want %d (%v)", objective, best, want, err)
+			}
+		}
+	}
+}
+
+// BenchmarkTrain is train --preview 0 --features dt --budget 80M.
+func BenchmarkTrain(b *testing.B) {
+	for _, workers := range []int{1, 2} {
+		b.Run(fmt.Sprint("workers=", workers), func(b *testing.B) {
+			var pieces int64
+			for b.Loop() {
+				pieces += train(tetrisProblem(dtGoal(20), workers), evolve.Settings{Seed: 1}, evolve.Limits{Budget: 80e6}).Spent
+			}
+			benchtest.Report(b, float64(pieces), "pieces")
+		})
+	}
+}

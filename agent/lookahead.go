@@ -3,6 +3,7 @@ package agent
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/env/tetris"
@@ -70,9 +71,9 @@ func (l *Lookahead) ChooseAll(states []*tetris.State, moves []tetris.Placement) 
 		return
 	}
 	rules := states[0].Rules()
-	l.jobs = l.jobs[:0]
-	for _, state := range states {
-		l.jobs = append(l.jobs, kernel.Job{Board: state.Board(), Piece: state.Piece()})
+	l.jobs = slices.Grow(l.jobs[:0], len(states))[:len(states)]
+	for i, state := range states {
+		l.jobs[i].Board, l.jobs[i].Piece = state.Board(), state.Piece()
 	}
 	l.scorer.SetRules(rules)
 	l.scorer.Run(l.jobs)

@@ -48,7 +48,7 @@ func (Rookie) Choose(state *tetris.State) (tetris.Placement, bool) {
 type rookieView struct {
 	locked bitboard.Board
 	// ghost is the cells of the current piece at its spawn.
-	ghost bitboard.Board
+	ghost [tetris.MaxWidth + bitboard.Box]bitboard.Column
 	// rowCells counts each row's locked cells, with rows to spare for a box
 	// that hangs under the floor.
 	rowCells [bitboard.Box + tetris.MaxHeight + bitboard.Box]uint8
@@ -68,8 +68,10 @@ var boxRowCells = func() (counts [bitboard.ShapeCount]uint32) {
 }()
 
 func newRookieView(board *tetris.Board, spawn tetris.Placement) rookieView {
-	v := rookieView{locked: bitboard.Board(*board), ghost: bitboard.Board(tetris.NewBoard(board.Size()))}
-	v.ghost.Lock(&bitboard.Shapes[spawn.Shape].Stamp, spawn.Column, spawn.Row)
+	v := rookieView{locked: bitboard.Board(*board)}
+	for i, c := range bitboard.Shapes[spawn.Shape].Columns {
+		v.ghost[spawn.Column+i] = c >> spawn.Row
+	}
 	for _, c := range v.locked.Columns() {
 		for ; c != 0; c &^= c.Top() {
 			v.rowCells[bitboard.Box+c.Height()-1]++
@@ -80,7 +82,7 @@ func newRookieView(board *tetris.Board, spawn tetris.Placement) rookieView {
 
 func (v *rookieView) unghost(p tetris.Placement) {
 	for i, c := range bitboard.Shapes[p.Shape].Columns {
-		v.ghost.Window(p.Column)[i] &^= c >> p.Row
+		v.ghost[p.Column+i] &^= c >> p.Row
 	}
 }
 
@@ -97,7 +99,7 @@ func (v *rookieView) lock(p tetris.Placement) {
 
 func (v *rookieView) value(p tetris.Placement) int {
 	shape := &bitboard.Shapes[p.Shape]
-	locked, ghost := v.locked.Window(p.Column), v.ghost.Window(p.Column)
+	locked, ghost := v.locked.Window(p.Column), (*[bitboard.Box]bitboard.Column)(v.ghost[p.Column:])
 	gaps, stops := 0, 0
 	for i, c := range shape.Columns[:shape.Width] {
 		piece := c >> (p.Row & 31)

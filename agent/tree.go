@@ -82,10 +82,12 @@ func (t *tree) explore(state *tetris.State, search Search) bool {
 
 // score has the kernel value every placement of each piece after each line.
 func (t *tree) score(at int, lines []line, pieces ...tetris.Piece) []kernel.Job {
-	jobs := t.levels[at].jobs[:0]
+	count := len(lines) * len(pieces)
+	jobs := slices.Grow(t.levels[at].jobs[:0], count)[:count]
 	for i := range lines {
-		for _, piece := range pieces {
-			jobs = append(jobs, kernel.Job{Board: &lines[i].board, Piece: piece})
+		for j, piece := range pieces {
+			job := &jobs[i*len(pieces)+j]
+			job.Board, job.Piece = &lines[i].board, piece
 		}
 	}
 	t.levels[at].jobs = jobs

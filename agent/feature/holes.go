@@ -4,13 +4,7 @@ import "github.com/flipstack/flipstack/internal/bitboard"
 
 // Features of the holes, and of what it takes to dig them out.
 
-func holes(o *Outcome) int {
-	sum := 0
-	for _, c := range o.after.Columns() {
-		sum += c.Holes().Count()
-	}
-	return sum
-}
+func holes(o *Outcome) int { return o.aggregate - o.after.Cells() }
 
 func holeDepth(o *Outcome) int {
 	sum := 0

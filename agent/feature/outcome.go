@@ -14,9 +14,9 @@ type Outcome struct {
 	cleared   bitboard.Column
 
 	// What many features share.
-	heights  [bitboard.MaxWidth]int
-	stack    bitboard.Column
-	holeRows bitboard.Column
+	heights   [bitboard.MaxWidth]int
+	aggregate int
+	holeRows  bitboard.Column
 }
 
 // Load makes o the outcome of a placement that fits on a board. It keeps the
@@ -28,13 +28,15 @@ func (o *Outcome) Load(before *tetris.Board, p tetris.Placement) {
 	if o.cleared = o.after.FullRows(); o.cleared != 0 {
 		o.after.Remove(o.cleared)
 	}
-	var stack, holeRows bitboard.Column
+	var holeRows bitboard.Column
+	aggregate := 0
 	for x, c := range o.after.Columns() {
-		o.heights[x%bitboard.MaxWidth] = c.Height()
-		stack |= c
+		height := c.Height()
+		o.heights[x%bitboard.MaxWidth] = height
+		aggregate += height
 		holeRows |= c.Holes()
 	}
-	o.stack, o.holeRows = stack, holeRows
+	o.aggregate, o.holeRows = aggregate, holeRows
 }
 
 // Placement returns where the piece locked.

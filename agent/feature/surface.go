@@ -4,15 +4,9 @@ import "math/bits"
 
 // Features of the column heights.
 
-func maxHeight(o *Outcome) int { return o.stack.Height() }
+func maxHeight(o *Outcome) int { return o.after.Stack().Height() }
 
-func aggregateHeight(o *Outcome) int {
-	sum := 0
-	for _, h := range o.Heights() {
-		sum += h
-	}
-	return sum
-}
+func aggregateHeight(o *Outcome) int { return o.aggregate }
 
 // sumSteps sums f over the height differences of neighbouring columns, right minus left.
 func (o *Outcome) sumSteps(f func(step int) int) int {

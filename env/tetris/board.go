@@ -31,7 +31,7 @@ func (b *Board) Filled(column, row int) bool {
 // Fill fills a cell, if it is on the board. It clears no row.
 func (b *Board) Fill(column, row int) {
 	if b.holds(column, row) {
-		b.bits().Columns()[column] |= bitboard.Cell(row)
+		b.bits().Fill(column, bitboard.Cell(row))
 	}
 }
 
@@ -80,7 +80,9 @@ func (b *Board) After(p Placement) (after Board, lines int) {
 func (b *Board) lock(p Placement) (lines int) {
 	bits := b.bits()
 	bits.Lock(p.Shape.stamp(), p.Column, p.Row)
-	full := bits.FullRows()
-	bits.Remove(full)
-	return full.Count()
+	if full := bits.FullRows(); full != 0 {
+		bits.Remove(full)
+		return full.Count()
+	}
+	return 0
 }

@@ -70,7 +70,7 @@ func decodeState(data []byte) (State, error) {
 	}
 	board := NewBoard(rules.Size)
 	for x := range rules.Size.Width {
-		board.bits().Columns()[x] = bitboard.Column(bits.Reverse32(binary.LittleEndian.Uint32(data[n+4*x:])))
+		board.bits().Fill(x, bitboard.Column(bits.Reverse32(binary.LittleEndian.Uint32(data[n+4*x:]))))
 	}
 	if board.StackHeight() > rules.Size.Height {
 		return State{}, errors.New("it has a cell above the top row")

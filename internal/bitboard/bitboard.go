@@ -48,8 +48,10 @@ func (c Column) RunsFrom(starts Column) Column { return c&^(c+starts) | starts }
 
 // A Stamp is a shape resting on the floor.
 type Stamp struct {
-	Columns       [Box]Column
-	Width, Height int
+	Columns              [Box]Column
+	Width, Height, Cells int
+	// rows is the union of the columns.
+	rows Column
 	// sink is 2 to the power of the empty rows under each column, or 0 past the width.
 	sink [Box]Column
 }
@@ -60,6 +62,8 @@ func NewStamp(columns ...Column) Stamp {
 	for i, c := range columns {
 		s.Columns[i] = c
 		s.Height = max(s.Height, c.Height())
+		s.rows |= c
+		s.Cells += c.Count()
 		s.sink[i] = 1 << bits.LeadingZeros32(uint32(c))
 	}
 	return s
@@ -75,6 +79,9 @@ type Board struct {
 	// The spare words let a stamp be applied at full width anywhere.
 	columns       [1 + MaxWidth + Box - 1]Column
 	width, height uint8
+	// cells and stack sum the columns up, as every move needs them.
+	cells uint16
+	stack Column
 }
 
 // New returns an empty board.
@@ -87,29 +94,36 @@ func New(width, height int) Board {
 func (b *Board) Width() int  { return int(b.width) }
 func (b *Board) Height() int { return int(b.height) }
 
-// Columns returns the columns from the left, without the walls.
+// Columns returns the columns from the left, without the walls. Only the
+// board's methods may change them.
 func (b *Board) Columns() []Column { return b.columns[1 : b.width+1] }
 
 // Walled returns the columns with a wall at each end.
 func (b *Board) Walled() []Column { return b.columns[:b.width+2] }
 
 // Stack returns the rows that hold a filled cell.
-func (b *Board) Stack() Column {
-	var stack Column
-	for _, c := range b.Columns() {
-		stack |= c
-	}
-	return stack
+func (b *Board) Stack() Column { return b.stack }
+
+// Cells returns the number of filled cells.
+func (b *Board) Cells() int { return int(b.cells) }
+
+// Fill fills cells of column x.
+func (b *Board) Fill(x int, cells Column) {
+	b.cells += uint16((cells &^ b.Columns()[x]).Count())
+	b.stack |= cells
+	b.Columns()[x] |= cells
 }
 
 // Roomy reports whether the stack leaves every shape room at the top.
-func (b *Board) Roomy() bool { return b.Stack()&^(b.columns[0]<<Box) == 0 }
+func (b *Board) Roomy() bool { return b.stack&^(b.columns[0]<<Box) == 0 }
 
 // FullRows returns the rows that have no empty cell.
 func (b *Board) FullRows() Column {
-	full := b.columns[0]
-	for _, c := range b.Columns() {
-		full &= c
+	// Two at a time. An odd width takes in the wall, which changes nothing.
+	full := b.stack
+	for x := 0; x < int(b.width); x += 2 {
+		w := b.Window(x)
+		full &= w[0] & w[1]
 	}
 	return full
 }
@@ -142,9 +156,11 @@ func (b *Board) Lock(s *Stamp, x, row int) {
 	w[1] |= s.Columns[1] >> row
 	w[2] |= s.Columns[2] >> row
 	w[3] |= s.Columns[3] >> row
+	b.stack |= s.rows >> row
+	b.cells += uint16(s.Cells)
 }
 
-// Remove takes out the given rows and moves those above them down.
+// Remove takes out full rows and moves those above them down.
 func (b *Board) Remove(rows Column) {
 	columns := b.Columns()
 	// From the top, so that the rows still to go stay where they are.
@@ -154,5 +170,7 @@ func (b *Board) Remove(rows Column) {
 		for i, c := range columns {
 			columns[i] = c&below | c&above<<1
 		}
+		b.stack = b.stack&below | b.stack&above<<1
+		b.cells -= uint16(b.width)
 	}
 }

@@ -6,7 +6,7 @@ import "golang.org/x/sys/cpu"
 var instructionSets = []*instructionSet{
 	{
 		name:      "avx512",
-		supported: cpu.X86.HasAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512BITALG && cpu.X86.HasAVX512VPOPCNTDQ,
+		supported: cpu.X86.HasAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512BITALG && cpu.X86.HasAVX512VPOPCNTDQ && cpu.X86.HasAVX512GFNI,
 		short:     laneCode{32, 2, buildAVX512Short, scoreAVX512Short},
 		tall:      laneCode{16, 4, buildAVX512Tall, scoreAVX512Tall},
 		pick:      pickAVX2,

@@ -16,6 +16,8 @@ var vectorFeatures = []string{
 	"wells",
 	"well_shafts",
 	"max_height",
+	"aggregate_height",
+	"bumpiness",
 	"holes",
 	"hole_depth",
 	"rows_with_holes",
@@ -25,8 +27,6 @@ var vectorFeatures = []string{
 	"dig_rows",
 	"dig_cells",
 	"top_hole_height",
-	"aggregate_height",
-	"bumpiness",
 	"diversity",
 }
 

@@ -93,6 +93,7 @@ func (l *layout) dropTable(slots []slot, code *laneCode) (table []byte) {
 			}
 		}
 		addVector(func(stamp *bitboard.Stamp, _ int) bitboard.Column { return profile(stamp) })
+		addVector(func(stamp *bitboard.Stamp, _ int) bitboard.Column { return bitboard.Column(stamp.Cells) })
 	}
 	return table
 }

@@ -12,8 +12,9 @@ import (
 	"github.com/flipstack/flipstack/internal/kernel/abi"
 )
 
-// shortStack is the highest stack that leaves a piece room in a 16-bit lane.
-const shortStack = 16 - bitboard.Box
+// shortStack is the highest stack that leaves a piece room in a 16-bit lane,
+// whose top row stays empty so that a height fits in four bits.
+const shortStack = 15 - bitboard.Box
 
 // An instructionSet is the generated code for one kind of CPU.
 type instructionSet struct {
@@ -60,7 +61,6 @@ type vector struct {
 	frame                   *abi.Frame
 	layout                  *layout
 	shortTables, tallTables *dropTables
-	alwaysShort             bool
 	// A piece has at least three slots, and a lane two bytes.
 	drops [abi.PlaneSize / 6]abi.Drop
 	// tall lists the jobs that 16-bit lanes cannot hold.
@@ -94,7 +94,6 @@ func (v *vector) setRules(rules tetris.Rules, l *layout) {
 	v.layout, v.shortTables, v.tallTables = l, l.tablesFor(&v.set.short), l.tablesFor(&v.set.tall)
 	v.frame.Width, v.frame.Height = uint64(rules.Size.Width), uint64(rules.Size.Height)
 	v.frame.Wall = bitboard.Rows(rules.Size.Height)
-	v.alwaysShort = rules.Size.Height <= shortStack
 }
 
 // A block is the drops that share the frame's planes.
@@ -120,7 +119,7 @@ func (v *vector) run(jobs []Job, values, moveValues []int32) {
 	b.use(&v.set.short, v.shortTables)
 	v.tall = v.tall[:0]
 	for i := range jobs {
-		if job := &jobs[i]; v.alwaysShort || job.bits().Stack()&^bitboard.Rows(shortStack) == 0 {
+		if job := &jobs[i]; job.bits().Stack()&^bitboard.Rows(shortStack) == 0 {
 			v.add(&b, job)
 		} else {
 			v.tall = append(v.tall, i)
@@ -143,7 +142,9 @@ func (v *vector) add(b *block, job *Job) {
 		v.flush(b)
 	}
 	job.span.First, job.span.Count, job.tucked = uint32(b.scored+b.slots), uint32(slots), 0
-	v.drops[b.drops] = abi.Drop{Columns: &job.bits().Window(0)[0], Table: b.tables[job.Piece], Slots: uint64(slots)}
+	drop := &v.drops[b.drops]
+	drop.Columns, drop.Table = &job.bits().Window(0)[0], b.tables[job.Piece]
+	drop.Slots, drop.Filled = uint32(slots), uint32(job.bits().Cells())
 	b.drops++
 	b.slots += slots
 }

@@ -8,7 +8,7 @@
 // Requires: AVX, AVX2
 TEXT ·buildAVX2Short(SB), NOSPLIT, $0-24
 	MOVQ    frame+0(FP), AX
-	MOVQ    43280(AX), CX
+	MOVQ    44368(AX), CX
 	VMOVDQU constants<>+0(SB), Y0
 	MOVQ    drops+8(FP), DX
 	MOVQ    AX, BX
@@ -16,35 +16,36 @@ TEXT ·buildAVX2Short(SB), NOSPLIT, $0-24
 	LEAQ    (SI), SI
 
 l1:
-	MOVQ (DX), DI
-	MOVQ 8(DX), R8
-	MOVQ BX, R9
-	MOVQ 16(DX), R10
-	LEAQ (BX)(R10*2), BX
+	MOVQ         (DX), DI
+	MOVQ         8(DX), R8
+	MOVQ         BX, R9
+	MOVL         16(DX), R10
+	VPBROADCASTW 20(DX), Y1
+	LEAQ         (BX)(R10*2), BX
 
 l2:
-	VMOVDQU Y0, Y1
+	VMOVDQU Y0, Y2
 	MOVQ    DI, R10
 	MOVQ    R8, R11
 	MOVQ    R9, R12
 	LEAQ    (CX), R13
 
 l3:
-	VPBROADCASTW 2(R10), Y2
-	VPMULLW      (R11), Y2, Y2
-	VPOR         Y2, Y1, Y1
+	VPBROADCASTW 2(R10), Y3
+	VPMULLW      (R11), Y3, Y3
+	VPOR         Y3, Y2, Y2
 	ADDQ         $0x00000004, R10
 	ADDQ         $0x00000040, R11
 	ADDQ         $0x00000440, R12
 	DECQ         R13
 	JNZ          l3
-	VPSUBW       Y1, Y0, Y2
-	VPOR         Y1, Y2, Y1
-	VMOVDQU      Y1, 17408(R9)
-	VPXOR        constants<>+64(SB), Y1, Y1
-	VPSRLW       $0x04, Y1, Y1
-	VPADDW       constants<>+128(SB), Y1, Y1
-	CMPQ         43272(AX), $0x00
+	VPSUBW       Y2, Y0, Y3
+	VPOR         Y2, Y3, Y2
+	VMOVDQU      Y2, 17408(R9)
+	VPXOR        constants<>+64(SB), Y2, Y2
+	VPSRLW       $0x04, Y2, Y2
+	VPADDW       constants<>+128(SB), Y2, Y2
+	CMPQ         44360(AX), $0x00
 	JE           l4
 	MOVQ         DI, R10
 	MOVQ         R8, R11
@@ -52,8 +53,8 @@ l3:
 	LEAQ         (CX), R13
 
 l5:
-	VPMULLW 32(R11), Y1, Y2
-	VMOVDQU Y2, 25344(R12)
+	VPMULLW 32(R11), Y2, Y3
+	VMOVDQU Y3, 26432(R12)
 	ADDQ    $0x00000004, R10
 	ADDQ    $0x00000040, R11
 	ADDQ    $0x00000440, R12
@@ -66,18 +67,20 @@ l4:
 	LEAQ (CX), R12
 
 l6:
-	VPMULLW      32(R8), Y1, Y2
-	VPBROADCASTW 2(R10), Y3
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      Y2, (R11)
+	VPMULLW      32(R8), Y2, Y3
+	VPBROADCASTW 2(R10), Y4
+	VPOR         Y4, Y3, Y3
+	VMOVDQU      Y3, (R11)
 	ADDQ         $0x00000004, R10
 	ADDQ         $0x00000040, R8
 	ADDQ         $0x00000440, R11
 	DECQ         R12
 	JNZ          l6
-	VMOVDQU      (R8), Y1
-	VMOVDQU      Y1, 18496(R9)
-	LEAQ         32(R8), R8
+	VMOVDQU      (R8), Y2
+	VMOVDQU      Y2, 18496(R9)
+	VPADDW       32(R8), Y1, Y2
+	VMOVDQU      Y2, 19584(R9)
+	LEAQ         64(R8), R8
 	ADDQ         $0x00000020, R9
 	CMPQ         R9, BX
 	JB           l2
@@ -91,20 +94,20 @@ l6:
 // Requires: AVX, AVX2
 TEXT ·scoreAVX2Short(SB), NOSPLIT, $0-32
 	MOVQ         frame+0(FP), AX
-	MOVQ         43280(AX), CX
+	MOVQ         44368(AX), CX
 	VMOVDQU      constants<>+0(SB), Y0
 	MOVQ         values+16(FP), DX
 	MOVQ         moveValues+24(FP), BX
 	MOVQ         AX, SI
 	VMOVDQU      constants<>+192(SB), Y1
 	VMOVDQU      constants<>+256(SB), Y2
-	VPBROADCASTW 43298(AX), Y3
+	VPBROADCASTW 44386(AX), Y3
 	VMOVDQU      constants<>+320(SB), Y4
 	IMUL3Q       $0x00000140, CX, DI
-	VMOVDQU      Y3, 19584(AX)
-	VMOVDQU      Y4, 19712(AX)
-	VMOVDQU      Y3, 19904(AX)(DI*1)
-	VMOVDQU      Y4, 20032(AX)(DI*1)
+	VMOVDQU      Y3, 20672(AX)
+	VMOVDQU      Y4, 20800(AX)
+	VMOVDQU      Y3, 20992(AX)(DI*1)
+	VMOVDQU      Y4, 21120(AX)(DI*1)
 	MOVQ         vectors+8(FP), DI
 	LEAQ         (DI), DI
 
@@ -112,7 +115,7 @@ l7:
 	VMOVDQU constants<>+64(SB), Y3
 	VMOVDQU Y0, Y4
 	MOVQ    SI, R8
-	LEAQ    19904(AX), R9
+	LEAQ    20992(AX), R9
 	LEAQ    (CX), R10
 
 l8:
@@ -124,45 +127,43 @@ l8:
 	ADDQ    $0x00000140, R9
 	DECQ    R10
 	JNZ     l8
-	VMOVDQU 19584(AX), Y5
+	VMOVDQU 20672(AX), Y5
 	VPANDN  Y4, Y5, Y4
 	VPMINUW constants<>+128(SB), Y4, Y4
 	VPSUBW  Y4, Y0, Y4
-	VMOVDQU Y4, 19840(AX)
+	VMOVDQU Y4, 20928(AX)
 	VMOVDQU Y0, Y4
 	VMOVDQU Y0, Y5
 	MOVQ    $0x000000000000001f, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l9
 
 	// landing_height
 	MOVQ         $0x0000000000000001, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l10
-	VMOVDQU      17408(SI), Y7
-	VPSRLW       $0x04, Y7, Y6
-	VPAND        Y1, Y7, Y7
-	VPSHUFB      Y7, Y2, Y7
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPADDW       Y6, Y7, Y6
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
+	VPSUBW       17408(SI), Y0, Y6
+	VPAND        17408(SI), Y6, Y6
+	VPMULLW      constants<>+384(SB), Y6, Y6
+	VPSRLW       $0x0c, Y6, Y6
+	VMOVDQU      constants<>+448(SB), Y7
+	VPSHUFB      Y6, Y7, Y6
 	VPADDW       Y6, Y6, Y6
 	VMOVDQU      18496(SI), Y7
 	VPSRLW       $0x08, Y7, Y7
 	VPSUBW       constants<>+128(SB), Y7, Y7
 	VPADDW       Y7, Y6, Y6
-	VPBROADCASTD 42752(AX), Y7
+	VPBROADCASTD 43840(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42756(AX), Y7
+	VPBROADCASTD 43844(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y5, Y5
 
 l10:
 	// lines
 	MOVQ         $0x0000000000000002, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l11
 	VPSRLW       $0x04, Y3, Y6
 	VPAND        Y1, Y3, Y7
@@ -170,25 +171,25 @@ l10:
 	VPAND        Y1, Y6, Y6
 	VPSHUFB      Y6, Y2, Y6
 	VPADDW       Y6, Y7, Y6
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
-	VPBROADCASTD 42760(AX), Y7
+	VPMADDUBSW   constants<>+512(SB), Y6, Y6
+	VPBROADCASTD 43848(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42764(AX), Y7
+	VPBROADCASTD 43852(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y5, Y5
 
 l11:
 	// eroded_cells
 	MOVQ         $0x0000000000000004, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l12
 	VMOVDQU      17408(SI), Y6
 	VPXOR        constants<>+64(SB), Y6, Y6
 	VPSRLW       $0x04, Y6, Y6
 	VPADDW       constants<>+128(SB), Y6, Y6
 	VMOVDQU      18496(SI), Y7
-	VPAND        constants<>+448(SB), Y7, Y7
+	VPAND        constants<>+576(SB), Y7, Y7
 	VPMULLW      Y6, Y7, Y7
 	VPAND        Y3, Y7, Y7
 	VPSRLW       $0x04, Y7, Y8
@@ -199,7 +200,7 @@ l11:
 	VPADDW       Y8, Y7, Y7
 	VMOVDQU      18496(SI), Y8
 	VPSRLW       $0x04, Y8, Y8
-	VPAND        constants<>+448(SB), Y8, Y8
+	VPAND        constants<>+576(SB), Y8, Y8
 	VPMULLW      Y6, Y8, Y6
 	VPAND        Y3, Y6, Y6
 	VPSRLW       $0x04, Y6, Y8
@@ -216,74 +217,70 @@ l11:
 	VPAND        Y1, Y7, Y7
 	VPSHUFB      Y7, Y2, Y7
 	VPADDW       Y7, Y8, Y7
-	VPMADDUBSW   constants<>+384(SB), Y7, Y7
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
+	VPMADDUBSW   constants<>+512(SB), Y7, Y7
+	VPMADDUBSW   constants<>+512(SB), Y6, Y6
 	VPADDW       Y6, Y7, Y6
 	VPMULLW      Y7, Y6, Y6
-	VPBROADCASTD 42768(AX), Y7
+	VPBROADCASTD 43856(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42772(AX), Y7
+	VPBROADCASTD 43860(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y5, Y5
 
 l12:
 	// landing_row
 	MOVQ         $0x0000000000000008, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l13
-	VMOVDQU      17408(SI), Y7
-	VPSRLW       $0x04, Y7, Y6
-	VPAND        Y1, Y7, Y7
-	VPSHUFB      Y7, Y2, Y7
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPADDW       Y6, Y7, Y6
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
-	VPBROADCASTD 42776(AX), Y7
+	VPSUBW       17408(SI), Y0, Y6
+	VPAND        17408(SI), Y6, Y6
+	VPMULLW      constants<>+384(SB), Y6, Y6
+	VPSRLW       $0x0c, Y6, Y6
+	VMOVDQU      constants<>+448(SB), Y7
+	VPSHUFB      Y6, Y7, Y6
+	VPBROADCASTD 43864(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42780(AX), Y7
+	VPBROADCASTD 43868(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y5, Y5
 
 l13:
 	// top_squared
 	MOVQ         $0x0000000000000010, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l14
-	VMOVDQU      17408(SI), Y7
-	VPSRLW       $0x04, Y7, Y6
-	VPAND        Y1, Y7, Y7
-	VPSHUFB      Y7, Y2, Y7
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPADDW       Y6, Y7, Y6
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
+	VPSUBW       17408(SI), Y0, Y6
+	VPAND        17408(SI), Y6, Y6
+	VPMULLW      constants<>+384(SB), Y6, Y6
+	VPSRLW       $0x0c, Y6, Y6
+	VMOVDQU      constants<>+448(SB), Y7
+	VPSHUFB      Y6, Y7, Y6
 	VMOVDQU      18496(SI), Y7
 	VPSRLW       $0x08, Y7, Y7
 	VPADDW       Y7, Y6, Y6
 	VPMULLW      Y6, Y6, Y6
-	VPBROADCASTD 42784(AX), Y7
+	VPBROADCASTD 43872(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42788(AX), Y7
+	VPBROADCASTD 43876(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y5, Y5
 
 l14:
 l9:
 	MOVQ  $0x0000000000000060, R8
-	TESTQ R8, 43264(AX)
+	TESTQ R8, 44352(AX)
 	JZ    l15
 
 	// supports
 	MOVQ    $0x0000000000000020, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l16
 	VMOVDQU Y0, Y6
 	MOVQ    SI, R8
-	LEAQ    19904(AX), R9
+	LEAQ    20992(AX), R9
 	LEAQ    (CX), R10
 
 l17:
@@ -297,7 +294,7 @@ l17:
 	VPOR         Y8, Y7, Y7
 	VPSRLW       $0x08, Y7, Y8
 	VPOR         Y8, Y7, Y7
-	VPAND        25344(R8), Y7, Y7
+	VPAND        26432(R8), Y7, Y7
 	VPSRLW       $0x04, Y7, Y8
 	VPAND        Y1, Y7, Y7
 	VPSHUFB      Y7, Y2, Y7
@@ -309,28 +306,28 @@ l17:
 	ADDQ         $0x00000140, R9
 	DECQ         R10
 	JNZ          l17
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
-	VPBROADCASTD 42792(AX), Y7
+	VPMADDUBSW   constants<>+512(SB), Y6, Y6
+	VPBROADCASTD 43880(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42796(AX), Y7
+	VPBROADCASTD 43884(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y5, Y5
 
 l16:
 	// gaps
 	MOVQ    $0x0000000000000040, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l18
 	VMOVDQU Y0, Y6
 	MOVQ    SI, R8
-	LEAQ    19904(AX), R9
+	LEAQ    20992(AX), R9
 	LEAQ    (CX), R10
 
 l19:
 	VMOVDQU      (R9), Y7
 	VPXOR        constants<>+64(SB), Y7, Y8
-	VMOVDQU      25344(R8), Y9
+	VMOVDQU      26432(R8), Y9
 	VPADDW       Y9, Y9, Y9
 	VPANDN       Y9, Y7, Y7
 	VPADDW       Y7, Y8, Y9
@@ -347,44 +344,55 @@ l19:
 	ADDQ         $0x00000140, R9
 	DECQ         R10
 	JNZ          l19
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
-	VPBROADCASTD 42800(AX), Y7
+	VPMADDUBSW   constants<>+512(SB), Y6, Y6
+	VPBROADCASTD 43888(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42804(AX), Y7
+	VPBROADCASTD 43892(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y5, Y5
 
 l18:
 l15:
-	VPUNPCKLDQ Y5, Y4, Y6
-	VPUNPCKHDQ Y5, Y4, Y7
-	VPERM2I128 $0x20, Y7, Y6, Y6
-	VMOVDQU    Y6, (BX)
-	VPUNPCKLDQ Y5, Y4, Y6
-	VPUNPCKHDQ Y5, Y4, Y7
-	VPERM2I128 $0x31, Y7, Y6, Y6
-	VMOVDQU    Y6, 32(BX)
-	ADDQ       $0x00000040, BX
+	VPUNPCKLDQ   Y5, Y4, Y6
+	VPUNPCKHDQ   Y5, Y4, Y7
+	VPERM2I128   $0x20, Y7, Y6, Y6
+	VMOVDQU      Y6, (BX)
+	VPUNPCKLDQ   Y5, Y4, Y6
+	VPUNPCKHDQ   Y5, Y4, Y7
+	VPERM2I128   $0x31, Y7, Y6, Y6
+	VMOVDQU      Y6, 32(BX)
+	ADDQ         $0x00000040, BX
+	VPSRLW       $0x04, Y3, Y6
+	VPAND        Y1, Y3, Y7
+	VPSHUFB      Y7, Y2, Y7
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPADDW       Y6, Y7, Y6
+	VPMADDUBSW   constants<>+512(SB), Y6, Y6
+	VPBROADCASTW 44368(AX), Y7
+	VPMULLW      Y7, Y6, Y6
+	VMOVDQU      19584(SI), Y7
+	VPSUBW       Y6, Y7, Y6
 
 l20:
-	VPSUBW  Y3, Y0, Y6
-	VPAND   Y3, Y6, Y6
-	VPXOR   Y6, Y3, Y3
+	VPSUBW  Y3, Y0, Y7
+	VPAND   Y3, Y7, Y7
+	VPXOR   Y7, Y3, Y3
 	VMOVDQU Y3, Y3
-	VPMINUW constants<>+128(SB), Y6, Y7
-	VPSUBW  Y7, Y6, Y7
+	VPMINUW constants<>+128(SB), Y7, Y8
+	VPSUBW  Y8, Y7, Y8
 	VPTEST  Y3, Y3
 	JZ      l21
-	LEAQ    19904(AX), R8
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l22:
-	VMOVDQU (R8), Y8
-	VPSUBW  Y6, Y8, Y9
-	VPAND   Y7, Y8, Y8
-	VPADDW  Y8, Y9, Y8
-	VMOVDQU Y8, (R8)
+	VMOVDQU (R8), Y9
+	VPSUBW  Y7, Y9, Y10
+	VPAND   Y8, Y9, Y9
+	VPADDW  Y9, Y10, Y9
+	VMOVDQU Y9, (R8)
 	ADDQ    $0x00000140, R8
 	DECQ    R9
 	JNZ     l22
@@ -392,673 +400,621 @@ l22:
 
 l21:
 	VMOVDQU Y0, Y3
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y9
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l23:
-	VMOVDQU (R8), Y8
-	VPSUBW  Y6, Y8, Y9
-	VPAND   Y7, Y8, Y8
-	VPADDW  Y8, Y9, Y8
-	VMOVDQU Y8, (R8)
-	VPSUBW  Y8, Y0, Y9
-	VPANDN  Y9, Y8, Y8
-	VMOVDQU Y8, 64(R8)
-	VPOR    Y8, Y3, Y3
+	VMOVDQU (R8), Y10
+	VPSUBW  Y7, Y10, Y11
+	VPAND   Y8, Y10, Y10
+	VPADDW  Y10, Y11, Y10
+	VMOVDQU Y10, (R8)
+	VPSUBW  Y10, Y0, Y11
+	VPANDN  Y11, Y10, Y12
+	VPAND   Y10, Y11, Y10
+	VPMULLW constants<>+384(SB), Y10, Y10
+	VPSRLW  $0x0c, Y10, Y10
+	VMOVDQU constants<>+448(SB), Y11
+	VPSHUFB Y10, Y11, Y10
+	VMOVDQU Y12, 64(R8)
+	VMOVDQU Y10, 128(R8)
+	VPADDW  Y10, Y3, Y3
+	VPOR    Y12, Y9, Y9
 	ADDQ    $0x00000140, R8
 	DECQ    R9
 	JNZ     l23
-	MOVQ    $0x00000000001fff80, R8
-	TESTQ   R8, 43264(AX)
+	MOVQ    $0x00000000007fff80, R8
+	TESTQ   R8, 44352(AX)
 	JZ      l24
 
 	// row_transitions
 	MOVQ    $0x0000000000000080, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l25
-	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y7
+	LEAQ    20992(AX), R8
 	LEAQ    1(CX), R9
 
 l26:
-	VMOVDQU      -320(R8), Y7
-	VPXOR        (R8), Y7, Y7
-	VPSRLW       $0x04, Y7, Y8
-	VPAND        Y1, Y7, Y7
-	VPSHUFB      Y7, Y2, Y7
+	VMOVDQU      -320(R8), Y8
+	VPXOR        (R8), Y8, Y8
+	VPSRLW       $0x04, Y8, Y10
 	VPAND        Y1, Y8, Y8
 	VPSHUFB      Y8, Y2, Y8
+	VPAND        Y1, Y10, Y10
+	VPSHUFB      Y10, Y2, Y10
+	VPADDW       Y10, Y8, Y8
 	VPADDW       Y8, Y7, Y7
-	VPADDW       Y7, Y6, Y6
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l26
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
-	VPBROADCASTW 43288(AX), Y7
-	VPSUBW       constants<>+512(SB), Y7, Y7
-	VPMAXSW      Y0, Y7, Y7
-	VPADDW       Y7, Y7, Y7
-	VPADDW       Y7, Y6, Y6
-	VPBROADCASTD 42808(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42812(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
+	VPMADDUBSW   constants<>+512(SB), Y7, Y7
+	VPBROADCASTW 44376(AX), Y8
+	VPSUBW       constants<>+640(SB), Y8, Y8
+	VPMAXSW      Y0, Y8, Y8
+	VPADDW       Y8, Y8, Y8
+	VPADDW       Y8, Y7, Y7
+	VPBROADCASTD 43896(AX), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VPBROADCASTD 43900(AX), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
 
 l25:
 	// column_transitions
 	MOVQ    $0x0000000000000100, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l27
-	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y7
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l28:
-	VMOVDQU      (R8), Y7
-	VPADDW       Y7, Y7, Y7
-	VPAND        64(R8), Y7, Y7
-	VPSRLW       $0x04, Y7, Y8
-	VPAND        Y1, Y7, Y7
-	VPSHUFB      Y7, Y2, Y7
+	VMOVDQU      (R8), Y8
+	VPADDW       Y8, Y8, Y8
+	VPAND        64(R8), Y8, Y8
+	VPSRLW       $0x04, Y8, Y10
 	VPAND        Y1, Y8, Y8
 	VPSHUFB      Y8, Y2, Y8
+	VPAND        Y1, Y10, Y10
+	VPSHUFB      Y10, Y2, Y10
+	VPADDW       Y10, Y8, Y8
 	VPADDW       Y8, Y7, Y7
-	VPADDW       Y7, Y6, Y6
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l28
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
-	VPADDW       Y6, Y6, Y6
-	VPBROADCASTW 43280(AX), Y7
-	VPADDW       Y7, Y6, Y6
-	VPBROADCASTD 42816(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42820(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
+	VPMADDUBSW   constants<>+512(SB), Y7, Y7
+	VPADDW       Y7, Y7, Y7
+	VPBROADCASTW 44368(AX), Y8
+	VPADDW       Y8, Y7, Y7
+	VPBROADCASTD 43904(AX), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VPBROADCASTD 43908(AX), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
 
 l27:
 	// wells
 	MOVQ    $0x0000000000000200, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l29
-	VMOVDQU Y0, Y6
 	VMOVDQU Y0, Y7
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y8
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l30:
-	VMOVDQU    -320(R8), Y8
-	VPAND      320(R8), Y8, Y8
-	VMOVDQU    (R8), Y9
-	VPANDN     Y8, Y9, Y8
-	VPSRLW     $0x04, Y8, Y9
-	VPAND      Y1, Y8, Y10
-	VPSHUFB    Y10, Y2, Y10
-	VPAND      Y1, Y9, Y9
-	VPSHUFB    Y9, Y2, Y9
-	VPADDW     Y9, Y10, Y9
-	VPMADDUBSW constants<>+384(SB), Y9, Y9
-	VPADDW     Y8, Y8, Y8
-	VMOVDQU    (R8), Y10
-	VPANDN     Y8, Y10, Y8
-	VPADDW     Y9, Y6, Y6
-	VMOVDQU    Y8, 256(R8)
-	VPOR       Y8, Y7, Y7
+	VMOVDQU    -320(R8), Y10
+	VPAND      320(R8), Y10, Y10
+	VMOVDQU    (R8), Y11
+	VPANDN     Y10, Y11, Y10
+	VPSRLW     $0x04, Y10, Y11
+	VPAND      Y1, Y10, Y12
+	VPSHUFB    Y12, Y2, Y12
+	VPAND      Y1, Y11, Y11
+	VPSHUFB    Y11, Y2, Y11
+	VPADDW     Y11, Y12, Y11
+	VPMADDUBSW constants<>+512(SB), Y11, Y11
+	VPADDW     Y10, Y10, Y10
+	VMOVDQU    (R8), Y12
+	VPANDN     Y10, Y12, Y10
+	VPADDW     Y11, Y7, Y7
+	VMOVDQU    Y10, 256(R8)
+	VPOR       Y10, Y8, Y8
 	ADDQ       $0x00000140, R8
 	DECQ       R9
 	JNZ        l30
 
 l31:
-	VPTEST  Y7, Y7
+	VPTEST  Y8, Y8
 	JZ      l32
-	VMOVDQU Y0, Y7
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y8
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l33:
-	VMOVDQU    256(R8), Y8
-	VPSRLW     $0x04, Y8, Y9
-	VPAND      Y1, Y8, Y10
-	VPSHUFB    Y10, Y2, Y10
-	VPAND      Y1, Y9, Y9
-	VPSHUFB    Y9, Y2, Y9
-	VPADDW     Y9, Y10, Y9
-	VPMADDUBSW constants<>+384(SB), Y9, Y9
-	VPADDW     Y8, Y8, Y8
-	VMOVDQU    (R8), Y10
-	VPANDN     Y8, Y10, Y8
-	VPADDW     Y9, Y6, Y6
-	VMOVDQU    Y8, 256(R8)
-	VPOR       Y8, Y7, Y7
+	VMOVDQU    256(R8), Y10
+	VPSRLW     $0x04, Y10, Y11
+	VPAND      Y1, Y10, Y12
+	VPSHUFB    Y12, Y2, Y12
+	VPAND      Y1, Y11, Y11
+	VPSHUFB    Y11, Y2, Y11
+	VPADDW     Y11, Y12, Y11
+	VPMADDUBSW constants<>+512(SB), Y11, Y11
+	VPADDW     Y10, Y10, Y10
+	VMOVDQU    (R8), Y12
+	VPANDN     Y10, Y12, Y10
+	VPADDW     Y11, Y7, Y7
+	VMOVDQU    Y10, 256(R8)
+	VPOR       Y10, Y8, Y8
 	ADDQ       $0x00000140, R8
 	DECQ       R9
 	JNZ        l33
-	VMOVDQU    Y7, Y7
+	VMOVDQU    Y8, Y8
 	JMP        l31
 
 l32:
-	VPBROADCASTD 42824(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42828(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
+	VPBROADCASTD 43912(AX), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VPBROADCASTD 43916(AX), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
 
 l29:
 	// well_shafts
 	MOVQ    $0x0000000000000400, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l34
-	VMOVDQU Y0, Y6
 	VMOVDQU Y0, Y7
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y8
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l35:
-	VMOVDQU    -320(R8), Y8
-	VPAND      320(R8), Y8, Y8
-	VMOVDQU    (R8), Y9
-	VPANDN     Y8, Y9, Y8
-	VMOVDQU    (R8), Y9
-	VPSUBW     Y8, Y0, Y10
-	VPAND      Y8, Y10, Y10
-	VPSUBW     Y10, Y9, Y10
-	VPANDN     Y10, Y9, Y9
-	VPSRLW     $0x04, Y9, Y10
-	VPAND      Y1, Y9, Y11
-	VPSHUFB    Y11, Y2, Y11
-	VPAND      Y1, Y10, Y10
-	VPSHUFB    Y10, Y2, Y10
-	VPADDW     Y10, Y11, Y10
-	VPMADDUBSW constants<>+384(SB), Y10, Y10
-	VPMULLW    Y10, Y10, Y11
-	VPADDW     Y10, Y11, Y10
-	VPANDN     Y8, Y9, Y8
-	VPADDW     Y10, Y6, Y6
-	VMOVDQU    Y8, 256(R8)
-	VPOR       Y8, Y7, Y7
+	VMOVDQU    -320(R8), Y10
+	VPAND      320(R8), Y10, Y10
+	VMOVDQU    (R8), Y11
+	VPANDN     Y10, Y11, Y10
+	VMOVDQU    (R8), Y11
+	VPSUBW     Y10, Y0, Y12
+	VPAND      Y10, Y12, Y12
+	VPSUBW     Y12, Y11, Y12
+	VPANDN     Y12, Y11, Y11
+	VPSRLW     $0x04, Y11, Y12
+	VPAND      Y1, Y11, Y13
+	VPSHUFB    Y13, Y2, Y13
+	VPAND      Y1, Y12, Y12
+	VPSHUFB    Y12, Y2, Y12
+	VPADDW     Y12, Y13, Y12
+	VPMADDUBSW constants<>+512(SB), Y12, Y12
+	VMOVDQU    constants<>+704(SB), Y13
+	VPSHUFB    Y12, Y13, Y12
+	VPANDN     Y10, Y11, Y10
+	VPADDW     Y12, Y7, Y7
+	VMOVDQU    Y10, 256(R8)
+	VPOR       Y10, Y8, Y8
 	ADDQ       $0x00000140, R8
 	DECQ       R9
 	JNZ        l35
 
 l36:
-	VPTEST  Y7, Y7
+	VPTEST  Y8, Y8
 	JZ      l37
-	VMOVDQU Y0, Y7
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y8
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l38:
-	VMOVDQU    256(R8), Y8
-	VMOVDQU    (R8), Y9
-	VPSUBW     Y8, Y0, Y10
-	VPAND      Y8, Y10, Y10
-	VPSUBW     Y10, Y9, Y10
-	VPANDN     Y10, Y9, Y9
-	VPSRLW     $0x04, Y9, Y10
-	VPAND      Y1, Y9, Y11
-	VPSHUFB    Y11, Y2, Y11
-	VPAND      Y1, Y10, Y10
-	VPSHUFB    Y10, Y2, Y10
-	VPADDW     Y10, Y11, Y10
-	VPMADDUBSW constants<>+384(SB), Y10, Y10
-	VPMULLW    Y10, Y10, Y11
-	VPADDW     Y10, Y11, Y10
-	VPANDN     Y8, Y9, Y8
-	VPADDW     Y10, Y6, Y6
-	VMOVDQU    Y8, 256(R8)
-	VPOR       Y8, Y7, Y7
+	VMOVDQU    256(R8), Y10
+	VMOVDQU    (R8), Y11
+	VPSUBW     Y10, Y0, Y12
+	VPAND      Y10, Y12, Y12
+	VPSUBW     Y12, Y11, Y12
+	VPANDN     Y12, Y11, Y11
+	VPSRLW     $0x04, Y11, Y12
+	VPAND      Y1, Y11, Y13
+	VPSHUFB    Y13, Y2, Y13
+	VPAND      Y1, Y12, Y12
+	VPSHUFB    Y12, Y2, Y12
+	VPADDW     Y12, Y13, Y12
+	VPMADDUBSW constants<>+512(SB), Y12, Y12
+	VMOVDQU    constants<>+704(SB), Y13
+	VPSHUFB    Y12, Y13, Y12
+	VPANDN     Y10, Y11, Y10
+	VPADDW     Y12, Y7, Y7
+	VMOVDQU    Y10, 256(R8)
+	VPOR       Y10, Y8, Y8
 	ADDQ       $0x00000140, R8
 	DECQ       R9
 	JNZ        l38
-	VMOVDQU    Y7, Y7
+	VMOVDQU    Y8, Y8
 	JMP        l36
 
 l37:
-	VPSRLW       $0x01, Y6, Y6
-	VPBROADCASTD 42832(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42836(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
+	VPBROADCASTD 43920(AX), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VPBROADCASTD 43924(AX), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
 
 l34:
 	// max_height
 	MOVQ    $0x0000000000000800, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l39
-	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y7
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l40:
-	VPOR         (R8), Y6, Y6
+	VPMAXSW      128(R8), Y7, Y7
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l40
-	VPSUBW       Y6, Y0, Y7
-	VPOR         Y6, Y7, Y6
-	VPSRLW       $0x04, Y6, Y7
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPAND        Y1, Y7, Y7
-	VPSHUFB      Y7, Y2, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
-	VPBROADCASTD 42840(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42844(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
+	VPBROADCASTD 43928(AX), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VPBROADCASTD 43932(AX), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
 
 l39:
-	// holes
-	MOVQ    $0x0000000000001000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l41
-	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l42:
-	VMOVDQU      64(R8), Y8
-	VPSRLW       $0x04, Y8, Y7
-	VPAND        Y1, Y8, Y8
-	VPSHUFB      Y8, Y2, Y8
-	VPAND        Y1, Y7, Y7
-	VPSHUFB      Y7, Y2, Y7
-	VPADDW       Y7, Y8, Y7
-	VPADDW       Y7, Y6, Y6
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l42
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
-	VPBROADCASTD 42848(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
+	// aggregate_height
+	MOVQ         $0x0000000000001000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l41
+	VPBROADCASTD 43936(AX), Y7
+	VPMADDWD     Y3, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42852(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
+	VPBROADCASTD 43940(AX), Y7
+	VPMADDWD     Y3, Y7, Y7
 	VPADDD       Y7, Y5, Y5
 
 l41:
-	// hole_depth
+	// bumpiness
 	MOVQ    $0x0000000000002000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l43
-	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
+	TESTQ   R8, 44352(AX)
+	JZ      l42
+	VMOVDQU Y0, Y7
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l43:
+	VMOVDQU      128(R8), Y8
+	VPSUBW       -192(R8), Y8, Y8
+	VPABSW       Y8, Y8
+	VPADDW       Y8, Y7, Y7
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l43
+	VPBROADCASTD 43944(AX), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VPBROADCASTD 43948(AX), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
+
+l42:
+	// holes
+	MOVQ         $0x0000000000004000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l44
+	VPSUBW       Y6, Y3, Y3
+	VPBROADCASTD 43952(AX), Y7
+	VPMADDWD     Y3, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPBROADCASTD 43956(AX), Y7
+	VPMADDWD     Y3, Y7, Y7
+	VPADDD       Y7, Y5, Y5
 
 l44:
-	VMOVDQU      64(R8), Y7
-	VPSRLW       $0x01, Y7, Y7
-	VPSRLW       $0x01, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLW       $0x02, Y7, Y8
-	VPOR         Y8, Y7, Y7
+	// hole_depth
+	MOVQ    $0x0000000000008000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l45
+	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l46:
+	VMOVDQU      (R8), Y7
 	VPSRLW       $0x04, Y7, Y8
-	VPOR         Y8, Y7, Y7
+	VPAND        Y1, Y8, Y8
+	VMOVDQU      constants<>+768(SB), Y10
+	VPSHUFB      Y8, Y10, Y8
+	VPAND        Y1, Y7, Y7
+	VMOVDQU      constants<>+832(SB), Y10
+	VPSHUFB      Y7, Y10, Y7
+	VPMINUB      Y8, Y7, Y7
+	VPADDB       constants<>+896(SB), Y7, Y7
 	VPSRLW       $0x08, Y7, Y8
-	VPOR         Y8, Y7, Y7
+	VPMINUB      Y8, Y7, Y7
+	VPADDW       Y7, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l46
+	VPSUBW       Y3, Y6, Y3
+	VPBROADCASTD 43960(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 43964(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l45:
+	// rows_with_holes
+	MOVQ         $0x0000000000010000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l47
+	VPSRLW       $0x04, Y9, Y3
+	VPAND        Y1, Y9, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPAND        Y1, Y3, Y3
+	VPSHUFB      Y3, Y2, Y3
+	VPADDW       Y3, Y6, Y3
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPBROADCASTD 43968(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 43972(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l47:
+	// columns_with_holes
+	MOVQ    $0x0000000000020000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l48
+	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l49:
+	VMOVDQU      64(R8), Y6
+	VPMINUW      constants<>+128(SB), Y6, Y6
+	VPADDW       Y6, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l49
+	VPBROADCASTD 43976(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 43980(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l48:
+	// cover_rows
+	MOVQ    $0x0000000000040000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l50
+	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l51:
+	VMOVDQU      64(R8), Y6
+	VPSRLW       $0x01, Y6, Y6
+	VPSRLW       $0x01, Y6, Y7
+	VPOR         Y7, Y6, Y6
+	VPSRLW       $0x02, Y6, Y7
+	VPOR         Y7, Y6, Y6
+	VPSRLW       $0x04, Y6, Y7
+	VPOR         Y7, Y6, Y6
+	VPSRLW       $0x08, Y6, Y7
+	VPOR         Y7, Y6, Y6
+	VPAND        (R8), Y6, Y6
+	VPOR         Y6, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l51
+	VPSRLW       $0x04, Y3, Y6
+	VPAND        Y1, Y3, Y3
+	VPSHUFB      Y3, Y2, Y3
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPADDW       Y6, Y3, Y3
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPBROADCASTD 43984(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 43988(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l50:
+	// clean_cover_rows
+	MOVQ    $0x0000000000080000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l52
+	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l53:
+	VMOVDQU      64(R8), Y6
+	VPSRLW       $0x01, Y6, Y6
+	VPSRLW       $0x01, Y6, Y7
+	VPOR         Y7, Y6, Y6
+	VPSRLW       $0x02, Y6, Y7
+	VPOR         Y7, Y6, Y6
+	VPSRLW       $0x04, Y6, Y7
+	VPOR         Y7, Y6, Y6
+	VPSRLW       $0x08, Y6, Y7
+	VPOR         Y7, Y6, Y6
+	VPAND        (R8), Y6, Y6
+	VPOR         Y6, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l53
+	VPANDN       Y3, Y9, Y3
+	VPSRLW       $0x04, Y3, Y6
+	VPAND        Y1, Y3, Y3
+	VPSHUFB      Y3, Y2, Y3
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPADDW       Y6, Y3, Y3
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPBROADCASTD 43992(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 43996(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l52:
+	// dig_rows
+	MOVQ    $0x0000000000100000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l54
+	VPSUBW  Y9, Y0, Y3
+	VPAND   Y9, Y3, Y3
+	VMOVDQU Y0, Y6
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l55:
+	VPAND        64(R8), Y3, Y7
+	VPMINUW      constants<>+128(SB), Y7, Y8
+	VPSUBW       Y8, Y7, Y7
 	VPAND        (R8), Y7, Y7
+	VPOR         Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l55
+	VPSRLW       $0x04, Y6, Y3
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPAND        Y1, Y3, Y3
+	VPSHUFB      Y3, Y2, Y3
+	VPADDW       Y3, Y6, Y3
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPBROADCASTD 44000(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 44004(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l54:
+	// dig_cells
+	MOVQ    $0x0000000000200000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l56
+	VPSUBW  Y9, Y0, Y3
+	VPAND   Y9, Y3, Y3
+	VMOVDQU Y0, Y6
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l57:
+	VPAND   64(R8), Y3, Y7
+	VPMINUW constants<>+128(SB), Y7, Y8
+	VPSUBW  Y8, Y7, Y7
+	VPAND   (R8), Y7, Y7
+	VPOR    Y7, Y6, Y6
+	ADDQ    $0x00000140, R8
+	DECQ    R9
+	JNZ     l57
+	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l58:
+	VMOVDQU      (R8), Y7
+	VPANDN       Y6, Y7, Y7
 	VPSRLW       $0x04, Y7, Y8
 	VPAND        Y1, Y7, Y7
 	VPSHUFB      Y7, Y2, Y7
 	VPAND        Y1, Y8, Y8
 	VPSHUFB      Y8, Y2, Y8
 	VPADDW       Y8, Y7, Y7
-	VPADDW       Y7, Y6, Y6
+	VPADDW       Y7, Y3, Y3
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l44
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
-	VPBROADCASTD 42856(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42860(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
-
-l43:
-	// rows_with_holes
-	MOVQ         $0x0000000000004000, R8
-	TESTQ        R8, 43264(AX)
-	JZ           l45
-	VPSRLW       $0x04, Y3, Y6
-	VPAND        Y1, Y3, Y7
-	VPSHUFB      Y7, Y2, Y7
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPADDW       Y6, Y7, Y6
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
-	VPBROADCASTD 42864(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42868(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
-
-l45:
-	// columns_with_holes
-	MOVQ    $0x0000000000008000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l46
-	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l47:
-	VMOVDQU      64(R8), Y7
-	VPMINUW      constants<>+128(SB), Y7, Y7
-	VPADDW       Y7, Y6, Y6
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l47
-	VPBROADCASTD 42872(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42876(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
-
-l46:
-	// cover_rows
-	MOVQ    $0x0000000000010000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l48
-	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l49:
-	VMOVDQU      64(R8), Y7
-	VPSRLW       $0x01, Y7, Y7
-	VPSRLW       $0x01, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLW       $0x02, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLW       $0x04, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLW       $0x08, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPAND        (R8), Y7, Y7
-	VPOR         Y7, Y6, Y6
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l49
-	VPSRLW       $0x04, Y6, Y7
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPAND        Y1, Y7, Y7
-	VPSHUFB      Y7, Y2, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
-	VPBROADCASTD 42880(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42884(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
-
-l48:
-	// clean_cover_rows
-	MOVQ    $0x0000000000020000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l50
-	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l51:
-	VMOVDQU      64(R8), Y7
-	VPSRLW       $0x01, Y7, Y7
-	VPSRLW       $0x01, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLW       $0x02, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLW       $0x04, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPSRLW       $0x08, Y7, Y8
-	VPOR         Y8, Y7, Y7
-	VPAND        (R8), Y7, Y7
-	VPOR         Y7, Y6, Y6
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l51
-	VPANDN       Y6, Y3, Y6
-	VPSRLW       $0x04, Y6, Y7
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPAND        Y1, Y7, Y7
-	VPSHUFB      Y7, Y2, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
-	VPBROADCASTD 42888(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42892(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
-
-l50:
-	// dig_rows
-	MOVQ    $0x0000000000040000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l52
-	VPSUBW  Y3, Y0, Y6
-	VPAND   Y3, Y6, Y6
-	VMOVDQU Y0, Y7
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l53:
-	VPAND        64(R8), Y6, Y8
-	VPMINUW      constants<>+128(SB), Y8, Y9
-	VPSUBW       Y9, Y8, Y8
-	VPAND        (R8), Y8, Y8
-	VPOR         Y8, Y7, Y7
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l53
-	VPSRLW       $0x04, Y7, Y6
-	VPAND        Y1, Y7, Y7
-	VPSHUFB      Y7, Y2, Y7
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPADDW       Y6, Y7, Y6
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
-	VPBROADCASTD 42896(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42900(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
-
-l52:
-	// dig_cells
-	MOVQ    $0x0000000000080000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l54
-	VPSUBW  Y3, Y0, Y6
-	VPAND   Y3, Y6, Y6
-	VMOVDQU Y0, Y7
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l55:
-	VPAND   64(R8), Y6, Y8
-	VPMINUW constants<>+128(SB), Y8, Y9
-	VPSUBW  Y9, Y8, Y8
-	VPAND   (R8), Y8, Y8
-	VPOR    Y8, Y7, Y7
-	ADDQ    $0x00000140, R8
-	DECQ    R9
-	JNZ     l55
-	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
+	JNZ          l58
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPBROADCASTD 44008(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 44012(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
 
 l56:
-	VMOVDQU      (R8), Y8
-	VPANDN       Y7, Y8, Y8
-	VPSRLW       $0x04, Y8, Y9
-	VPAND        Y1, Y8, Y8
-	VPSHUFB      Y8, Y2, Y8
-	VPAND        Y1, Y9, Y9
-	VPSHUFB      Y9, Y2, Y9
-	VPADDW       Y9, Y8, Y8
-	VPADDW       Y8, Y6, Y6
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l56
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
-	VPBROADCASTD 42904(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 42908(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
-
-l54:
 	// top_hole_height
-	MOVQ         $0x0000000000100000, R8
-	TESTQ        R8, 43264(AX)
-	JZ           l57
-	VPSUBW       Y3, Y0, Y6
-	VPOR         Y3, Y6, Y3
+	MOVQ         $0x0000000000400000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l59
+	VPSUBW       Y9, Y0, Y3
+	VPAND        Y9, Y3, Y3
+	VPMULLW      constants<>+384(SB), Y3, Y3
+	VPSRLW       $0x0c, Y3, Y3
+	VMOVDQU      constants<>+448(SB), Y6
+	VPSHUFB      Y3, Y6, Y3
+	VPBROADCASTD 44016(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 44020(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l59:
+l24:
+	MOVQ    $0x0000000000800000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l60
+	VMOVDQU Y0, Y3
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l61:
+	VMOVDQU 128(R8), Y6
+	VPSUBW  -192(R8), Y6, Y6
+	VPADDW  constants<>+896(SB), Y6, Y6
+	VPMAXSW constants<>+128(SB), Y6, Y6
+	VPMINSW constants<>+576(SB), Y6, Y6
+	VMOVDQU Y6, 192(R8)
+	VMOVDQU constants<>+960(SB), Y7
+	VPSHUFB Y6, Y7, Y6
+	VPOR    Y6, Y3, Y3
+	ADDQ    $0x00000140, R8
+	DECQ    R9
+	JNZ     l61
+
+	// diversity
+	MOVQ         $0x0000000000800000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l62
+	VPAND        constants<>+1024(SB), Y3, Y3
 	VPSRLW       $0x04, Y3, Y6
 	VPAND        Y1, Y3, Y3
 	VPSHUFB      Y3, Y2, Y3
 	VPAND        Y1, Y6, Y6
 	VPSHUFB      Y6, Y2, Y6
 	VPADDW       Y6, Y3, Y3
-	VPMADDUBSW   constants<>+384(SB), Y3, Y3
-	VPBROADCASTD 42912(AX), Y6
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPBROADCASTD 44024(AX), Y6
 	VPMADDWD     Y3, Y6, Y6
 	VPADDD       Y6, Y4, Y4
-	VPBROADCASTD 42916(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y5, Y5
-
-l57:
-l24:
-	MOVQ    $0x0000000000e00000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l58
-	VMOVDQU Y0, Y3
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l59:
-	VMOVDQU    (R8), Y6
-	VPOR       64(R8), Y6, Y6
-	VPSRLW     $0x04, Y6, Y7
-	VPAND      Y1, Y6, Y6
-	VPSHUFB    Y6, Y2, Y6
-	VPAND      Y1, Y7, Y7
-	VPSHUFB    Y7, Y2, Y7
-	VPADDW     Y7, Y6, Y6
-	VPMADDUBSW constants<>+384(SB), Y6, Y6
-	VMOVDQU    Y6, 128(R8)
-	VPSUBW     Y3, Y6, Y3
-	VPADDW     constants<>+576(SB), Y3, Y3
-	VPMAXSW    constants<>+128(SB), Y3, Y3
-	VPMINSW    constants<>+448(SB), Y3, Y3
-	VMOVDQU    Y3, 192(R8)
-	VMOVDQU    Y6, Y3
-	ADDQ       $0x00000140, R8
-	DECQ       R9
-	JNZ        l59
-
-	// aggregate_height
-	MOVQ    $0x0000000000200000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l60
-	VMOVDQU Y0, Y3
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l61:
-	VPADDW       128(R8), Y3, Y3
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l61
-	VPBROADCASTD 42920(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-	VPBROADCASTD 42924(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y5, Y5
-
-l60:
-	// bumpiness
-	MOVQ    $0x0000000000400000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l62
-	VMOVDQU Y0, Y3
-	LEAQ    20224(AX), R8
-	LEAQ    -1(CX), R9
-
-l63:
-	VMOVDQU      128(R8), Y6
-	VPSUBW       -192(R8), Y6, Y6
-	VPABSW       Y6, Y6
-	VPADDW       Y6, Y3, Y3
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l63
-	VPBROADCASTD 42928(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-	VPBROADCASTD 42932(AX), Y6
+	VPBROADCASTD 44028(AX), Y6
 	VPMADDWD     Y3, Y6, Y6
 	VPADDD       Y6, Y5, Y5
 
 l62:
-	// diversity
-	MOVQ    $0x0000000000800000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l64
-	VMOVDQU Y0, Y3
-	LEAQ    20224(AX), R8
-	LEAQ    -1(CX), R9
-
-l65:
-	VMOVDQU      constants<>+640(SB), Y6
-	VPSHUFB      192(R8), Y6, Y6
-	VPOR         Y6, Y3, Y3
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l65
-	VPSRLW       $0x04, Y3, Y6
-	VPAND        Y1, Y3, Y3
-	VPSHUFB      Y3, Y2, Y3
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPADDW       Y6, Y3, Y3
-	VPMADDUBSW   constants<>+384(SB), Y3, Y3
-	VPBROADCASTD 42936(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-	VPBROADCASTD 42940(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y5, Y5
-
-l64:
-l58:
-	VMOVDQU    19840(AX), Y3
+l60:
+	VMOVDQU    20928(AX), Y3
 	VPSLLD     $0x10, Y3, Y3
 	VPSRAD     $0x1f, Y3, Y3
 	VPSLLD     $0x1f, Y3, Y6
 	VPANDN     Y4, Y3, Y3
 	VPOR       Y6, Y3, Y4
-	VMOVDQU    19840(AX), Y3
+	VMOVDQU    20928(AX), Y3
 	VPSRAD     $0x1f, Y3, Y3
 	VPSLLD     $0x1f, Y3, Y6
 	VPANDN     Y5, Y3, Y3
@@ -1082,7 +1038,7 @@ l58:
 // Requires: AVX, AVX2
 TEXT ·buildAVX2Tall(SB), NOSPLIT, $0-24
 	MOVQ    frame+0(FP), AX
-	MOVQ    43280(AX), CX
+	MOVQ    44368(AX), CX
 	VMOVDQU constants<>+0(SB), Y0
 	MOVQ    drops+8(FP), DX
 	MOVQ    AX, BX
@@ -1090,35 +1046,36 @@ TEXT ·buildAVX2Tall(SB), NOSPLIT, $0-24
 	LEAQ    (SI), SI
 
 l1:
-	MOVQ (DX), DI
-	MOVQ 8(DX), R8
-	MOVQ BX, R9
-	MOVQ 16(DX), R10
-	LEAQ (BX)(R10*4), BX
+	MOVQ         (DX), DI
+	MOVQ         8(DX), R8
+	MOVQ         BX, R9
+	MOVL         16(DX), R10
+	VPBROADCASTD 20(DX), Y1
+	LEAQ         (BX)(R10*4), BX
 
 l2:
-	VMOVDQU Y0, Y1
+	VMOVDQU Y0, Y2
 	MOVQ    DI, R10
 	MOVQ    R8, R11
 	MOVQ    R9, R12
 	LEAQ    (CX), R13
 
 l3:
-	VPBROADCASTD (R10), Y2
-	VPMULLD      (R11), Y2, Y2
-	VPOR         Y2, Y1, Y1
+	VPBROADCASTD (R10), Y3
+	VPMULLD      (R11), Y3, Y3
+	VPOR         Y3, Y2, Y2
 	ADDQ         $0x00000004, R10
 	ADDQ         $0x00000040, R11
 	ADDQ         $0x00000440, R12
 	DECQ         R13
 	JNZ          l3
-	VPSUBD       Y1, Y0, Y2
-	VPOR         Y1, Y2, Y1
-	VMOVDQU      Y1, 17408(R9)
-	VPXOR        constants<>+64(SB), Y1, Y1
-	VPSRLD       $0x04, Y1, Y1
-	VPADDD       constants<>+704(SB), Y1, Y1
-	CMPQ         43272(AX), $0x00
+	VPSUBD       Y2, Y0, Y3
+	VPOR         Y2, Y3, Y2
+	VMOVDQU      Y2, 17408(R9)
+	VPXOR        constants<>+64(SB), Y2, Y2
+	VPSRLD       $0x04, Y2, Y2
+	VPADDD       constants<>+1088(SB), Y2, Y2
+	CMPQ         44360(AX), $0x00
 	JE           l4
 	MOVQ         DI, R10
 	MOVQ         R8, R11
@@ -1126,8 +1083,8 @@ l3:
 	LEAQ         (CX), R13
 
 l5:
-	VPMULLD 32(R11), Y1, Y2
-	VMOVDQU Y2, 25344(R12)
+	VPMULLD 32(R11), Y2, Y3
+	VMOVDQU Y3, 26432(R12)
 	ADDQ    $0x00000004, R10
 	ADDQ    $0x00000040, R11
 	ADDQ    $0x00000440, R12
@@ -1140,18 +1097,20 @@ l4:
 	LEAQ (CX), R12
 
 l6:
-	VPMULLD      32(R8), Y1, Y2
-	VPBROADCASTD (R10), Y3
-	VPOR         Y3, Y2, Y2
-	VMOVDQU      Y2, (R11)
+	VPMULLD      32(R8), Y2, Y3
+	VPBROADCASTD (R10), Y4
+	VPOR         Y4, Y3, Y3
+	VMOVDQU      Y3, (R11)
 	ADDQ         $0x00000004, R10
 	ADDQ         $0x00000040, R8
 	ADDQ         $0x00000440, R11
 	DECQ         R12
 	JNZ          l6
-	VMOVDQU      (R8), Y1
-	VMOVDQU      Y1, 18496(R9)
-	LEAQ         32(R8), R8
+	VMOVDQU      (R8), Y2
+	VMOVDQU      Y2, 18496(R9)
+	VPADDD       32(R8), Y1, Y2
+	VMOVDQU      Y2, 19584(R9)
+	LEAQ         64(R8), R8
 	ADDQ         $0x00000020, R9
 	CMPQ         R9, BX
 	JB           l2
@@ -1165,20 +1124,20 @@ l6:
 // Requires: AVX, AVX2
 TEXT ·scoreAVX2Tall(SB), NOSPLIT, $0-32
 	MOVQ         frame+0(FP), AX
-	MOVQ         43280(AX), CX
+	MOVQ         44368(AX), CX
 	VMOVDQU      constants<>+0(SB), Y0
 	MOVQ         values+16(FP), DX
 	MOVQ         moveValues+24(FP), BX
 	MOVQ         AX, SI
 	VMOVDQU      constants<>+192(SB), Y1
 	VMOVDQU      constants<>+256(SB), Y2
-	VPBROADCASTD 43296(AX), Y3
-	VMOVDQU      constants<>+768(SB), Y4
+	VPBROADCASTD 44384(AX), Y3
+	VMOVDQU      constants<>+1152(SB), Y4
 	IMUL3Q       $0x00000140, CX, DI
-	VMOVDQU      Y3, 19584(AX)
-	VMOVDQU      Y4, 19712(AX)
-	VMOVDQU      Y3, 19904(AX)(DI*1)
-	VMOVDQU      Y4, 20032(AX)(DI*1)
+	VMOVDQU      Y3, 20672(AX)
+	VMOVDQU      Y4, 20800(AX)
+	VMOVDQU      Y3, 20992(AX)(DI*1)
+	VMOVDQU      Y4, 21120(AX)(DI*1)
 	MOVQ         vectors+8(FP), DI
 	LEAQ         (DI), DI
 
@@ -1186,7 +1145,7 @@ l7:
 	VMOVDQU constants<>+64(SB), Y3
 	VMOVDQU Y0, Y4
 	MOVQ    SI, R8
-	LEAQ    19904(AX), R9
+	LEAQ    20992(AX), R9
 	LEAQ    (CX), R10
 
 l8:
@@ -1198,42 +1157,43 @@ l8:
 	ADDQ    $0x00000140, R9
 	DECQ    R10
 	JNZ     l8
-	VMOVDQU 19584(AX), Y5
+	VMOVDQU 20672(AX), Y5
 	VPANDN  Y4, Y5, Y4
-	VPMINUD constants<>+704(SB), Y4, Y4
+	VPMINUD constants<>+1088(SB), Y4, Y4
 	VPSUBD  Y4, Y0, Y4
-	VMOVDQU Y4, 19840(AX)
+	VMOVDQU Y4, 20928(AX)
 	VMOVDQU Y0, Y4
 	MOVQ    $0x000000000000001f, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l9
 
 	// landing_height
 	MOVQ         $0x0000000000000001, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l10
-	VMOVDQU      17408(SI), Y6
-	VPSRLW       $0x04, Y6, Y5
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
+	VPSUBD       17408(SI), Y0, Y5
+	VPOR         17408(SI), Y5, Y5
+	VPSRLW       $0x04, Y5, Y6
 	VPAND        Y1, Y5, Y5
 	VPSHUFB      Y5, Y2, Y5
-	VPADDD       Y5, Y6, Y5
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPADDD       Y6, Y5, Y5
+	VPMADDUBSW   constants<>+512(SB), Y5, Y5
 	VPMADDWD     constants<>+128(SB), Y5, Y5
 	VPADDD       Y5, Y5, Y5
 	VMOVDQU      18496(SI), Y6
 	VPSRLD       $0x08, Y6, Y6
-	VPSUBD       constants<>+704(SB), Y6, Y6
+	VPSUBD       constants<>+1088(SB), Y6, Y6
 	VPADDD       Y6, Y5, Y5
-	VPBROADCASTD 42752(AX), Y6
+	VPBROADCASTD 43840(AX), Y6
 	VPMADDWD     Y5, Y6, Y6
 	VPADDD       Y6, Y4, Y4
 
 l10:
 	// lines
 	MOVQ         $0x0000000000000002, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l11
 	VPSRLW       $0x04, Y3, Y5
 	VPAND        Y1, Y3, Y6
@@ -1241,23 +1201,23 @@ l10:
 	VPAND        Y1, Y5, Y5
 	VPSHUFB      Y5, Y2, Y5
 	VPADDD       Y5, Y6, Y5
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
+	VPMADDUBSW   constants<>+512(SB), Y5, Y5
 	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 42760(AX), Y6
+	VPBROADCASTD 43848(AX), Y6
 	VPMADDWD     Y5, Y6, Y6
 	VPADDD       Y6, Y4, Y4
 
 l11:
 	// eroded_cells
 	MOVQ         $0x0000000000000004, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l12
 	VMOVDQU      17408(SI), Y5
 	VPXOR        constants<>+64(SB), Y5, Y5
 	VPSRLD       $0x04, Y5, Y5
-	VPADDD       constants<>+704(SB), Y5, Y5
+	VPADDD       constants<>+1088(SB), Y5, Y5
 	VMOVDQU      18496(SI), Y6
-	VPAND        constants<>+832(SB), Y6, Y6
+	VPAND        constants<>+1216(SB), Y6, Y6
 	VPMULLD      Y5, Y6, Y6
 	VPAND        Y3, Y6, Y6
 	VPSRLW       $0x04, Y6, Y7
@@ -1268,7 +1228,7 @@ l11:
 	VPADDD       Y7, Y6, Y6
 	VMOVDQU      18496(SI), Y7
 	VPSRLD       $0x04, Y7, Y7
-	VPAND        constants<>+832(SB), Y7, Y7
+	VPAND        constants<>+1216(SB), Y7, Y7
 	VPMULLD      Y5, Y7, Y5
 	VPAND        Y3, Y5, Y5
 	VPSRLW       $0x04, Y5, Y7
@@ -1285,69 +1245,71 @@ l11:
 	VPAND        Y1, Y6, Y6
 	VPSHUFB      Y6, Y2, Y6
 	VPADDD       Y6, Y7, Y6
-	VPMADDUBSW   constants<>+384(SB), Y6, Y6
+	VPMADDUBSW   constants<>+512(SB), Y6, Y6
 	VPMADDWD     constants<>+128(SB), Y6, Y6
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
+	VPMADDUBSW   constants<>+512(SB), Y5, Y5
 	VPMADDWD     constants<>+128(SB), Y5, Y5
 	VPADDD       Y5, Y6, Y5
 	VPMULLD      Y6, Y5, Y5
-	VPBROADCASTD 42768(AX), Y6
+	VPBROADCASTD 43856(AX), Y6
 	VPMADDWD     Y5, Y6, Y6
 	VPADDD       Y6, Y4, Y4
 
 l12:
 	// landing_row
 	MOVQ         $0x0000000000000008, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l13
-	VMOVDQU      17408(SI), Y6
-	VPSRLW       $0x04, Y6, Y5
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
+	VPSUBD       17408(SI), Y0, Y5
+	VPOR         17408(SI), Y5, Y5
+	VPSRLW       $0x04, Y5, Y6
 	VPAND        Y1, Y5, Y5
 	VPSHUFB      Y5, Y2, Y5
-	VPADDD       Y5, Y6, Y5
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPADDD       Y6, Y5, Y5
+	VPMADDUBSW   constants<>+512(SB), Y5, Y5
 	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 42776(AX), Y6
+	VPBROADCASTD 43864(AX), Y6
 	VPMADDWD     Y5, Y6, Y6
 	VPADDD       Y6, Y4, Y4
 
 l13:
 	// top_squared
 	MOVQ         $0x0000000000000010, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l14
-	VMOVDQU      17408(SI), Y6
-	VPSRLW       $0x04, Y6, Y5
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
+	VPSUBD       17408(SI), Y0, Y5
+	VPOR         17408(SI), Y5, Y5
+	VPSRLW       $0x04, Y5, Y6
 	VPAND        Y1, Y5, Y5
 	VPSHUFB      Y5, Y2, Y5
-	VPADDD       Y5, Y6, Y5
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPADDD       Y6, Y5, Y5
+	VPMADDUBSW   constants<>+512(SB), Y5, Y5
 	VPMADDWD     constants<>+128(SB), Y5, Y5
 	VMOVDQU      18496(SI), Y6
 	VPSRLD       $0x08, Y6, Y6
 	VPADDD       Y6, Y5, Y5
 	VPMULLD      Y5, Y5, Y5
-	VPBROADCASTD 42784(AX), Y6
+	VPBROADCASTD 43872(AX), Y6
 	VPMADDWD     Y5, Y6, Y6
 	VPADDD       Y6, Y4, Y4
 
 l14:
 l9:
 	MOVQ  $0x0000000000000060, R8
-	TESTQ R8, 43264(AX)
+	TESTQ R8, 44352(AX)
 	JZ    l15
 
 	// supports
 	MOVQ    $0x0000000000000020, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l16
 	VMOVDQU Y0, Y5
 	MOVQ    SI, R8
-	LEAQ    19904(AX), R9
+	LEAQ    20992(AX), R9
 	LEAQ    (CX), R10
 
 l17:
@@ -1363,7 +1325,7 @@ l17:
 	VPOR         Y7, Y6, Y6
 	VPSRLD       $0x10, Y6, Y7
 	VPOR         Y7, Y6, Y6
-	VPAND        25344(R8), Y6, Y6
+	VPAND        26432(R8), Y6, Y6
 	VPSRLW       $0x04, Y6, Y7
 	VPAND        Y1, Y6, Y6
 	VPSHUFB      Y6, Y2, Y6
@@ -1375,26 +1337,26 @@ l17:
 	ADDQ         $0x00000140, R9
 	DECQ         R10
 	JNZ          l17
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
+	VPMADDUBSW   constants<>+512(SB), Y5, Y5
 	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 42792(AX), Y6
+	VPBROADCASTD 43880(AX), Y6
 	VPMADDWD     Y5, Y6, Y6
 	VPADDD       Y6, Y4, Y4
 
 l16:
 	// gaps
 	MOVQ    $0x0000000000000040, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l18
 	VMOVDQU Y0, Y5
 	MOVQ    SI, R8
-	LEAQ    19904(AX), R9
+	LEAQ    20992(AX), R9
 	LEAQ    (CX), R10
 
 l19:
 	VMOVDQU      (R9), Y6
 	VPXOR        constants<>+64(SB), Y6, Y7
-	VMOVDQU      25344(R8), Y8
+	VMOVDQU      26432(R8), Y8
 	VPADDD       Y8, Y8, Y8
 	VPANDN       Y8, Y6, Y6
 	VPADDD       Y6, Y7, Y8
@@ -1411,35 +1373,47 @@ l19:
 	ADDQ         $0x00000140, R9
 	DECQ         R10
 	JNZ          l19
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
+	VPMADDUBSW   constants<>+512(SB), Y5, Y5
 	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 42800(AX), Y6
+	VPBROADCASTD 43888(AX), Y6
 	VPMADDWD     Y5, Y6, Y6
 	VPADDD       Y6, Y4, Y4
 
 l18:
 l15:
-	VMOVDQU Y4, (BX)
-	ADDQ    $0x00000020, BX
+	VMOVDQU      Y4, (BX)
+	ADDQ         $0x00000020, BX
+	VPSRLW       $0x04, Y3, Y5
+	VPAND        Y1, Y3, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPAND        Y1, Y5, Y5
+	VPSHUFB      Y5, Y2, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMADDUBSW   constants<>+512(SB), Y5, Y5
+	VPMADDWD     constants<>+128(SB), Y5, Y5
+	VPBROADCASTD 44368(AX), Y6
+	VPMULLD      Y6, Y5, Y5
+	VMOVDQU      19584(SI), Y6
+	VPSUBD       Y5, Y6, Y5
 
 l20:
-	VPSUBD  Y3, Y0, Y5
-	VPAND   Y3, Y5, Y5
-	VPXOR   Y5, Y3, Y3
+	VPSUBD  Y3, Y0, Y6
+	VPAND   Y3, Y6, Y6
+	VPXOR   Y6, Y3, Y3
 	VMOVDQU Y3, Y3
-	VPMINUD constants<>+704(SB), Y5, Y6
-	VPSUBD  Y6, Y5, Y6
+	VPMINUD constants<>+1088(SB), Y6, Y7
+	VPSUBD  Y7, Y6, Y7
 	VPTEST  Y3, Y3
 	JZ      l21
-	LEAQ    19904(AX), R8
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l22:
-	VMOVDQU (R8), Y7
-	VPSUBD  Y5, Y7, Y8
-	VPAND   Y6, Y7, Y7
-	VPADDD  Y7, Y8, Y7
-	VMOVDQU Y7, (R8)
+	VMOVDQU (R8), Y8
+	VPSUBD  Y6, Y8, Y9
+	VPAND   Y7, Y8, Y8
+	VPADDD  Y8, Y9, Y8
+	VMOVDQU Y8, (R8)
 	ADDQ    $0x00000140, R8
 	DECQ    R9
 	JNZ     l22
@@ -1447,639 +1421,592 @@ l22:
 
 l21:
 	VMOVDQU Y0, Y3
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y8
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l23:
-	VMOVDQU (R8), Y7
-	VPSUBD  Y5, Y7, Y8
-	VPAND   Y6, Y7, Y7
-	VPADDD  Y7, Y8, Y7
-	VMOVDQU Y7, (R8)
-	VPSUBD  Y7, Y0, Y8
-	VPANDN  Y8, Y7, Y7
-	VMOVDQU Y7, 64(R8)
-	VPOR    Y7, Y3, Y3
-	ADDQ    $0x00000140, R8
-	DECQ    R9
-	JNZ     l23
-	MOVQ    $0x00000000001fff80, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l24
+	VMOVDQU    (R8), Y9
+	VPSUBD     Y6, Y9, Y10
+	VPAND      Y7, Y9, Y9
+	VPADDD     Y9, Y10, Y9
+	VMOVDQU    Y9, (R8)
+	VPSUBD     Y9, Y0, Y10
+	VPANDN     Y10, Y9, Y11
+	VPOR       Y9, Y10, Y9
+	VPSRLW     $0x04, Y9, Y10
+	VPAND      Y1, Y9, Y9
+	VPSHUFB    Y9, Y2, Y9
+	VPAND      Y1, Y10, Y10
+	VPSHUFB    Y10, Y2, Y10
+	VPADDD     Y10, Y9, Y9
+	VPMADDUBSW constants<>+512(SB), Y9, Y9
+	VPMADDWD   constants<>+128(SB), Y9, Y9
+	VMOVDQU    Y11, 64(R8)
+	VMOVDQU    Y9, 128(R8)
+	VPADDD     Y9, Y3, Y3
+	VPOR       Y11, Y8, Y8
+	ADDQ       $0x00000140, R8
+	DECQ       R9
+	JNZ        l23
+	MOVQ       $0x00000000007fff80, R8
+	TESTQ      R8, 44352(AX)
+	JZ         l24
 
 	// row_transitions
 	MOVQ    $0x0000000000000080, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l25
-	VMOVDQU Y0, Y5
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y6
+	LEAQ    20992(AX), R8
 	LEAQ    1(CX), R9
 
 l26:
-	VMOVDQU      -320(R8), Y6
-	VPXOR        (R8), Y6, Y6
-	VPSRLW       $0x04, Y6, Y7
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
+	VMOVDQU      -320(R8), Y7
+	VPXOR        (R8), Y7, Y7
+	VPSRLW       $0x04, Y7, Y9
 	VPAND        Y1, Y7, Y7
 	VPSHUFB      Y7, Y2, Y7
+	VPAND        Y1, Y9, Y9
+	VPSHUFB      Y9, Y2, Y9
+	VPADDD       Y9, Y7, Y7
 	VPADDD       Y7, Y6, Y6
-	VPADDD       Y6, Y5, Y5
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l26
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
-	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 43288(AX), Y6
-	VPSUBD       constants<>+896(SB), Y6, Y6
-	VPMAXSD      Y0, Y6, Y6
-	VPADDD       Y6, Y6, Y6
-	VPADDD       Y6, Y5, Y5
-	VPBROADCASTD 42808(AX), Y6
-	VPMADDWD     Y5, Y6, Y6
-	VPADDD       Y6, Y4, Y4
+	VPMADDUBSW   constants<>+512(SB), Y6, Y6
+	VPMADDWD     constants<>+128(SB), Y6, Y6
+	VPBROADCASTD 44376(AX), Y7
+	VPSUBD       constants<>+1280(SB), Y7, Y7
+	VPMAXSD      Y0, Y7, Y7
+	VPADDD       Y7, Y7, Y7
+	VPADDD       Y7, Y6, Y6
+	VPBROADCASTD 43896(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
 
 l25:
 	// column_transitions
 	MOVQ    $0x0000000000000100, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l27
-	VMOVDQU Y0, Y5
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y6
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l28:
-	VMOVDQU      (R8), Y6
-	VPADDD       Y6, Y6, Y6
-	VPAND        64(R8), Y6, Y6
-	VPSRLW       $0x04, Y6, Y7
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
+	VMOVDQU      (R8), Y7
+	VPADDD       Y7, Y7, Y7
+	VPAND        64(R8), Y7, Y7
+	VPSRLW       $0x04, Y7, Y9
 	VPAND        Y1, Y7, Y7
 	VPSHUFB      Y7, Y2, Y7
+	VPAND        Y1, Y9, Y9
+	VPSHUFB      Y9, Y2, Y9
+	VPADDD       Y9, Y7, Y7
 	VPADDD       Y7, Y6, Y6
-	VPADDD       Y6, Y5, Y5
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l28
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
-	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPADDD       Y5, Y5, Y5
-	VPBROADCASTD 43280(AX), Y6
-	VPADDD       Y6, Y5, Y5
-	VPBROADCASTD 42816(AX), Y6
-	VPMADDWD     Y5, Y6, Y6
-	VPADDD       Y6, Y4, Y4
+	VPMADDUBSW   constants<>+512(SB), Y6, Y6
+	VPMADDWD     constants<>+128(SB), Y6, Y6
+	VPADDD       Y6, Y6, Y6
+	VPBROADCASTD 44368(AX), Y7
+	VPADDD       Y7, Y6, Y6
+	VPBROADCASTD 43904(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
 
 l27:
 	// wells
 	MOVQ    $0x0000000000000200, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l29
-	VMOVDQU Y0, Y5
 	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y7
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l30:
-	VMOVDQU    -320(R8), Y7
-	VPAND      320(R8), Y7, Y7
-	VMOVDQU    (R8), Y8
-	VPANDN     Y7, Y8, Y7
-	VPSRLW     $0x04, Y7, Y8
-	VPAND      Y1, Y7, Y9
-	VPSHUFB    Y9, Y2, Y9
-	VPAND      Y1, Y8, Y8
-	VPSHUFB    Y8, Y2, Y8
-	VPADDD     Y8, Y9, Y8
-	VPMADDUBSW constants<>+384(SB), Y8, Y8
-	VPMADDWD   constants<>+128(SB), Y8, Y8
-	VPADDD     Y7, Y7, Y7
-	VMOVDQU    (R8), Y9
-	VPANDN     Y7, Y9, Y7
-	VPADDD     Y8, Y5, Y5
-	VMOVDQU    Y7, 256(R8)
-	VPOR       Y7, Y6, Y6
+	VMOVDQU    -320(R8), Y9
+	VPAND      320(R8), Y9, Y9
+	VMOVDQU    (R8), Y10
+	VPANDN     Y9, Y10, Y9
+	VPSRLW     $0x04, Y9, Y10
+	VPAND      Y1, Y9, Y11
+	VPSHUFB    Y11, Y2, Y11
+	VPAND      Y1, Y10, Y10
+	VPSHUFB    Y10, Y2, Y10
+	VPADDD     Y10, Y11, Y10
+	VPMADDUBSW constants<>+512(SB), Y10, Y10
+	VPMADDWD   constants<>+128(SB), Y10, Y10
+	VPADDD     Y9, Y9, Y9
+	VMOVDQU    (R8), Y11
+	VPANDN     Y9, Y11, Y9
+	VPADDD     Y10, Y6, Y6
+	VMOVDQU    Y9, 256(R8)
+	VPOR       Y9, Y7, Y7
 	ADDQ       $0x00000140, R8
 	DECQ       R9
 	JNZ        l30
 
 l31:
-	VPTEST  Y6, Y6
+	VPTEST  Y7, Y7
 	JZ      l32
-	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y7
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l33:
-	VMOVDQU    256(R8), Y7
-	VPSRLW     $0x04, Y7, Y8
-	VPAND      Y1, Y7, Y9
-	VPSHUFB    Y9, Y2, Y9
-	VPAND      Y1, Y8, Y8
-	VPSHUFB    Y8, Y2, Y8
-	VPADDD     Y8, Y9, Y8
-	VPMADDUBSW constants<>+384(SB), Y8, Y8
-	VPMADDWD   constants<>+128(SB), Y8, Y8
-	VPADDD     Y7, Y7, Y7
-	VMOVDQU    (R8), Y9
-	VPANDN     Y7, Y9, Y7
-	VPADDD     Y8, Y5, Y5
-	VMOVDQU    Y7, 256(R8)
-	VPOR       Y7, Y6, Y6
+	VMOVDQU    256(R8), Y9
+	VPSRLW     $0x04, Y9, Y10
+	VPAND      Y1, Y9, Y11
+	VPSHUFB    Y11, Y2, Y11
+	VPAND      Y1, Y10, Y10
+	VPSHUFB    Y10, Y2, Y10
+	VPADDD     Y10, Y11, Y10
+	VPMADDUBSW constants<>+512(SB), Y10, Y10
+	VPMADDWD   constants<>+128(SB), Y10, Y10
+	VPADDD     Y9, Y9, Y9
+	VMOVDQU    (R8), Y11
+	VPANDN     Y9, Y11, Y9
+	VPADDD     Y10, Y6, Y6
+	VMOVDQU    Y9, 256(R8)
+	VPOR       Y9, Y7, Y7
 	ADDQ       $0x00000140, R8
 	DECQ       R9
 	JNZ        l33
-	VMOVDQU    Y6, Y6
+	VMOVDQU    Y7, Y7
 	JMP        l31
 
 l32:
-	VPBROADCASTD 42824(AX), Y6
-	VPMADDWD     Y5, Y6, Y6
-	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 43912(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
 
 l29:
 	// well_shafts
 	MOVQ    $0x0000000000000400, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l34
-	VMOVDQU Y0, Y5
 	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y7
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l35:
-	VMOVDQU    -320(R8), Y7
-	VPAND      320(R8), Y7, Y7
-	VMOVDQU    (R8), Y8
-	VPANDN     Y7, Y8, Y7
-	VMOVDQU    (R8), Y8
-	VPSUBD     Y7, Y0, Y9
-	VPAND      Y7, Y9, Y9
-	VPSUBD     Y9, Y8, Y9
-	VPANDN     Y9, Y8, Y8
-	VPSRLW     $0x04, Y8, Y9
-	VPAND      Y1, Y8, Y10
-	VPSHUFB    Y10, Y2, Y10
-	VPAND      Y1, Y9, Y9
-	VPSHUFB    Y9, Y2, Y9
-	VPADDD     Y9, Y10, Y9
-	VPMADDUBSW constants<>+384(SB), Y9, Y9
-	VPMADDWD   constants<>+128(SB), Y9, Y9
-	VPMULLD    Y9, Y9, Y10
-	VPADDD     Y9, Y10, Y9
-	VPANDN     Y7, Y8, Y7
-	VPADDD     Y9, Y5, Y5
-	VMOVDQU    Y7, 256(R8)
-	VPOR       Y7, Y6, Y6
+	VMOVDQU    -320(R8), Y9
+	VPAND      320(R8), Y9, Y9
+	VMOVDQU    (R8), Y10
+	VPANDN     Y9, Y10, Y9
+	VMOVDQU    (R8), Y10
+	VPSUBD     Y9, Y0, Y11
+	VPAND      Y9, Y11, Y11
+	VPSUBD     Y11, Y10, Y11
+	VPANDN     Y11, Y10, Y10
+	VPSRLW     $0x04, Y10, Y11
+	VPAND      Y1, Y10, Y12
+	VPSHUFB    Y12, Y2, Y12
+	VPAND      Y1, Y11, Y11
+	VPSHUFB    Y11, Y2, Y11
+	VPADDD     Y11, Y12, Y11
+	VPMADDUBSW constants<>+512(SB), Y11, Y11
+	VPMADDWD   constants<>+128(SB), Y11, Y11
+	VPMULLD    Y11, Y11, Y12
+	VPADDD     Y11, Y12, Y11
+	VPSRLD     $0x01, Y11, Y11
+	VPANDN     Y9, Y10, Y9
+	VPADDD     Y11, Y6, Y6
+	VMOVDQU    Y9, 256(R8)
+	VPOR       Y9, Y7, Y7
 	ADDQ       $0x00000140, R8
 	DECQ       R9
 	JNZ        l35
 
 l36:
-	VPTEST  Y6, Y6
+	VPTEST  Y7, Y7
 	JZ      l37
-	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y7
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l38:
-	VMOVDQU    256(R8), Y7
-	VMOVDQU    (R8), Y8
-	VPSUBD     Y7, Y0, Y9
-	VPAND      Y7, Y9, Y9
-	VPSUBD     Y9, Y8, Y9
-	VPANDN     Y9, Y8, Y8
-	VPSRLW     $0x04, Y8, Y9
-	VPAND      Y1, Y8, Y10
-	VPSHUFB    Y10, Y2, Y10
-	VPAND      Y1, Y9, Y9
-	VPSHUFB    Y9, Y2, Y9
-	VPADDD     Y9, Y10, Y9
-	VPMADDUBSW constants<>+384(SB), Y9, Y9
-	VPMADDWD   constants<>+128(SB), Y9, Y9
-	VPMULLD    Y9, Y9, Y10
-	VPADDD     Y9, Y10, Y9
-	VPANDN     Y7, Y8, Y7
-	VPADDD     Y9, Y5, Y5
-	VMOVDQU    Y7, 256(R8)
-	VPOR       Y7, Y6, Y6
+	VMOVDQU    256(R8), Y9
+	VMOVDQU    (R8), Y10
+	VPSUBD     Y9, Y0, Y11
+	VPAND      Y9, Y11, Y11
+	VPSUBD     Y11, Y10, Y11
+	VPANDN     Y11, Y10, Y10
+	VPSRLW     $0x04, Y10, Y11
+	VPAND      Y1, Y10, Y12
+	VPSHUFB    Y12, Y2, Y12
+	VPAND      Y1, Y11, Y11
+	VPSHUFB    Y11, Y2, Y11
+	VPADDD     Y11, Y12, Y11
+	VPMADDUBSW constants<>+512(SB), Y11, Y11
+	VPMADDWD   constants<>+128(SB), Y11, Y11
+	VPMULLD    Y11, Y11, Y12
+	VPADDD     Y11, Y12, Y11
+	VPSRLD     $0x01, Y11, Y11
+	VPANDN     Y9, Y10, Y9
+	VPADDD     Y11, Y6, Y6
+	VMOVDQU    Y9, 256(R8)
+	VPOR       Y9, Y7, Y7
 	ADDQ       $0x00000140, R8
 	DECQ       R9
 	JNZ        l38
-	VMOVDQU    Y6, Y6
+	VMOVDQU    Y7, Y7
 	JMP        l36
 
 l37:
-	VPSRLD       $0x01, Y5, Y5
-	VPBROADCASTD 42832(AX), Y6
-	VPMADDWD     Y5, Y6, Y6
-	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 43920(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
 
 l34:
 	// max_height
 	MOVQ    $0x0000000000000800, R8
-	TESTQ   R8, 43264(AX)
+	TESTQ   R8, 44352(AX)
 	JZ      l39
-	VMOVDQU Y0, Y5
-	LEAQ    19904(AX), R8
+	VMOVDQU Y0, Y6
+	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l40:
-	VPOR         (R8), Y5, Y5
+	VPMAXSD      128(R8), Y6, Y6
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l40
-	VPSUBD       Y5, Y0, Y6
-	VPOR         Y5, Y6, Y5
-	VPSRLW       $0x04, Y5, Y6
-	VPAND        Y1, Y5, Y5
-	VPSHUFB      Y5, Y2, Y5
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPADDD       Y6, Y5, Y5
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
-	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 42840(AX), Y6
-	VPMADDWD     Y5, Y6, Y6
-	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 43928(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
 
 l39:
-	// holes
-	MOVQ    $0x0000000000001000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l41
-	VMOVDQU Y0, Y5
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l42:
-	VMOVDQU      64(R8), Y7
-	VPSRLW       $0x04, Y7, Y6
-	VPAND        Y1, Y7, Y7
-	VPSHUFB      Y7, Y2, Y7
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPADDD       Y6, Y7, Y6
-	VPADDD       Y6, Y5, Y5
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l42
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
-	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 42848(AX), Y6
-	VPMADDWD     Y5, Y6, Y6
+	// aggregate_height
+	MOVQ         $0x0000000000001000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l41
+	VPBROADCASTD 43936(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
 	VPADDD       Y6, Y4, Y4
 
 l41:
-	// hole_depth
+	// bumpiness
 	MOVQ    $0x0000000000002000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l43
-	VMOVDQU Y0, Y5
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
+	TESTQ   R8, 44352(AX)
+	JZ      l42
+	VMOVDQU Y0, Y6
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l43:
+	VMOVDQU      128(R8), Y7
+	VPSUBD       -192(R8), Y7, Y7
+	VPABSD       Y7, Y7
+	VPADDD       Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l43
+	VPBROADCASTD 43944(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+
+l42:
+	// holes
+	MOVQ         $0x0000000000004000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l44
+	VPSUBD       Y5, Y3, Y3
+	VPBROADCASTD 43952(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
 
 l44:
-	VMOVDQU      64(R8), Y6
-	VPSRLD       $0x01, Y6, Y6
-	VPSRLD       $0x01, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLD       $0x02, Y6, Y7
-	VPOR         Y7, Y6, Y6
+	// hole_depth
+	MOVQ    $0x0000000000008000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l45
+	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l46:
+	VMOVDQU      (R8), Y6
 	VPSRLD       $0x04, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLD       $0x08, Y6, Y7
-	VPOR         Y7, Y6, Y6
+	VPAND        Y1, Y7, Y7
+	VMOVDQU      constants<>+768(SB), Y9
+	VPSHUFB      Y7, Y9, Y7
+	VPAND        Y1, Y6, Y6
+	VMOVDQU      constants<>+832(SB), Y9
+	VPSHUFB      Y6, Y9, Y6
+	VPMINUB      Y7, Y6, Y6
+	VPADDB       constants<>+1344(SB), Y6, Y6
 	VPSRLD       $0x10, Y6, Y7
-	VPOR         Y7, Y6, Y6
+	VPMINUB      Y7, Y6, Y6
+	VPSRLD       $0x08, Y6, Y7
+	VPMINUB      Y7, Y6, Y6
+	VPADDD       Y6, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l46
+	VPSUBD       Y3, Y5, Y3
+	VPBROADCASTD 43960(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+
+l45:
+	// rows_with_holes
+	MOVQ         $0x0000000000010000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l47
+	VPSRLW       $0x04, Y8, Y3
+	VPAND        Y1, Y8, Y5
+	VPSHUFB      Y5, Y2, Y5
+	VPAND        Y1, Y3, Y3
+	VPSHUFB      Y3, Y2, Y3
+	VPADDD       Y3, Y5, Y3
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPMADDWD     constants<>+128(SB), Y3, Y3
+	VPBROADCASTD 43968(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+
+l47:
+	// columns_with_holes
+	MOVQ    $0x0000000000020000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l48
+	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l49:
+	VMOVDQU      64(R8), Y5
+	VPMINUD      constants<>+1088(SB), Y5, Y5
+	VPADDD       Y5, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l49
+	VPBROADCASTD 43976(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+
+l48:
+	// cover_rows
+	MOVQ    $0x0000000000040000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l50
+	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l51:
+	VMOVDQU      64(R8), Y5
+	VPSRLD       $0x01, Y5, Y5
+	VPSRLD       $0x01, Y5, Y6
+	VPOR         Y6, Y5, Y5
+	VPSRLD       $0x02, Y5, Y6
+	VPOR         Y6, Y5, Y5
+	VPSRLD       $0x04, Y5, Y6
+	VPOR         Y6, Y5, Y5
+	VPSRLD       $0x08, Y5, Y6
+	VPOR         Y6, Y5, Y5
+	VPSRLD       $0x10, Y5, Y6
+	VPOR         Y6, Y5, Y5
+	VPAND        (R8), Y5, Y5
+	VPOR         Y5, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l51
+	VPSRLW       $0x04, Y3, Y5
+	VPAND        Y1, Y3, Y3
+	VPSHUFB      Y3, Y2, Y3
+	VPAND        Y1, Y5, Y5
+	VPSHUFB      Y5, Y2, Y5
+	VPADDD       Y5, Y3, Y3
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPMADDWD     constants<>+128(SB), Y3, Y3
+	VPBROADCASTD 43984(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+
+l50:
+	// clean_cover_rows
+	MOVQ    $0x0000000000080000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l52
+	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l53:
+	VMOVDQU      64(R8), Y5
+	VPSRLD       $0x01, Y5, Y5
+	VPSRLD       $0x01, Y5, Y6
+	VPOR         Y6, Y5, Y5
+	VPSRLD       $0x02, Y5, Y6
+	VPOR         Y6, Y5, Y5
+	VPSRLD       $0x04, Y5, Y6
+	VPOR         Y6, Y5, Y5
+	VPSRLD       $0x08, Y5, Y6
+	VPOR         Y6, Y5, Y5
+	VPSRLD       $0x10, Y5, Y6
+	VPOR         Y6, Y5, Y5
+	VPAND        (R8), Y5, Y5
+	VPOR         Y5, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l53
+	VPANDN       Y3, Y8, Y3
+	VPSRLW       $0x04, Y3, Y5
+	VPAND        Y1, Y3, Y3
+	VPSHUFB      Y3, Y2, Y3
+	VPAND        Y1, Y5, Y5
+	VPSHUFB      Y5, Y2, Y5
+	VPADDD       Y5, Y3, Y3
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPMADDWD     constants<>+128(SB), Y3, Y3
+	VPBROADCASTD 43992(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+
+l52:
+	// dig_rows
+	MOVQ    $0x0000000000100000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l54
+	VPSUBD  Y8, Y0, Y3
+	VPAND   Y8, Y3, Y3
+	VMOVDQU Y0, Y5
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l55:
+	VPAND        64(R8), Y3, Y6
+	VPMINUD      constants<>+1088(SB), Y6, Y7
+	VPSUBD       Y7, Y6, Y6
 	VPAND        (R8), Y6, Y6
+	VPOR         Y6, Y5, Y5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l55
+	VPSRLW       $0x04, Y5, Y3
+	VPAND        Y1, Y5, Y5
+	VPSHUFB      Y5, Y2, Y5
+	VPAND        Y1, Y3, Y3
+	VPSHUFB      Y3, Y2, Y3
+	VPADDD       Y3, Y5, Y3
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPMADDWD     constants<>+128(SB), Y3, Y3
+	VPBROADCASTD 44000(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+
+l54:
+	// dig_cells
+	MOVQ    $0x0000000000200000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l56
+	VPSUBD  Y8, Y0, Y3
+	VPAND   Y8, Y3, Y3
+	VMOVDQU Y0, Y5
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l57:
+	VPAND   64(R8), Y3, Y6
+	VPMINUD constants<>+1088(SB), Y6, Y7
+	VPSUBD  Y7, Y6, Y6
+	VPAND   (R8), Y6, Y6
+	VPOR    Y6, Y5, Y5
+	ADDQ    $0x00000140, R8
+	DECQ    R9
+	JNZ     l57
+	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l58:
+	VMOVDQU      (R8), Y6
+	VPANDN       Y5, Y6, Y6
 	VPSRLW       $0x04, Y6, Y7
 	VPAND        Y1, Y6, Y6
 	VPSHUFB      Y6, Y2, Y6
 	VPAND        Y1, Y7, Y7
 	VPSHUFB      Y7, Y2, Y7
 	VPADDD       Y7, Y6, Y6
-	VPADDD       Y6, Y5, Y5
+	VPADDD       Y6, Y3, Y3
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l44
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
-	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 42856(AX), Y6
-	VPMADDWD     Y5, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-
-l43:
-	// rows_with_holes
-	MOVQ         $0x0000000000004000, R8
-	TESTQ        R8, 43264(AX)
-	JZ           l45
-	VPSRLW       $0x04, Y3, Y5
-	VPAND        Y1, Y3, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPAND        Y1, Y5, Y5
-	VPSHUFB      Y5, Y2, Y5
-	VPADDD       Y5, Y6, Y5
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
-	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 42864(AX), Y6
-	VPMADDWD     Y5, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-
-l45:
-	// columns_with_holes
-	MOVQ    $0x0000000000008000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l46
-	VMOVDQU Y0, Y5
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l47:
-	VMOVDQU      64(R8), Y6
-	VPMINUD      constants<>+704(SB), Y6, Y6
-	VPADDD       Y6, Y5, Y5
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l47
-	VPBROADCASTD 42872(AX), Y6
-	VPMADDWD     Y5, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-
-l46:
-	// cover_rows
-	MOVQ    $0x0000000000010000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l48
-	VMOVDQU Y0, Y5
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l49:
-	VMOVDQU      64(R8), Y6
-	VPSRLD       $0x01, Y6, Y6
-	VPSRLD       $0x01, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLD       $0x02, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLD       $0x04, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLD       $0x08, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLD       $0x10, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPAND        (R8), Y6, Y6
-	VPOR         Y6, Y5, Y5
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l49
-	VPSRLW       $0x04, Y5, Y6
-	VPAND        Y1, Y5, Y5
-	VPSHUFB      Y5, Y2, Y5
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPADDD       Y6, Y5, Y5
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
-	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 42880(AX), Y6
-	VPMADDWD     Y5, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-
-l48:
-	// clean_cover_rows
-	MOVQ    $0x0000000000020000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l50
-	VMOVDQU Y0, Y5
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l51:
-	VMOVDQU      64(R8), Y6
-	VPSRLD       $0x01, Y6, Y6
-	VPSRLD       $0x01, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLD       $0x02, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLD       $0x04, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLD       $0x08, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLD       $0x10, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPAND        (R8), Y6, Y6
-	VPOR         Y6, Y5, Y5
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l51
-	VPANDN       Y5, Y3, Y5
-	VPSRLW       $0x04, Y5, Y6
-	VPAND        Y1, Y5, Y5
-	VPSHUFB      Y5, Y2, Y5
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPADDD       Y6, Y5, Y5
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
-	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 42888(AX), Y6
-	VPMADDWD     Y5, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-
-l50:
-	// dig_rows
-	MOVQ    $0x0000000000040000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l52
-	VPSUBD  Y3, Y0, Y5
-	VPAND   Y3, Y5, Y5
-	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l53:
-	VPAND        64(R8), Y5, Y7
-	VPMINUD      constants<>+704(SB), Y7, Y8
-	VPSUBD       Y8, Y7, Y7
-	VPAND        (R8), Y7, Y7
-	VPOR         Y7, Y6, Y6
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l53
-	VPSRLW       $0x04, Y6, Y5
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPAND        Y1, Y5, Y5
-	VPSHUFB      Y5, Y2, Y5
-	VPADDD       Y5, Y6, Y5
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
-	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 42896(AX), Y6
-	VPMADDWD     Y5, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-
-l52:
-	// dig_cells
-	MOVQ    $0x0000000000080000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l54
-	VPSUBD  Y3, Y0, Y5
-	VPAND   Y3, Y5, Y5
-	VMOVDQU Y0, Y6
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l55:
-	VPAND   64(R8), Y5, Y7
-	VPMINUD constants<>+704(SB), Y7, Y8
-	VPSUBD  Y8, Y7, Y7
-	VPAND   (R8), Y7, Y7
-	VPOR    Y7, Y6, Y6
-	ADDQ    $0x00000140, R8
-	DECQ    R9
-	JNZ     l55
-	VMOVDQU Y0, Y5
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
+	JNZ          l58
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPMADDWD     constants<>+128(SB), Y3, Y3
+	VPBROADCASTD 44008(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
 
 l56:
-	VMOVDQU      (R8), Y7
-	VPANDN       Y6, Y7, Y7
-	VPSRLW       $0x04, Y7, Y8
-	VPAND        Y1, Y7, Y7
-	VPSHUFB      Y7, Y2, Y7
-	VPAND        Y1, Y8, Y8
-	VPSHUFB      Y8, Y2, Y8
-	VPADDD       Y8, Y7, Y7
-	VPADDD       Y7, Y5, Y5
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l56
-	VPMADDUBSW   constants<>+384(SB), Y5, Y5
-	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 42904(AX), Y6
-	VPMADDWD     Y5, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-
-l54:
 	// top_hole_height
-	MOVQ         $0x0000000000100000, R8
-	TESTQ        R8, 43264(AX)
-	JZ           l57
-	VPSUBD       Y3, Y0, Y5
-	VPOR         Y3, Y5, Y3
+	MOVQ         $0x0000000000400000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l59
+	VPSUBD       Y8, Y0, Y3
+	VPOR         Y8, Y3, Y3
 	VPSRLW       $0x04, Y3, Y5
 	VPAND        Y1, Y3, Y3
 	VPSHUFB      Y3, Y2, Y3
 	VPAND        Y1, Y5, Y5
 	VPSHUFB      Y5, Y2, Y5
 	VPADDD       Y5, Y3, Y3
-	VPMADDUBSW   constants<>+384(SB), Y3, Y3
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
 	VPMADDWD     constants<>+128(SB), Y3, Y3
-	VPBROADCASTD 42912(AX), Y5
+	VPBROADCASTD 44016(AX), Y5
 	VPMADDWD     Y3, Y5, Y5
 	VPADDD       Y5, Y4, Y4
-
-l57:
-l24:
-	MOVQ    $0x0000000000e00000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l58
-	VMOVDQU Y0, Y3
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
 
 l59:
-	VMOVDQU    (R8), Y5
-	VPOR       64(R8), Y5, Y5
-	VPSRLW     $0x04, Y5, Y6
-	VPAND      Y1, Y5, Y5
-	VPSHUFB    Y5, Y2, Y5
-	VPAND      Y1, Y6, Y6
-	VPSHUFB    Y6, Y2, Y6
-	VPADDD     Y6, Y5, Y5
-	VPMADDUBSW constants<>+384(SB), Y5, Y5
-	VPMADDWD   constants<>+128(SB), Y5, Y5
-	VMOVDQU    Y5, 128(R8)
-	VPSUBD     Y3, Y5, Y3
-	VPADDD     constants<>+960(SB), Y3, Y3
-	VPMAXSD    constants<>+704(SB), Y3, Y3
-	VPMINSD    constants<>+832(SB), Y3, Y3
-	VMOVDQU    Y3, 192(R8)
-	VMOVDQU    Y5, Y3
-	ADDQ       $0x00000140, R8
-	DECQ       R9
-	JNZ        l59
-
-	// aggregate_height
-	MOVQ    $0x0000000000200000, R8
-	TESTQ   R8, 43264(AX)
+l24:
+	MOVQ    $0x0000000000800000, R8
+	TESTQ   R8, 44352(AX)
 	JZ      l60
 	VMOVDQU Y0, Y3
-	LEAQ    19904(AX), R8
-	LEAQ    (CX), R9
-
-l61:
-	VPADDD       128(R8), Y3, Y3
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l61
-	VPBROADCASTD 42920(AX), Y5
-	VPMADDWD     Y3, Y5, Y5
-	VPADDD       Y5, Y4, Y4
-
-l60:
-	// bumpiness
-	MOVQ    $0x0000000000400000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l62
-	VMOVDQU Y0, Y3
-	LEAQ    20224(AX), R8
+	LEAQ    21312(AX), R8
 	LEAQ    -1(CX), R9
 
-l63:
-	VMOVDQU      128(R8), Y5
-	VPSUBD       -192(R8), Y5, Y5
-	VPABSD       Y5, Y5
+l61:
+	VMOVDQU 128(R8), Y5
+	VPSUBD  -192(R8), Y5, Y5
+	VPADDD  constants<>+1408(SB), Y5, Y5
+	VPMAXSD constants<>+1088(SB), Y5, Y5
+	VPMINSD constants<>+1216(SB), Y5, Y5
+	VMOVDQU Y5, 192(R8)
+	VMOVDQU constants<>+960(SB), Y6
+	VPSHUFB Y5, Y6, Y5
+	VPOR    Y5, Y3, Y3
+	ADDQ    $0x00000140, R8
+	DECQ    R9
+	JNZ     l61
+
+	// diversity
+	MOVQ         $0x0000000000800000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l62
+	VPAND        constants<>+1472(SB), Y3, Y3
+	VPSRLW       $0x04, Y3, Y5
+	VPAND        Y1, Y3, Y3
+	VPSHUFB      Y3, Y2, Y3
+	VPAND        Y1, Y5, Y5
+	VPSHUFB      Y5, Y2, Y5
 	VPADDD       Y5, Y3, Y3
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l63
-	VPBROADCASTD 42928(AX), Y5
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPMADDWD     constants<>+128(SB), Y3, Y3
+	VPBROADCASTD 44024(AX), Y5
 	VPMADDWD     Y3, Y5, Y5
 	VPADDD       Y5, Y4, Y4
 
 l62:
-	// diversity
-	MOVQ    $0x0000000000800000, R8
-	TESTQ   R8, 43264(AX)
-	JZ      l64
-	VMOVDQU Y0, Y3
-	LEAQ    20224(AX), R8
-	LEAQ    -1(CX), R9
-
-l65:
-	VMOVDQU      constants<>+640(SB), Y5
-	VPSHUFB      192(R8), Y5, Y5
-	VPOR         Y5, Y3, Y3
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l65
-	VPSRLW       $0x04, Y3, Y5
-	VPAND        Y1, Y3, Y3
-	VPSHUFB      Y3, Y2, Y3
-	VPAND        Y1, Y5, Y5
-	VPSHUFB      Y5, Y2, Y5
-	VPADDD       Y5, Y3, Y3
-	VPMADDUBSW   constants<>+384(SB), Y3, Y3
-	VPMADDWD     constants<>+128(SB), Y3, Y3
-	VPBROADCASTD 42936(AX), Y5
-	VPMADDWD     Y3, Y5, Y5
-	VPADDD       Y5, Y4, Y4
-
-l64:
-l58:
-	VMOVDQU 19840(AX), Y3
+l60:
+	VMOVDQU 20928(AX), Y3
 	VPSRAD  $0x1f, Y3, Y3
 	VPSLLD  $0x1f, Y3, Y5
 	VPANDN  Y4, Y3, Y3
@@ -2096,7 +2023,7 @@ l58:
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·buildAVX512Short(SB), NOSPLIT, $0-24
 	MOVQ      frame+0(FP), AX
-	MOVQ      43280(AX), CX
+	MOVQ      44368(AX), CX
 	VMOVDQU64 constants<>+0(SB), Z0
 	MOVQ      drops+8(FP), DX
 	MOVQ      AX, BX
@@ -2104,35 +2031,36 @@ TEXT ·buildAVX512Short(SB), NOSPLIT, $0-24
 	LEAQ      (SI), SI
 
 l1:
-	MOVQ (DX), DI
-	MOVQ 8(DX), R8
-	MOVQ BX, R9
-	MOVQ 16(DX), R10
-	LEAQ (BX)(R10*2), BX
+	MOVQ         (DX), DI
+	MOVQ         8(DX), R8
+	MOVQ         BX, R9
+	MOVL         16(DX), R10
+	VPBROADCASTW 20(DX), Z1
+	LEAQ         (BX)(R10*2), BX
 
 l2:
-	VMOVDQU64 Z0, Z1
+	VMOVDQU64 Z0, Z2
 	MOVQ      DI, R10
 	MOVQ      R8, R11
 	MOVQ      R9, R12
 	LEAQ      (CX), R13
 
 l3:
-	VPBROADCASTW 2(R10), Z2
-	VPMULLW      (R11), Z2, Z2
-	VPORD        Z2, Z1, Z1
+	VPBROADCASTW 2(R10), Z3
+	VPMULLW      (R11), Z3, Z3
+	VPORD        Z3, Z2, Z2
 	ADDQ         $0x00000004, R10
 	ADDQ         $0x00000080, R11
 	ADDQ         $0x00000440, R12
 	DECQ         R13
 	JNZ          l3
-	VPSUBW       Z1, Z0, Z2
-	VPORD        Z1, Z2, Z1
-	VMOVDQU64    Z1, 17408(R9)
-	VPXORD       constants<>+64(SB), Z1, Z1
-	VPSRLW       $0x04, Z1, Z1
-	VPADDW       constants<>+128(SB), Z1, Z1
-	CMPQ         43272(AX), $0x00
+	VPSUBW       Z2, Z0, Z3
+	VPORD        Z2, Z3, Z2
+	VMOVDQU64    Z2, 17408(R9)
+	VPXORD       constants<>+64(SB), Z2, Z2
+	VPSRLW       $0x04, Z2, Z2
+	VPADDW       constants<>+128(SB), Z2, Z2
+	CMPQ         44360(AX), $0x00
 	JE           l4
 	MOVQ         DI, R10
 	MOVQ         R8, R11
@@ -2140,8 +2068,8 @@ l3:
 	LEAQ         (CX), R13
 
 l5:
-	VPMULLW   64(R11), Z1, Z2
-	VMOVDQU64 Z2, 25344(R12)
+	VPMULLW   64(R11), Z2, Z3
+	VMOVDQU64 Z3, 26432(R12)
 	ADDQ      $0x00000004, R10
 	ADDQ      $0x00000080, R11
 	ADDQ      $0x00000440, R12
@@ -2154,18 +2082,20 @@ l4:
 	LEAQ (CX), R12
 
 l6:
-	VPMULLW      64(R8), Z1, Z2
-	VPBROADCASTW 2(R10), Z3
-	VPORD        Z3, Z2, Z2
-	VMOVDQU64    Z2, (R11)
+	VPMULLW      64(R8), Z2, Z3
+	VPBROADCASTW 2(R10), Z4
+	VPORD        Z4, Z3, Z3
+	VMOVDQU64    Z3, (R11)
 	ADDQ         $0x00000004, R10
 	ADDQ         $0x00000080, R8
 	ADDQ         $0x00000440, R11
 	DECQ         R12
 	JNZ          l6
-	VMOVDQU64    (R8), Z1
-	VMOVDQU64    Z1, 18496(R9)
-	LEAQ         64(R8), R8
+	VMOVDQU64    (R8), Z2
+	VMOVDQU64    Z2, 18496(R9)
+	VPADDW       64(R8), Z1, Z2
+	VMOVDQU64    Z2, 19584(R9)
+	LEAQ         128(R8), R8
 	ADDQ         $0x00000040, R9
 	CMPQ         R9, BX
 	JB           l2
@@ -2176,21 +2106,21 @@ l6:
 	RET
 
 // func scoreAVX512Short(frame *byte, vectors int, values *int32, moveValues *int32)
-// Requires: AVX, AVX512BITALG, AVX512BW, AVX512F
+// Requires: AVX, AVX512BITALG, AVX512BW, AVX512F, GFNI
 TEXT ·scoreAVX512Short(SB), NOSPLIT, $0-32
 	MOVQ         frame+0(FP), AX
-	MOVQ         43280(AX), CX
+	MOVQ         44368(AX), CX
 	VMOVDQU64    constants<>+0(SB), Z0
 	MOVQ         values+16(FP), DX
 	MOVQ         moveValues+24(FP), BX
 	MOVQ         AX, SI
-	VPBROADCASTW 43298(AX), Z1
+	VPBROADCASTW 44386(AX), Z1
 	VMOVDQU64    constants<>+320(SB), Z2
 	IMUL3Q       $0x00000140, CX, DI
-	VMOVDQU64    Z1, 19584(AX)
-	VMOVDQU64    Z2, 19712(AX)
-	VMOVDQU64    Z1, 19904(AX)(DI*1)
-	VMOVDQU64    Z2, 20032(AX)(DI*1)
+	VMOVDQU64    Z1, 20672(AX)
+	VMOVDQU64    Z2, 20800(AX)
+	VMOVDQU64    Z1, 20992(AX)(DI*1)
+	VMOVDQU64    Z2, 21120(AX)(DI*1)
 	MOVQ         vectors+8(FP), DI
 	LEAQ         (DI), DI
 
@@ -2198,7 +2128,7 @@ l7:
 	VMOVDQU64 constants<>+64(SB), Z1
 	VMOVDQU64 Z0, Z2
 	MOVQ      SI, R8
-	LEAQ      19904(AX), R9
+	LEAQ      20992(AX), R9
 	LEAQ      (CX), R10
 
 l8:
@@ -2210,64 +2140,66 @@ l8:
 	ADDQ      $0x00000140, R9
 	DECQ      R10
 	JNZ       l8
-	VMOVDQU64 19584(AX), Z3
+	VMOVDQU64 20672(AX), Z3
 	VPANDND   Z2, Z3, Z2
 	VPMINUW   constants<>+128(SB), Z2, Z2
 	VPSUBW    Z2, Z0, Z2
-	VMOVDQU64 Z2, 19840(AX)
+	VMOVDQU64 Z2, 20928(AX)
 	VMOVDQU64 Z0, Z2
 	VMOVDQU64 Z0, Z3
 	MOVQ      $0x000000000000001f, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l9
 
 	// landing_height
 	MOVQ         $0x0000000000000001, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l10
-	VPOPCNTW     17408(SI), Z4
+	VPSUBW       17408(SI), Z0, Z4
+	VPORD        17408(SI), Z4, Z4
+	VPOPCNTW     Z4, Z4
 	VPADDW       Z4, Z4, Z4
 	VMOVDQU64    18496(SI), Z5
 	VPSRLW       $0x08, Z5, Z5
 	VPSUBW       constants<>+128(SB), Z5, Z5
 	VPADDW       Z5, Z4, Z4
-	VPBROADCASTD 42752(AX), Z5
+	VPBROADCASTD 43840(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42756(AX), Z5
+	VPBROADCASTD 43844(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z3, Z3
 
 l10:
 	// lines
 	MOVQ         $0x0000000000000002, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l11
 	VPOPCNTW     Z1, Z4
-	VPBROADCASTD 42760(AX), Z5
+	VPBROADCASTD 43848(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42764(AX), Z5
+	VPBROADCASTD 43852(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z3, Z3
 
 l11:
 	// eroded_cells
 	MOVQ         $0x0000000000000004, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l12
 	VMOVDQU64    17408(SI), Z4
 	VPXORD       constants<>+64(SB), Z4, Z4
 	VPSRLW       $0x04, Z4, Z4
 	VPADDW       constants<>+128(SB), Z4, Z4
 	VMOVDQU64    18496(SI), Z5
-	VPANDD       constants<>+448(SB), Z5, Z5
+	VPANDD       constants<>+576(SB), Z5, Z5
 	VPMULLW      Z4, Z5, Z5
 	VPANDD       Z1, Z5, Z5
 	VPOPCNTW     Z5, Z5
 	VMOVDQU64    18496(SI), Z6
 	VPSRLW       $0x04, Z6, Z6
-	VPANDD       constants<>+448(SB), Z6, Z6
+	VPANDD       constants<>+576(SB), Z6, Z6
 	VPMULLW      Z4, Z6, Z4
 	VPANDD       Z1, Z4, Z4
 	VPOPCNTW     Z4, Z4
@@ -2276,56 +2208,60 @@ l11:
 	VPOPCNTW     Z1, Z5
 	VPADDW       Z4, Z5, Z4
 	VPMULLW      Z5, Z4, Z4
-	VPBROADCASTD 42768(AX), Z5
+	VPBROADCASTD 43856(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42772(AX), Z5
+	VPBROADCASTD 43860(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z3, Z3
 
 l12:
 	// landing_row
 	MOVQ         $0x0000000000000008, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l13
-	VPOPCNTW     17408(SI), Z4
-	VPBROADCASTD 42776(AX), Z5
+	VPSUBW       17408(SI), Z0, Z4
+	VPORD        17408(SI), Z4, Z4
+	VPOPCNTW     Z4, Z4
+	VPBROADCASTD 43864(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42780(AX), Z5
+	VPBROADCASTD 43868(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z3, Z3
 
 l13:
 	// top_squared
 	MOVQ         $0x0000000000000010, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l14
-	VPOPCNTW     17408(SI), Z4
+	VPSUBW       17408(SI), Z0, Z4
+	VPORD        17408(SI), Z4, Z4
+	VPOPCNTW     Z4, Z4
 	VMOVDQU64    18496(SI), Z5
 	VPSRLW       $0x08, Z5, Z5
 	VPADDW       Z5, Z4, Z4
 	VPMULLW      Z4, Z4, Z4
-	VPBROADCASTD 42784(AX), Z5
+	VPBROADCASTD 43872(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42788(AX), Z5
+	VPBROADCASTD 43876(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z3, Z3
 
 l14:
 l9:
 	MOVQ  $0x0000000000000060, R8
-	TESTQ R8, 43264(AX)
+	TESTQ R8, 44352(AX)
 	JZ    l15
 
 	// supports
 	MOVQ      $0x0000000000000020, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l16
 	VMOVDQU64 Z0, Z4
 	MOVQ      SI, R8
-	LEAQ      19904(AX), R9
+	LEAQ      20992(AX), R9
 	LEAQ      (CX), R10
 
 l17:
@@ -2339,34 +2275,34 @@ l17:
 	VPORD        Z6, Z5, Z5
 	VPSRLW       $0x08, Z5, Z6
 	VPORD        Z6, Z5, Z5
-	VPANDD       25344(R8), Z5, Z5
+	VPANDD       26432(R8), Z5, Z5
 	VPOPCNTW     Z5, Z5
 	VPADDW       Z5, Z4, Z4
 	ADDQ         $0x00000440, R8
 	ADDQ         $0x00000140, R9
 	DECQ         R10
 	JNZ          l17
-	VPBROADCASTD 42792(AX), Z5
+	VPBROADCASTD 43880(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42796(AX), Z5
+	VPBROADCASTD 43884(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z3, Z3
 
 l16:
 	// gaps
 	MOVQ      $0x0000000000000040, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l18
 	VMOVDQU64 Z0, Z4
 	MOVQ      SI, R8
-	LEAQ      19904(AX), R9
+	LEAQ      20992(AX), R9
 	LEAQ      (CX), R10
 
 l19:
 	VMOVDQU64    (R9), Z5
 	VPXORD       constants<>+64(SB), Z5, Z6
-	VMOVDQU64    25344(R8), Z7
+	VMOVDQU64    26432(R8), Z7
 	VPADDW       Z7, Z7, Z7
 	VPANDND      Z7, Z5, Z5
 	VPADDW       Z5, Z6, Z7
@@ -2378,42 +2314,47 @@ l19:
 	ADDQ         $0x00000140, R9
 	DECQ         R10
 	JNZ          l19
-	VPBROADCASTD 42800(AX), Z5
+	VPBROADCASTD 43888(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42804(AX), Z5
+	VPBROADCASTD 43892(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z3, Z3
 
 l18:
 l15:
-	VMOVDQU64 constants<>+1024(SB), Z4
-	VPERMI2D  Z3, Z2, Z4
-	VMOVDQU64 Z4, (BX)
-	VMOVDQU64 constants<>+1088(SB), Z4
-	VPERMI2D  Z3, Z2, Z4
-	VMOVDQU64 Z4, 64(BX)
-	ADDQ      $0x00000080, BX
+	VMOVDQU64    constants<>+1536(SB), Z4
+	VPERMI2D     Z3, Z2, Z4
+	VMOVDQU64    Z4, (BX)
+	VMOVDQU64    constants<>+1600(SB), Z4
+	VPERMI2D     Z3, Z2, Z4
+	VMOVDQU64    Z4, 64(BX)
+	ADDQ         $0x00000080, BX
+	VPOPCNTW     Z1, Z4
+	VPBROADCASTW 44368(AX), Z5
+	VPMULLW      Z5, Z4, Z4
+	VMOVDQU64    19584(SI), Z5
+	VPSUBW       Z4, Z5, Z4
 
 l20:
-	VPSUBW    Z1, Z0, Z4
-	VPANDD    Z1, Z4, Z4
-	VPXORD    Z4, Z1, Z1
+	VPSUBW    Z1, Z0, Z5
+	VPANDD    Z1, Z5, Z5
+	VPXORD    Z5, Z1, Z1
 	VMOVDQU64 Z1, Z1
-	VPMINUW   constants<>+128(SB), Z4, Z5
-	VPSUBW    Z5, Z4, Z5
+	VPMINUW   constants<>+128(SB), Z5, Z6
+	VPSUBW    Z6, Z5, Z6
 	VPTESTMD  Z1, Z1, K1
 	KORTESTW  K1, K1
 	JZ        l21
-	LEAQ      19904(AX), R8
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l22:
-	VMOVDQU64 (R8), Z6
-	VPSUBW    Z4, Z6, Z7
-	VPANDD    Z5, Z6, Z6
-	VPADDW    Z6, Z7, Z6
-	VMOVDQU64 Z6, (R8)
+	VMOVDQU64 (R8), Z7
+	VPSUBW    Z5, Z7, Z8
+	VPANDD    Z6, Z7, Z7
+	VPADDW    Z7, Z8, Z7
+	VMOVDQU64 Z7, (R8)
 	ADDQ      $0x00000140, R8
 	DECQ      R9
 	JNZ       l22
@@ -2421,580 +2362,547 @@ l22:
 
 l21:
 	VMOVDQU64 Z0, Z1
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z7
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l23:
-	VMOVDQU64 (R8), Z6
-	VPSUBW    Z4, Z6, Z7
-	VPANDD    Z5, Z6, Z6
-	VPADDW    Z6, Z7, Z6
-	VMOVDQU64 Z6, (R8)
-	VPSUBW    Z6, Z0, Z7
-	VPANDND   Z7, Z6, Z6
-	VMOVDQU64 Z6, 64(R8)
-	VPORD     Z6, Z1, Z1
+	VMOVDQU64 (R8), Z8
+	VPSUBW    Z5, Z8, Z9
+	VPANDD    Z6, Z8, Z8
+	VPADDW    Z8, Z9, Z8
+	VMOVDQU64 Z8, (R8)
+	VPSUBW    Z8, Z0, Z9
+	VPANDND   Z9, Z8, Z10
+	VPORD     Z8, Z9, Z8
+	VPOPCNTW  Z8, Z8
+	VMOVDQU64 Z10, 64(R8)
+	VMOVDQU64 Z8, 128(R8)
+	VPADDW    Z8, Z1, Z1
+	VPORD     Z10, Z7, Z7
 	ADDQ      $0x00000140, R8
 	DECQ      R9
 	JNZ       l23
-	MOVQ      $0x00000000001fff80, R8
-	TESTQ     R8, 43264(AX)
+	MOVQ      $0x00000000007fff80, R8
+	TESTQ     R8, 44352(AX)
 	JZ        l24
 
 	// row_transitions
 	MOVQ      $0x0000000000000080, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l25
-	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z5
+	LEAQ      20992(AX), R8
 	LEAQ      1(CX), R9
 
 l26:
-	VMOVDQU64    -320(R8), Z5
-	VPXORD       (R8), Z5, Z5
-	VPOPCNTW     Z5, Z5
-	VPADDW       Z5, Z4, Z4
+	VMOVDQU64    -320(R8), Z6
+	VPXORD       (R8), Z6, Z6
+	VPOPCNTW     Z6, Z6
+	VPADDW       Z6, Z5, Z5
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l26
-	VPBROADCASTW 43288(AX), Z5
-	VPSUBW       constants<>+512(SB), Z5, Z5
-	VPMAXSW      Z0, Z5, Z5
-	VPADDW       Z5, Z5, Z5
-	VPADDW       Z5, Z4, Z4
-	VPBROADCASTD 42808(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42812(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z3, Z3
+	VPBROADCASTW 44376(AX), Z6
+	VPSUBW       constants<>+640(SB), Z6, Z6
+	VPMAXSW      Z0, Z6, Z6
+	VPADDW       Z6, Z6, Z6
+	VPADDW       Z6, Z5, Z5
+	VPBROADCASTD 43896(AX), Z6
+	VPMADDWD     Z5, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VPBROADCASTD 43900(AX), Z6
+	VPMADDWD     Z5, Z6, Z6
+	VPADDD       Z6, Z3, Z3
 
 l25:
 	// column_transitions
 	MOVQ      $0x0000000000000100, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l27
-	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z5
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l28:
-	VMOVDQU64    (R8), Z5
-	VPADDW       Z5, Z5, Z5
-	VPANDD       64(R8), Z5, Z5
-	VPOPCNTW     Z5, Z5
-	VPADDW       Z5, Z4, Z4
+	VMOVDQU64    (R8), Z6
+	VPADDW       Z6, Z6, Z6
+	VPANDD       64(R8), Z6, Z6
+	VPOPCNTW     Z6, Z6
+	VPADDW       Z6, Z5, Z5
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l28
-	VPADDW       Z4, Z4, Z4
-	VPBROADCASTW 43280(AX), Z5
-	VPADDW       Z5, Z4, Z4
-	VPBROADCASTD 42816(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42820(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z3, Z3
+	VPADDW       Z5, Z5, Z5
+	VPBROADCASTW 44368(AX), Z6
+	VPADDW       Z6, Z5, Z5
+	VPBROADCASTD 43904(AX), Z6
+	VPMADDWD     Z5, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VPBROADCASTD 43908(AX), Z6
+	VPMADDWD     Z5, Z6, Z6
+	VPADDD       Z6, Z3, Z3
 
 l27:
 	// wells
 	MOVQ      $0x0000000000000200, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l29
-	VMOVDQU64 Z0, Z4
 	VMOVDQU64 Z0, Z5
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z6
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l30:
-	VMOVDQU64 -320(R8), Z6
-	VPANDD    320(R8), Z6, Z6
-	VMOVDQU64 (R8), Z7
-	VPANDND   Z6, Z7, Z6
-	VPOPCNTW  Z6, Z7
-	VPADDW    Z6, Z6, Z6
-	VMOVDQU64 (R8), Z8
-	VPANDND   Z6, Z8, Z6
-	VPADDW    Z7, Z4, Z4
-	VMOVDQU64 Z6, 256(R8)
-	VPORD     Z6, Z5, Z5
+	VMOVDQU64 -320(R8), Z8
+	VPANDD    320(R8), Z8, Z8
+	VMOVDQU64 (R8), Z9
+	VPANDND   Z8, Z9, Z8
+	VPOPCNTW  Z8, Z9
+	VPADDW    Z8, Z8, Z8
+	VMOVDQU64 (R8), Z10
+	VPANDND   Z8, Z10, Z8
+	VPADDW    Z9, Z5, Z5
+	VMOVDQU64 Z8, 256(R8)
+	VPORD     Z8, Z6, Z6
 	ADDQ      $0x00000140, R8
 	DECQ      R9
 	JNZ       l30
 
 l31:
-	VPTESTMD  Z5, Z5, K1
+	VPTESTMD  Z6, Z6, K1
 	KORTESTW  K1, K1
 	JZ        l32
-	VMOVDQU64 Z0, Z5
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z6
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l33:
-	VMOVDQU64 256(R8), Z6
-	VPOPCNTW  Z6, Z7
-	VPADDW    Z6, Z6, Z6
-	VMOVDQU64 (R8), Z8
-	VPANDND   Z6, Z8, Z6
-	VPADDW    Z7, Z4, Z4
-	VMOVDQU64 Z6, 256(R8)
-	VPORD     Z6, Z5, Z5
+	VMOVDQU64 256(R8), Z8
+	VPOPCNTW  Z8, Z9
+	VPADDW    Z8, Z8, Z8
+	VMOVDQU64 (R8), Z10
+	VPANDND   Z8, Z10, Z8
+	VPADDW    Z9, Z5, Z5
+	VMOVDQU64 Z8, 256(R8)
+	VPORD     Z8, Z6, Z6
 	ADDQ      $0x00000140, R8
 	DECQ      R9
 	JNZ       l33
-	VMOVDQU64 Z5, Z5
+	VMOVDQU64 Z6, Z6
 	JMP       l31
 
 l32:
-	VPBROADCASTD 42824(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42828(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z3, Z3
+	VPBROADCASTD 43912(AX), Z6
+	VPMADDWD     Z5, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VPBROADCASTD 43916(AX), Z6
+	VPMADDWD     Z5, Z6, Z6
+	VPADDD       Z6, Z3, Z3
 
 l29:
 	// well_shafts
 	MOVQ      $0x0000000000000400, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l34
-	VMOVDQU64 Z0, Z4
 	VMOVDQU64 Z0, Z5
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z6
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l35:
-	VMOVDQU64 -320(R8), Z6
-	VPANDD    320(R8), Z6, Z6
-	VMOVDQU64 (R8), Z7
-	VPANDND   Z6, Z7, Z6
-	VMOVDQU64 (R8), Z7
-	VPSUBW    Z6, Z0, Z8
-	VPANDD    Z6, Z8, Z8
-	VPSUBW    Z8, Z7, Z8
-	VPANDND   Z8, Z7, Z7
-	VPOPCNTW  Z7, Z8
-	VPMULLW   Z8, Z8, Z9
-	VPADDW    Z8, Z9, Z8
-	VPANDND   Z6, Z7, Z6
-	VPADDW    Z8, Z4, Z4
-	VMOVDQU64 Z6, 256(R8)
-	VPORD     Z6, Z5, Z5
+	VMOVDQU64 -320(R8), Z8
+	VPANDD    320(R8), Z8, Z8
+	VMOVDQU64 (R8), Z9
+	VPANDND   Z8, Z9, Z8
+	VMOVDQU64 (R8), Z9
+	VPSUBW    Z8, Z0, Z10
+	VPANDD    Z8, Z10, Z10
+	VPSUBW    Z10, Z9, Z10
+	VPANDND   Z10, Z9, Z9
+	VPOPCNTW  Z9, Z10
+	VMOVDQU64 constants<>+704(SB), Z11
+	VPSHUFB   Z10, Z11, Z10
+	VPANDND   Z8, Z9, Z8
+	VPADDW    Z10, Z5, Z5
+	VMOVDQU64 Z8, 256(R8)
+	VPORD     Z8, Z6, Z6
 	ADDQ      $0x00000140, R8
 	DECQ      R9
 	JNZ       l35
 
 l36:
-	VPTESTMD  Z5, Z5, K1
+	VPTESTMD  Z6, Z6, K1
 	KORTESTW  K1, K1
 	JZ        l37
-	VMOVDQU64 Z0, Z5
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z6
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l38:
-	VMOVDQU64 256(R8), Z6
-	VMOVDQU64 (R8), Z7
-	VPSUBW    Z6, Z0, Z8
-	VPANDD    Z6, Z8, Z8
-	VPSUBW    Z8, Z7, Z8
-	VPANDND   Z8, Z7, Z7
-	VPOPCNTW  Z7, Z8
-	VPMULLW   Z8, Z8, Z9
-	VPADDW    Z8, Z9, Z8
-	VPANDND   Z6, Z7, Z6
-	VPADDW    Z8, Z4, Z4
-	VMOVDQU64 Z6, 256(R8)
-	VPORD     Z6, Z5, Z5
+	VMOVDQU64 256(R8), Z8
+	VMOVDQU64 (R8), Z9
+	VPSUBW    Z8, Z0, Z10
+	VPANDD    Z8, Z10, Z10
+	VPSUBW    Z10, Z9, Z10
+	VPANDND   Z10, Z9, Z9
+	VPOPCNTW  Z9, Z10
+	VMOVDQU64 constants<>+704(SB), Z11
+	VPSHUFB   Z10, Z11, Z10
+	VPANDND   Z8, Z9, Z8
+	VPADDW    Z10, Z5, Z5
+	VMOVDQU64 Z8, 256(R8)
+	VPORD     Z8, Z6, Z6
 	ADDQ      $0x00000140, R8
 	DECQ      R9
 	JNZ       l38
-	VMOVDQU64 Z5, Z5
+	VMOVDQU64 Z6, Z6
 	JMP       l36
 
 l37:
-	VPSRLW       $0x01, Z4, Z4
-	VPBROADCASTD 42832(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42836(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z3, Z3
+	VPBROADCASTD 43920(AX), Z6
+	VPMADDWD     Z5, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VPBROADCASTD 43924(AX), Z6
+	VPMADDWD     Z5, Z6, Z6
+	VPADDD       Z6, Z3, Z3
 
 l34:
 	// max_height
 	MOVQ      $0x0000000000000800, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l39
-	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z5
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l40:
-	VPORD        (R8), Z4, Z4
+	VPMAXSW      128(R8), Z5, Z5
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l40
-	VPSUBW       Z4, Z0, Z5
-	VPORD        Z4, Z5, Z4
-	VPOPCNTW     Z4, Z4
-	VPBROADCASTD 42840(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42844(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z3, Z3
+	VPBROADCASTD 43928(AX), Z6
+	VPMADDWD     Z5, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VPBROADCASTD 43932(AX), Z6
+	VPMADDWD     Z5, Z6, Z6
+	VPADDD       Z6, Z3, Z3
 
 l39:
-	// holes
-	MOVQ      $0x0000000000001000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l41
-	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l42:
-	VPOPCNTW     64(R8), Z5
-	VPADDW       Z5, Z4, Z4
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l42
-	VPBROADCASTD 42848(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
+	// aggregate_height
+	MOVQ         $0x0000000000001000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l41
+	VPBROADCASTD 43936(AX), Z5
+	VPMADDWD     Z1, Z5, Z5
 	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42852(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
+	VPBROADCASTD 43940(AX), Z5
+	VPMADDWD     Z1, Z5, Z5
 	VPADDD       Z5, Z3, Z3
 
 l41:
-	// hole_depth
+	// bumpiness
 	MOVQ      $0x0000000000002000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l43
-	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l44:
-	VMOVDQU64    64(R8), Z5
-	VPSRLW       $0x01, Z5, Z5
-	VPSRLW       $0x01, Z5, Z6
-	VPORD        Z6, Z5, Z5
-	VPSRLW       $0x02, Z5, Z6
-	VPORD        Z6, Z5, Z5
-	VPSRLW       $0x04, Z5, Z6
-	VPORD        Z6, Z5, Z5
-	VPSRLW       $0x08, Z5, Z6
-	VPORD        Z6, Z5, Z5
-	VPANDD       (R8), Z5, Z5
-	VPOPCNTW     Z5, Z5
-	VPADDW       Z5, Z4, Z4
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l44
-	VPBROADCASTD 42856(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42860(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z3, Z3
+	TESTQ     R8, 44352(AX)
+	JZ        l42
+	VMOVDQU64 Z0, Z5
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
 
 l43:
-	// rows_with_holes
-	MOVQ         $0x0000000000004000, R8
-	TESTQ        R8, 43264(AX)
-	JZ           l45
-	VPOPCNTW     Z1, Z4
-	VPBROADCASTD 42864(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42868(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z3, Z3
-
-l45:
-	// columns_with_holes
-	MOVQ      $0x0000000000008000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l46
-	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l47:
-	VMOVDQU64    64(R8), Z5
-	VPMINUW      constants<>+128(SB), Z5, Z5
-	VPADDW       Z5, Z4, Z4
+	VMOVDQU64    128(R8), Z6
+	VPSUBW       -192(R8), Z6, Z6
+	VPABSW       Z6, Z6
+	VPADDW       Z6, Z5, Z5
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l47
-	VPBROADCASTD 42872(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
+	JNZ          l43
+	VPBROADCASTD 43944(AX), Z6
+	VPMADDWD     Z5, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VPBROADCASTD 43948(AX), Z6
+	VPMADDWD     Z5, Z6, Z6
+	VPADDD       Z6, Z3, Z3
+
+l42:
+	// holes
+	MOVQ         $0x0000000000004000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l44
+	VPSUBW       Z4, Z1, Z1
+	VPBROADCASTD 43952(AX), Z5
+	VPMADDWD     Z1, Z5, Z5
 	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42876(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
+	VPBROADCASTD 43956(AX), Z5
+	VPMADDWD     Z1, Z5, Z5
 	VPADDD       Z5, Z3, Z3
 
+l44:
+	// hole_depth
+	MOVQ      $0x0000000000008000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l45
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
 l46:
-	// cover_rows
-	MOVQ      $0x0000000000010000, R8
-	TESTQ     R8, 43264(AX)
+	VMOVDQU64      (R8), Z5
+	VGF2P8AFFINEQB $0x00, constants<>+1664(SB), Z5, Z5
+	VPSHUFB        constants<>+1728(SB), Z5, Z5
+	VPADDW         constants<>+128(SB), Z5, Z6
+	VPANDND        Z5, Z6, Z5
+	VPOPCNTW       Z5, Z5
+	VPADDW         Z5, Z1, Z1
+	ADDQ           $0x00000140, R8
+	DECQ           R9
+	JNZ            l46
+	VPSUBW         Z1, Z4, Z1
+	VPBROADCASTD   43960(AX), Z4
+	VPMADDWD       Z1, Z4, Z4
+	VPADDD         Z4, Z2, Z2
+	VPBROADCASTD   43964(AX), Z4
+	VPMADDWD       Z1, Z4, Z4
+	VPADDD         Z4, Z3, Z3
+
+l45:
+	// rows_with_holes
+	MOVQ         $0x0000000000010000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l47
+	VPOPCNTW     Z7, Z1
+	VPBROADCASTD 43968(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 43972(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+
+l47:
+	// columns_with_holes
+	MOVQ      $0x0000000000020000, R8
+	TESTQ     R8, 44352(AX)
 	JZ        l48
-	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l49:
-	VMOVDQU64    64(R8), Z5
-	VPSRLW       $0x01, Z5, Z5
-	VPSRLW       $0x01, Z5, Z6
-	VPORD        Z6, Z5, Z5
-	VPSRLW       $0x02, Z5, Z6
-	VPORD        Z6, Z5, Z5
-	VPSRLW       $0x04, Z5, Z6
-	VPORD        Z6, Z5, Z5
-	VPSRLW       $0x08, Z5, Z6
-	VPORD        Z6, Z5, Z5
-	VPANDD       (R8), Z5, Z5
-	VPORD        Z5, Z4, Z4
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l49
-	VPOPCNTW     Z4, Z4
-	VPBROADCASTD 42880(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42884(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z3, Z3
-
-l48:
-	// clean_cover_rows
-	MOVQ      $0x0000000000020000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l50
-	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l51:
-	VMOVDQU64    64(R8), Z5
-	VPSRLW       $0x01, Z5, Z5
-	VPSRLW       $0x01, Z5, Z6
-	VPORD        Z6, Z5, Z5
-	VPSRLW       $0x02, Z5, Z6
-	VPORD        Z6, Z5, Z5
-	VPSRLW       $0x04, Z5, Z6
-	VPORD        Z6, Z5, Z5
-	VPSRLW       $0x08, Z5, Z6
-	VPORD        Z6, Z5, Z5
-	VPANDD       (R8), Z5, Z5
-	VPORD        Z5, Z4, Z4
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l51
-	VPANDND      Z4, Z1, Z4
-	VPOPCNTW     Z4, Z4
-	VPBROADCASTD 42888(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42892(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z3, Z3
-
-l50:
-	// dig_rows
-	MOVQ      $0x0000000000040000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l52
-	VPSUBW    Z1, Z0, Z4
-	VPANDD    Z1, Z4, Z4
-	VMOVDQU64 Z0, Z5
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l53:
-	VPANDD       64(R8), Z4, Z6
-	VPMINUW      constants<>+128(SB), Z6, Z7
-	VPSUBW       Z7, Z6, Z6
-	VPANDD       (R8), Z6, Z6
-	VPORD        Z6, Z5, Z5
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l53
-	VPOPCNTW     Z5, Z4
-	VPBROADCASTD 42896(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42900(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z3, Z3
-
-l52:
-	// dig_cells
-	MOVQ      $0x0000000000080000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l54
-	VPSUBW    Z1, Z0, Z4
-	VPANDD    Z1, Z4, Z4
-	VMOVDQU64 Z0, Z5
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l55:
-	VPANDD    64(R8), Z4, Z6
-	VPMINUW   constants<>+128(SB), Z6, Z7
-	VPSUBW    Z7, Z6, Z6
-	VPANDD    (R8), Z6, Z6
-	VPORD     Z6, Z5, Z5
-	ADDQ      $0x00000140, R8
-	DECQ      R9
-	JNZ       l55
-	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l56:
-	VMOVDQU64    (R8), Z6
-	VPANDND      Z5, Z6, Z6
-	VPOPCNTW     Z6, Z6
-	VPADDW       Z6, Z4, Z4
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l56
-	VPBROADCASTD 42904(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 42908(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z3, Z3
-
-l54:
-	// top_hole_height
-	MOVQ         $0x0000000000100000, R8
-	TESTQ        R8, 43264(AX)
-	JZ           l57
-	VPSUBW       Z1, Z0, Z4
-	VPORD        Z1, Z4, Z1
-	VPOPCNTW     Z1, Z1
-	VPBROADCASTD 42912(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
-	VPADDD       Z4, Z2, Z2
-	VPBROADCASTD 42916(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
-	VPADDD       Z4, Z3, Z3
-
-l57:
-l24:
-	MOVQ      $0x0000000000e00000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l58
-	VMOVDQU64 Z0, Z1
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l59:
-	VMOVDQU64 (R8), Z4
-	VPORD     64(R8), Z4, Z4
-	VPOPCNTW  Z4, Z4
-	VMOVDQU64 Z4, 128(R8)
-	VPSUBW    Z1, Z4, Z1
-	VPADDW    constants<>+576(SB), Z1, Z1
-	VPMAXSW   constants<>+128(SB), Z1, Z1
-	VPMINSW   constants<>+448(SB), Z1, Z1
-	VMOVDQU64 Z1, 192(R8)
-	VMOVDQU64 Z4, Z1
-	ADDQ      $0x00000140, R8
-	DECQ      R9
-	JNZ       l59
-
-	// aggregate_height
-	MOVQ      $0x0000000000200000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l60
-	VMOVDQU64 Z0, Z1
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l61:
-	VPADDW       128(R8), Z1, Z1
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l61
-	VPBROADCASTD 42920(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
-	VPADDD       Z4, Z2, Z2
-	VPBROADCASTD 42924(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
-	VPADDD       Z4, Z3, Z3
-
-l60:
-	// bumpiness
-	MOVQ      $0x0000000000400000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l62
-	VMOVDQU64 Z0, Z1
-	LEAQ      20224(AX), R8
-	LEAQ      -1(CX), R9
-
-l63:
-	VMOVDQU64    128(R8), Z4
-	VPSUBW       -192(R8), Z4, Z4
-	VPABSW       Z4, Z4
+	VMOVDQU64    64(R8), Z4
+	VPMINUW      constants<>+128(SB), Z4, Z4
 	VPADDW       Z4, Z1, Z1
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l63
-	VPBROADCASTD 42928(AX), Z4
+	JNZ          l49
+	VPBROADCASTD 43976(AX), Z4
 	VPMADDWD     Z1, Z4, Z4
 	VPADDD       Z4, Z2, Z2
-	VPBROADCASTD 42932(AX), Z4
+	VPBROADCASTD 43980(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+
+l48:
+	// cover_rows
+	MOVQ      $0x0000000000040000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l50
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l51:
+	VMOVDQU64    64(R8), Z4
+	VPSRLW       $0x01, Z4, Z4
+	VPSRLW       $0x01, Z4, Z5
+	VPORD        Z5, Z4, Z4
+	VPSRLW       $0x02, Z4, Z5
+	VPORD        Z5, Z4, Z4
+	VPSRLW       $0x04, Z4, Z5
+	VPORD        Z5, Z4, Z4
+	VPSRLW       $0x08, Z4, Z5
+	VPORD        Z5, Z4, Z4
+	VPANDD       (R8), Z4, Z4
+	VPORD        Z4, Z1, Z1
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l51
+	VPOPCNTW     Z1, Z1
+	VPBROADCASTD 43984(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 43988(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+
+l50:
+	// clean_cover_rows
+	MOVQ      $0x0000000000080000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l52
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l53:
+	VMOVDQU64    64(R8), Z4
+	VPSRLW       $0x01, Z4, Z4
+	VPSRLW       $0x01, Z4, Z5
+	VPORD        Z5, Z4, Z4
+	VPSRLW       $0x02, Z4, Z5
+	VPORD        Z5, Z4, Z4
+	VPSRLW       $0x04, Z4, Z5
+	VPORD        Z5, Z4, Z4
+	VPSRLW       $0x08, Z4, Z5
+	VPORD        Z5, Z4, Z4
+	VPANDD       (R8), Z4, Z4
+	VPORD        Z4, Z1, Z1
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l53
+	VPANDND      Z1, Z7, Z1
+	VPOPCNTW     Z1, Z1
+	VPBROADCASTD 43992(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 43996(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+
+l52:
+	// dig_rows
+	MOVQ      $0x0000000000100000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l54
+	VPSUBW    Z7, Z0, Z1
+	VPANDD    Z7, Z1, Z1
+	VMOVDQU64 Z0, Z4
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l55:
+	VPANDD       64(R8), Z1, Z5
+	VPMINUW      constants<>+128(SB), Z5, Z6
+	VPSUBW       Z6, Z5, Z5
+	VPANDD       (R8), Z5, Z5
+	VPORD        Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l55
+	VPOPCNTW     Z4, Z1
+	VPBROADCASTD 44000(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 44004(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+
+l54:
+	// dig_cells
+	MOVQ      $0x0000000000200000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l56
+	VPSUBW    Z7, Z0, Z1
+	VPANDD    Z7, Z1, Z1
+	VMOVDQU64 Z0, Z4
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l57:
+	VPANDD    64(R8), Z1, Z5
+	VPMINUW   constants<>+128(SB), Z5, Z6
+	VPSUBW    Z6, Z5, Z5
+	VPANDD    (R8), Z5, Z5
+	VPORD     Z5, Z4, Z4
+	ADDQ      $0x00000140, R8
+	DECQ      R9
+	JNZ       l57
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l58:
+	VMOVDQU64    (R8), Z5
+	VPANDND      Z4, Z5, Z5
+	VPOPCNTW     Z5, Z5
+	VPADDW       Z5, Z1, Z1
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l58
+	VPBROADCASTD 44008(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 44012(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+
+l56:
+	// top_hole_height
+	MOVQ         $0x0000000000400000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l59
+	VPSUBW       Z7, Z0, Z1
+	VPORD        Z7, Z1, Z1
+	VPOPCNTW     Z1, Z1
+	VPBROADCASTD 44016(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 44020(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+
+l59:
+l24:
+	MOVQ      $0x0000000000800000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l60
+	VMOVDQU64 Z0, Z1
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l61:
+	VMOVDQU64 128(R8), Z4
+	VPSUBW    -192(R8), Z4, Z4
+	VPADDW    constants<>+896(SB), Z4, Z4
+	VPMAXSW   constants<>+128(SB), Z4, Z4
+	VPMINSW   constants<>+576(SB), Z4, Z4
+	VMOVDQU64 Z4, 192(R8)
+	VMOVDQU64 constants<>+960(SB), Z5
+	VPSHUFB   Z4, Z5, Z4
+	VPORD     Z4, Z1, Z1
+	ADDQ      $0x00000140, R8
+	DECQ      R9
+	JNZ       l61
+
+	// diversity
+	MOVQ         $0x0000000000800000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l62
+	VPANDD       constants<>+1024(SB), Z1, Z1
+	VPOPCNTW     Z1, Z1
+	VPBROADCASTD 44024(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 44028(AX), Z4
 	VPMADDWD     Z1, Z4, Z4
 	VPADDD       Z4, Z3, Z3
 
 l62:
-	// diversity
-	MOVQ      $0x0000000000800000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l64
-	VMOVDQU64 Z0, Z1
-	LEAQ      20224(AX), R8
-	LEAQ      -1(CX), R9
-
-l65:
-	VMOVDQU64    constants<>+640(SB), Z4
-	VPSHUFB      192(R8), Z4, Z4
-	VPORD        Z4, Z1, Z1
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l65
-	VPOPCNTW     Z1, Z1
-	VPBROADCASTD 42936(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
-	VPADDD       Z4, Z2, Z2
-	VPBROADCASTD 42940(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
-	VPADDD       Z4, Z3, Z3
-
-l64:
-l58:
-	VMOVDQU64 19840(AX), Z1
+l60:
+	VMOVDQU64 20928(AX), Z1
 	VPSLLD    $0x10, Z1, Z1
 	VPSRAD    $0x1f, Z1, Z1
 	VPSLLD    $0x1f, Z1, Z4
 	VPANDND   Z2, Z1, Z1
 	VPORD     Z4, Z1, Z2
-	VMOVDQU64 19840(AX), Z1
+	VMOVDQU64 20928(AX), Z1
 	VPSRAD    $0x1f, Z1, Z1
 	VPSLLD    $0x1f, Z1, Z4
 	VPANDND   Z3, Z1, Z1
 	VPORD     Z4, Z1, Z3
-	VMOVDQU64 constants<>+1024(SB), Z1
+	VMOVDQU64 constants<>+1536(SB), Z1
 	VPERMI2D  Z3, Z2, Z1
 	VMOVDQU64 Z1, (DX)
-	VMOVDQU64 constants<>+1088(SB), Z1
+	VMOVDQU64 constants<>+1600(SB), Z1
 	VPERMI2D  Z3, Z2, Z1
 	VMOVDQU64 Z1, 64(DX)
 	ADDQ      $0x00000080, DX
@@ -3008,7 +2916,7 @@ l58:
 // Requires: AVX, AVX512F
 TEXT ·buildAVX512Tall(SB), NOSPLIT, $0-24
 	MOVQ      frame+0(FP), AX
-	MOVQ      43280(AX), CX
+	MOVQ      44368(AX), CX
 	VMOVDQU64 constants<>+0(SB), Z0
 	MOVQ      drops+8(FP), DX
 	MOVQ      AX, BX
@@ -3016,35 +2924,36 @@ TEXT ·buildAVX512Tall(SB), NOSPLIT, $0-24
 	LEAQ      (SI), SI
 
 l1:
-	MOVQ (DX), DI
-	MOVQ 8(DX), R8
-	MOVQ BX, R9
-	MOVQ 16(DX), R10
-	LEAQ (BX)(R10*4), BX
+	MOVQ         (DX), DI
+	MOVQ         8(DX), R8
+	MOVQ         BX, R9
+	MOVL         16(DX), R10
+	VPBROADCASTD 20(DX), Z1
+	LEAQ         (BX)(R10*4), BX
 
 l2:
-	VMOVDQU64 Z0, Z1
+	VMOVDQU64 Z0, Z2
 	MOVQ      DI, R10
 	MOVQ      R8, R11
 	MOVQ      R9, R12
 	LEAQ      (CX), R13
 
 l3:
-	VPBROADCASTD (R10), Z2
-	VPMULLD      (R11), Z2, Z2
-	VPORD        Z2, Z1, Z1
+	VPBROADCASTD (R10), Z3
+	VPMULLD      (R11), Z3, Z3
+	VPORD        Z3, Z2, Z2
 	ADDQ         $0x00000004, R10
 	ADDQ         $0x00000080, R11
 	ADDQ         $0x00000440, R12
 	DECQ         R13
 	JNZ          l3
-	VPSUBD       Z1, Z0, Z2
-	VPORD        Z1, Z2, Z1
-	VMOVDQU64    Z1, 17408(R9)
-	VPXORD       constants<>+64(SB), Z1, Z1
-	VPSRLD       $0x04, Z1, Z1
-	VPADDD       constants<>+704(SB), Z1, Z1
-	CMPQ         43272(AX), $0x00
+	VPSUBD       Z2, Z0, Z3
+	VPORD        Z2, Z3, Z2
+	VMOVDQU64    Z2, 17408(R9)
+	VPXORD       constants<>+64(SB), Z2, Z2
+	VPSRLD       $0x04, Z2, Z2
+	VPADDD       constants<>+1088(SB), Z2, Z2
+	CMPQ         44360(AX), $0x00
 	JE           l4
 	MOVQ         DI, R10
 	MOVQ         R8, R11
@@ -3052,8 +2961,8 @@ l3:
 	LEAQ         (CX), R13
 
 l5:
-	VPMULLD   64(R11), Z1, Z2
-	VMOVDQU64 Z2, 25344(R12)
+	VPMULLD   64(R11), Z2, Z3
+	VMOVDQU64 Z3, 26432(R12)
 	ADDQ      $0x00000004, R10
 	ADDQ      $0x00000080, R11
 	ADDQ      $0x00000440, R12
@@ -3066,18 +2975,20 @@ l4:
 	LEAQ (CX), R12
 
 l6:
-	VPMULLD      64(R8), Z1, Z2
-	VPBROADCASTD (R10), Z3
-	VPORD        Z3, Z2, Z2
-	VMOVDQU64    Z2, (R11)
+	VPMULLD      64(R8), Z2, Z3
+	VPBROADCASTD (R10), Z4
+	VPORD        Z4, Z3, Z3
+	VMOVDQU64    Z3, (R11)
 	ADDQ         $0x00000004, R10
 	ADDQ         $0x00000080, R8
 	ADDQ         $0x00000440, R11
 	DECQ         R12
 	JNZ          l6
-	VMOVDQU64    (R8), Z1
-	VMOVDQU64    Z1, 18496(R9)
-	LEAQ         64(R8), R8
+	VMOVDQU64    (R8), Z2
+	VMOVDQU64    Z2, 18496(R9)
+	VPADDD       64(R8), Z1, Z2
+	VMOVDQU64    Z2, 19584(R9)
+	LEAQ         128(R8), R8
 	ADDQ         $0x00000040, R9
 	CMPQ         R9, BX
 	JB           l2
@@ -3088,21 +2999,21 @@ l6:
 	RET
 
 // func scoreAVX512Tall(frame *byte, vectors int, values *int32, moveValues *int32)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VPOPCNTDQ
+// Requires: AVX, AVX512BW, AVX512F, AVX512VPOPCNTDQ, GFNI
 TEXT ·scoreAVX512Tall(SB), NOSPLIT, $0-32
 	MOVQ         frame+0(FP), AX
-	MOVQ         43280(AX), CX
+	MOVQ         44368(AX), CX
 	VMOVDQU64    constants<>+0(SB), Z0
 	MOVQ         values+16(FP), DX
 	MOVQ         moveValues+24(FP), BX
 	MOVQ         AX, SI
-	VPBROADCASTD 43296(AX), Z1
-	VMOVDQU64    constants<>+768(SB), Z2
+	VPBROADCASTD 44384(AX), Z1
+	VMOVDQU64    constants<>+1152(SB), Z2
 	IMUL3Q       $0x00000140, CX, DI
-	VMOVDQU64    Z1, 19584(AX)
-	VMOVDQU64    Z2, 19712(AX)
-	VMOVDQU64    Z1, 19904(AX)(DI*1)
-	VMOVDQU64    Z2, 20032(AX)(DI*1)
+	VMOVDQU64    Z1, 20672(AX)
+	VMOVDQU64    Z2, 20800(AX)
+	VMOVDQU64    Z1, 20992(AX)(DI*1)
+	VMOVDQU64    Z2, 21120(AX)(DI*1)
 	MOVQ         vectors+8(FP), DI
 	LEAQ         (DI), DI
 
@@ -3110,7 +3021,7 @@ l7:
 	VMOVDQU64 constants<>+64(SB), Z1
 	VMOVDQU64 Z0, Z2
 	MOVQ      SI, R8
-	LEAQ      19904(AX), R9
+	LEAQ      20992(AX), R9
 	LEAQ      (CX), R10
 
 l8:
@@ -3122,57 +3033,59 @@ l8:
 	ADDQ      $0x00000140, R9
 	DECQ      R10
 	JNZ       l8
-	VMOVDQU64 19584(AX), Z3
+	VMOVDQU64 20672(AX), Z3
 	VPANDND   Z2, Z3, Z2
-	VPMINUD   constants<>+704(SB), Z2, Z2
+	VPMINUD   constants<>+1088(SB), Z2, Z2
 	VPSUBD    Z2, Z0, Z2
-	VMOVDQU64 Z2, 19840(AX)
+	VMOVDQU64 Z2, 20928(AX)
 	VMOVDQU64 Z0, Z2
 	MOVQ      $0x000000000000001f, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l9
 
 	// landing_height
 	MOVQ         $0x0000000000000001, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l10
-	VPOPCNTD     17408(SI), Z3
+	VPSUBD       17408(SI), Z0, Z3
+	VPORD        17408(SI), Z3, Z3
+	VPOPCNTD     Z3, Z3
 	VPADDD       Z3, Z3, Z3
 	VMOVDQU64    18496(SI), Z4
 	VPSRLD       $0x08, Z4, Z4
-	VPSUBD       constants<>+704(SB), Z4, Z4
+	VPSUBD       constants<>+1088(SB), Z4, Z4
 	VPADDD       Z4, Z3, Z3
-	VPBROADCASTD 42752(AX), Z4
+	VPBROADCASTD 43840(AX), Z4
 	VPMADDWD     Z3, Z4, Z4
 	VPADDD       Z4, Z2, Z2
 
 l10:
 	// lines
 	MOVQ         $0x0000000000000002, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l11
 	VPOPCNTD     Z1, Z3
-	VPBROADCASTD 42760(AX), Z4
+	VPBROADCASTD 43848(AX), Z4
 	VPMADDWD     Z3, Z4, Z4
 	VPADDD       Z4, Z2, Z2
 
 l11:
 	// eroded_cells
 	MOVQ         $0x0000000000000004, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l12
 	VMOVDQU64    17408(SI), Z3
 	VPXORD       constants<>+64(SB), Z3, Z3
 	VPSRLD       $0x04, Z3, Z3
-	VPADDD       constants<>+704(SB), Z3, Z3
+	VPADDD       constants<>+1088(SB), Z3, Z3
 	VMOVDQU64    18496(SI), Z4
-	VPANDD       constants<>+832(SB), Z4, Z4
+	VPANDD       constants<>+1216(SB), Z4, Z4
 	VPMULLD      Z3, Z4, Z4
 	VPANDD       Z1, Z4, Z4
 	VPOPCNTD     Z4, Z4
 	VMOVDQU64    18496(SI), Z5
 	VPSRLD       $0x04, Z5, Z5
-	VPANDD       constants<>+832(SB), Z5, Z5
+	VPANDD       constants<>+1216(SB), Z5, Z5
 	VPMULLD      Z3, Z5, Z3
 	VPANDD       Z1, Z3, Z3
 	VPOPCNTD     Z3, Z3
@@ -3181,47 +3094,51 @@ l11:
 	VPOPCNTD     Z1, Z4
 	VPADDD       Z3, Z4, Z3
 	VPMULLD      Z4, Z3, Z3
-	VPBROADCASTD 42768(AX), Z4
+	VPBROADCASTD 43856(AX), Z4
 	VPMADDWD     Z3, Z4, Z4
 	VPADDD       Z4, Z2, Z2
 
 l12:
 	// landing_row
 	MOVQ         $0x0000000000000008, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l13
-	VPOPCNTD     17408(SI), Z3
-	VPBROADCASTD 42776(AX), Z4
+	VPSUBD       17408(SI), Z0, Z3
+	VPORD        17408(SI), Z3, Z3
+	VPOPCNTD     Z3, Z3
+	VPBROADCASTD 43864(AX), Z4
 	VPMADDWD     Z3, Z4, Z4
 	VPADDD       Z4, Z2, Z2
 
 l13:
 	// top_squared
 	MOVQ         $0x0000000000000010, R8
-	TESTQ        R8, 43264(AX)
+	TESTQ        R8, 44352(AX)
 	JZ           l14
-	VPOPCNTD     17408(SI), Z3
+	VPSUBD       17408(SI), Z0, Z3
+	VPORD        17408(SI), Z3, Z3
+	VPOPCNTD     Z3, Z3
 	VMOVDQU64    18496(SI), Z4
 	VPSRLD       $0x08, Z4, Z4
 	VPADDD       Z4, Z3, Z3
 	VPMULLD      Z3, Z3, Z3
-	VPBROADCASTD 42784(AX), Z4
+	VPBROADCASTD 43872(AX), Z4
 	VPMADDWD     Z3, Z4, Z4
 	VPADDD       Z4, Z2, Z2
 
 l14:
 l9:
 	MOVQ  $0x0000000000000060, R8
-	TESTQ R8, 43264(AX)
+	TESTQ R8, 44352(AX)
 	JZ    l15
 
 	// supports
 	MOVQ      $0x0000000000000020, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l16
 	VMOVDQU64 Z0, Z3
 	MOVQ      SI, R8
-	LEAQ      19904(AX), R9
+	LEAQ      20992(AX), R9
 	LEAQ      (CX), R10
 
 l17:
@@ -3237,31 +3154,31 @@ l17:
 	VPORD        Z5, Z4, Z4
 	VPSRLD       $0x10, Z4, Z5
 	VPORD        Z5, Z4, Z4
-	VPANDD       25344(R8), Z4, Z4
+	VPANDD       26432(R8), Z4, Z4
 	VPOPCNTD     Z4, Z4
 	VPADDD       Z4, Z3, Z3
 	ADDQ         $0x00000440, R8
 	ADDQ         $0x00000140, R9
 	DECQ         R10
 	JNZ          l17
-	VPBROADCASTD 42792(AX), Z4
+	VPBROADCASTD 43880(AX), Z4
 	VPMADDWD     Z3, Z4, Z4
 	VPADDD       Z4, Z2, Z2
 
 l16:
 	// gaps
 	MOVQ      $0x0000000000000040, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l18
 	VMOVDQU64 Z0, Z3
 	MOVQ      SI, R8
-	LEAQ      19904(AX), R9
+	LEAQ      20992(AX), R9
 	LEAQ      (CX), R10
 
 l19:
 	VMOVDQU64    (R9), Z4
 	VPXORD       constants<>+64(SB), Z4, Z5
-	VMOVDQU64    25344(R8), Z6
+	VMOVDQU64    26432(R8), Z6
 	VPADDD       Z6, Z6, Z6
 	VPANDND      Z6, Z4, Z4
 	VPADDD       Z4, Z5, Z6
@@ -3273,34 +3190,39 @@ l19:
 	ADDQ         $0x00000140, R9
 	DECQ         R10
 	JNZ          l19
-	VPBROADCASTD 42800(AX), Z4
+	VPBROADCASTD 43888(AX), Z4
 	VPMADDWD     Z3, Z4, Z4
 	VPADDD       Z4, Z2, Z2
 
 l18:
 l15:
-	VMOVDQU64 Z2, (BX)
-	ADDQ      $0x00000040, BX
+	VMOVDQU64    Z2, (BX)
+	ADDQ         $0x00000040, BX
+	VPOPCNTD     Z1, Z3
+	VPBROADCASTD 44368(AX), Z4
+	VPMULLD      Z4, Z3, Z3
+	VMOVDQU64    19584(SI), Z4
+	VPSUBD       Z3, Z4, Z3
 
 l20:
-	VPSUBD    Z1, Z0, Z3
-	VPANDD    Z1, Z3, Z3
-	VPXORD    Z3, Z1, Z1
+	VPSUBD    Z1, Z0, Z4
+	VPANDD    Z1, Z4, Z4
+	VPXORD    Z4, Z1, Z1
 	VMOVDQU64 Z1, Z1
-	VPMINUD   constants<>+704(SB), Z3, Z4
-	VPSUBD    Z4, Z3, Z4
+	VPMINUD   constants<>+1088(SB), Z4, Z5
+	VPSUBD    Z5, Z4, Z5
 	VPTESTMD  Z1, Z1, K1
 	KORTESTW  K1, K1
 	JZ        l21
-	LEAQ      19904(AX), R8
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l22:
-	VMOVDQU64 (R8), Z5
-	VPSUBD    Z3, Z5, Z6
-	VPANDD    Z4, Z5, Z5
-	VPADDD    Z5, Z6, Z5
-	VMOVDQU64 Z5, (R8)
+	VMOVDQU64 (R8), Z6
+	VPSUBD    Z4, Z6, Z7
+	VPANDD    Z5, Z6, Z6
+	VPADDD    Z6, Z7, Z6
+	VMOVDQU64 Z6, (R8)
 	ADDQ      $0x00000140, R8
 	DECQ      R9
 	JNZ       l22
@@ -3308,521 +3230,488 @@ l22:
 
 l21:
 	VMOVDQU64 Z0, Z1
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z6
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l23:
-	VMOVDQU64 (R8), Z5
-	VPSUBD    Z3, Z5, Z6
-	VPANDD    Z4, Z5, Z5
-	VPADDD    Z5, Z6, Z5
-	VMOVDQU64 Z5, (R8)
-	VPSUBD    Z5, Z0, Z6
-	VPANDND   Z6, Z5, Z5
-	VMOVDQU64 Z5, 64(R8)
-	VPORD     Z5, Z1, Z1
+	VMOVDQU64 (R8), Z7
+	VPSUBD    Z4, Z7, Z8
+	VPANDD    Z5, Z7, Z7
+	VPADDD    Z7, Z8, Z7
+	VMOVDQU64 Z7, (R8)
+	VPSUBD    Z7, Z0, Z8
+	VPANDND   Z8, Z7, Z9
+	VPORD     Z7, Z8, Z7
+	VPOPCNTD  Z7, Z7
+	VMOVDQU64 Z9, 64(R8)
+	VMOVDQU64 Z7, 128(R8)
+	VPADDD    Z7, Z1, Z1
+	VPORD     Z9, Z6, Z6
 	ADDQ      $0x00000140, R8
 	DECQ      R9
 	JNZ       l23
-	MOVQ      $0x00000000001fff80, R8
-	TESTQ     R8, 43264(AX)
+	MOVQ      $0x00000000007fff80, R8
+	TESTQ     R8, 44352(AX)
 	JZ        l24
 
 	// row_transitions
 	MOVQ      $0x0000000000000080, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l25
-	VMOVDQU64 Z0, Z3
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z4
+	LEAQ      20992(AX), R8
 	LEAQ      1(CX), R9
 
 l26:
-	VMOVDQU64    -320(R8), Z4
-	VPXORD       (R8), Z4, Z4
-	VPOPCNTD     Z4, Z4
-	VPADDD       Z4, Z3, Z3
+	VMOVDQU64    -320(R8), Z5
+	VPXORD       (R8), Z5, Z5
+	VPOPCNTD     Z5, Z5
+	VPADDD       Z5, Z4, Z4
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l26
-	VPBROADCASTD 43288(AX), Z4
-	VPSUBD       constants<>+896(SB), Z4, Z4
-	VPMAXSD      Z0, Z4, Z4
-	VPADDD       Z4, Z4, Z4
-	VPADDD       Z4, Z3, Z3
-	VPBROADCASTD 42808(AX), Z4
-	VPMADDWD     Z3, Z4, Z4
-	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 44376(AX), Z5
+	VPSUBD       constants<>+1280(SB), Z5, Z5
+	VPMAXSD      Z0, Z5, Z5
+	VPADDD       Z5, Z5, Z5
+	VPADDD       Z5, Z4, Z4
+	VPBROADCASTD 43896(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z2, Z2
 
 l25:
 	// column_transitions
 	MOVQ      $0x0000000000000100, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l27
-	VMOVDQU64 Z0, Z3
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z4
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l28:
-	VMOVDQU64    (R8), Z4
-	VPADDD       Z4, Z4, Z4
-	VPANDD       64(R8), Z4, Z4
-	VPOPCNTD     Z4, Z4
-	VPADDD       Z4, Z3, Z3
+	VMOVDQU64    (R8), Z5
+	VPADDD       Z5, Z5, Z5
+	VPANDD       64(R8), Z5, Z5
+	VPOPCNTD     Z5, Z5
+	VPADDD       Z5, Z4, Z4
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l28
-	VPADDD       Z3, Z3, Z3
-	VPBROADCASTD 43280(AX), Z4
-	VPADDD       Z4, Z3, Z3
-	VPBROADCASTD 42816(AX), Z4
-	VPMADDWD     Z3, Z4, Z4
-	VPADDD       Z4, Z2, Z2
+	VPADDD       Z4, Z4, Z4
+	VPBROADCASTD 44368(AX), Z5
+	VPADDD       Z5, Z4, Z4
+	VPBROADCASTD 43904(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z2, Z2
 
 l27:
 	// wells
 	MOVQ      $0x0000000000000200, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l29
-	VMOVDQU64 Z0, Z3
 	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z5
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l30:
-	VMOVDQU64 -320(R8), Z5
-	VPANDD    320(R8), Z5, Z5
-	VMOVDQU64 (R8), Z6
-	VPANDND   Z5, Z6, Z5
-	VPOPCNTD  Z5, Z6
-	VPADDD    Z5, Z5, Z5
-	VMOVDQU64 (R8), Z7
-	VPANDND   Z5, Z7, Z5
-	VPADDD    Z6, Z3, Z3
-	VMOVDQU64 Z5, 256(R8)
-	VPORD     Z5, Z4, Z4
+	VMOVDQU64 -320(R8), Z7
+	VPANDD    320(R8), Z7, Z7
+	VMOVDQU64 (R8), Z8
+	VPANDND   Z7, Z8, Z7
+	VPOPCNTD  Z7, Z8
+	VPADDD    Z7, Z7, Z7
+	VMOVDQU64 (R8), Z9
+	VPANDND   Z7, Z9, Z7
+	VPADDD    Z8, Z4, Z4
+	VMOVDQU64 Z7, 256(R8)
+	VPORD     Z7, Z5, Z5
 	ADDQ      $0x00000140, R8
 	DECQ      R9
 	JNZ       l30
 
 l31:
-	VPTESTMD  Z4, Z4, K1
+	VPTESTMD  Z5, Z5, K1
 	KORTESTW  K1, K1
 	JZ        l32
-	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z5
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l33:
-	VMOVDQU64 256(R8), Z5
-	VPOPCNTD  Z5, Z6
-	VPADDD    Z5, Z5, Z5
-	VMOVDQU64 (R8), Z7
-	VPANDND   Z5, Z7, Z5
-	VPADDD    Z6, Z3, Z3
-	VMOVDQU64 Z5, 256(R8)
-	VPORD     Z5, Z4, Z4
+	VMOVDQU64 256(R8), Z7
+	VPOPCNTD  Z7, Z8
+	VPADDD    Z7, Z7, Z7
+	VMOVDQU64 (R8), Z9
+	VPANDND   Z7, Z9, Z7
+	VPADDD    Z8, Z4, Z4
+	VMOVDQU64 Z7, 256(R8)
+	VPORD     Z7, Z5, Z5
 	ADDQ      $0x00000140, R8
 	DECQ      R9
 	JNZ       l33
-	VMOVDQU64 Z4, Z4
+	VMOVDQU64 Z5, Z5
 	JMP       l31
 
 l32:
-	VPBROADCASTD 42824(AX), Z4
-	VPMADDWD     Z3, Z4, Z4
-	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 43912(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z2, Z2
 
 l29:
 	// well_shafts
 	MOVQ      $0x0000000000000400, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l34
-	VMOVDQU64 Z0, Z3
 	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z5
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l35:
-	VMOVDQU64 -320(R8), Z5
-	VPANDD    320(R8), Z5, Z5
-	VMOVDQU64 (R8), Z6
-	VPANDND   Z5, Z6, Z5
-	VMOVDQU64 (R8), Z6
-	VPSUBD    Z5, Z0, Z7
-	VPANDD    Z5, Z7, Z7
-	VPSUBD    Z7, Z6, Z7
-	VPANDND   Z7, Z6, Z6
-	VPOPCNTD  Z6, Z7
-	VPMULLD   Z7, Z7, Z8
-	VPADDD    Z7, Z8, Z7
-	VPANDND   Z5, Z6, Z5
-	VPADDD    Z7, Z3, Z3
-	VMOVDQU64 Z5, 256(R8)
-	VPORD     Z5, Z4, Z4
+	VMOVDQU64 -320(R8), Z7
+	VPANDD    320(R8), Z7, Z7
+	VMOVDQU64 (R8), Z8
+	VPANDND   Z7, Z8, Z7
+	VMOVDQU64 (R8), Z8
+	VPSUBD    Z7, Z0, Z9
+	VPANDD    Z7, Z9, Z9
+	VPSUBD    Z9, Z8, Z9
+	VPANDND   Z9, Z8, Z8
+	VPOPCNTD  Z8, Z9
+	VPMULLD   Z9, Z9, Z10
+	VPADDD    Z9, Z10, Z9
+	VPSRLD    $0x01, Z9, Z9
+	VPANDND   Z7, Z8, Z7
+	VPADDD    Z9, Z4, Z4
+	VMOVDQU64 Z7, 256(R8)
+	VPORD     Z7, Z5, Z5
 	ADDQ      $0x00000140, R8
 	DECQ      R9
 	JNZ       l35
 
 l36:
-	VPTESTMD  Z4, Z4, K1
+	VPTESTMD  Z5, Z5, K1
 	KORTESTW  K1, K1
 	JZ        l37
-	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z5
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l38:
-	VMOVDQU64 256(R8), Z5
-	VMOVDQU64 (R8), Z6
-	VPSUBD    Z5, Z0, Z7
-	VPANDD    Z5, Z7, Z7
-	VPSUBD    Z7, Z6, Z7
-	VPANDND   Z7, Z6, Z6
-	VPOPCNTD  Z6, Z7
-	VPMULLD   Z7, Z7, Z8
-	VPADDD    Z7, Z8, Z7
-	VPANDND   Z5, Z6, Z5
-	VPADDD    Z7, Z3, Z3
-	VMOVDQU64 Z5, 256(R8)
-	VPORD     Z5, Z4, Z4
+	VMOVDQU64 256(R8), Z7
+	VMOVDQU64 (R8), Z8
+	VPSUBD    Z7, Z0, Z9
+	VPANDD    Z7, Z9, Z9
+	VPSUBD    Z9, Z8, Z9
+	VPANDND   Z9, Z8, Z8
+	VPOPCNTD  Z8, Z9
+	VPMULLD   Z9, Z9, Z10
+	VPADDD    Z9, Z10, Z9
+	VPSRLD    $0x01, Z9, Z9
+	VPANDND   Z7, Z8, Z7
+	VPADDD    Z9, Z4, Z4
+	VMOVDQU64 Z7, 256(R8)
+	VPORD     Z7, Z5, Z5
 	ADDQ      $0x00000140, R8
 	DECQ      R9
 	JNZ       l38
-	VMOVDQU64 Z4, Z4
+	VMOVDQU64 Z5, Z5
 	JMP       l36
 
 l37:
-	VPSRLD       $0x01, Z3, Z3
-	VPBROADCASTD 42832(AX), Z4
-	VPMADDWD     Z3, Z4, Z4
-	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 43920(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z2, Z2
 
 l34:
 	// max_height
 	MOVQ      $0x0000000000000800, R8
-	TESTQ     R8, 43264(AX)
+	TESTQ     R8, 44352(AX)
 	JZ        l39
-	VMOVDQU64 Z0, Z3
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z4
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l40:
-	VPORD        (R8), Z3, Z3
+	VPMAXSD      128(R8), Z4, Z4
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l40
-	VPSUBD       Z3, Z0, Z4
-	VPORD        Z3, Z4, Z3
-	VPOPCNTD     Z3, Z3
-	VPBROADCASTD 42840(AX), Z4
-	VPMADDWD     Z3, Z4, Z4
-	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 43928(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z2, Z2
 
 l39:
-	// holes
-	MOVQ      $0x0000000000001000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l41
-	VMOVDQU64 Z0, Z3
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l42:
-	VPOPCNTD     64(R8), Z4
-	VPADDD       Z4, Z3, Z3
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l42
-	VPBROADCASTD 42848(AX), Z4
-	VPMADDWD     Z3, Z4, Z4
+	// aggregate_height
+	MOVQ         $0x0000000000001000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l41
+	VPBROADCASTD 43936(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
 	VPADDD       Z4, Z2, Z2
 
 l41:
-	// hole_depth
+	// bumpiness
 	MOVQ      $0x0000000000002000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l43
-	VMOVDQU64 Z0, Z3
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l44:
-	VMOVDQU64    64(R8), Z4
-	VPSRLD       $0x01, Z4, Z4
-	VPSRLD       $0x01, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLD       $0x02, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLD       $0x04, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLD       $0x08, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLD       $0x10, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPANDD       (R8), Z4, Z4
-	VPOPCNTD     Z4, Z4
-	VPADDD       Z4, Z3, Z3
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l44
-	VPBROADCASTD 42856(AX), Z4
-	VPMADDWD     Z3, Z4, Z4
-	VPADDD       Z4, Z2, Z2
+	TESTQ     R8, 44352(AX)
+	JZ        l42
+	VMOVDQU64 Z0, Z4
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
 
 l43:
-	// rows_with_holes
-	MOVQ         $0x0000000000004000, R8
-	TESTQ        R8, 43264(AX)
-	JZ           l45
-	VPOPCNTD     Z1, Z3
-	VPBROADCASTD 42864(AX), Z4
-	VPMADDWD     Z3, Z4, Z4
-	VPADDD       Z4, Z2, Z2
-
-l45:
-	// columns_with_holes
-	MOVQ      $0x0000000000008000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l46
-	VMOVDQU64 Z0, Z3
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l47:
-	VMOVDQU64    64(R8), Z4
-	VPMINUD      constants<>+704(SB), Z4, Z4
-	VPADDD       Z4, Z3, Z3
+	VMOVDQU64    128(R8), Z5
+	VPSUBD       -192(R8), Z5, Z5
+	VPABSD       Z5, Z5
+	VPADDD       Z5, Z4, Z4
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l47
-	VPBROADCASTD 42872(AX), Z4
-	VPMADDWD     Z3, Z4, Z4
+	JNZ          l43
+	VPBROADCASTD 43944(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z2, Z2
+
+l42:
+	// holes
+	MOVQ         $0x0000000000004000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l44
+	VPSUBD       Z3, Z1, Z1
+	VPBROADCASTD 43952(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
 	VPADDD       Z4, Z2, Z2
 
+l44:
+	// hole_depth
+	MOVQ      $0x0000000000008000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l45
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
 l46:
-	// cover_rows
-	MOVQ      $0x0000000000010000, R8
-	TESTQ     R8, 43264(AX)
+	VMOVDQU64      (R8), Z4
+	VGF2P8AFFINEQB $0x00, constants<>+1664(SB), Z4, Z4
+	VPSHUFB        constants<>+1792(SB), Z4, Z4
+	VPADDD         constants<>+1088(SB), Z4, Z5
+	VPANDND        Z4, Z5, Z4
+	VPOPCNTD       Z4, Z4
+	VPADDD         Z4, Z1, Z1
+	ADDQ           $0x00000140, R8
+	DECQ           R9
+	JNZ            l46
+	VPSUBD         Z1, Z3, Z1
+	VPBROADCASTD   43960(AX), Z3
+	VPMADDWD       Z1, Z3, Z3
+	VPADDD         Z3, Z2, Z2
+
+l45:
+	// rows_with_holes
+	MOVQ         $0x0000000000010000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l47
+	VPOPCNTD     Z6, Z1
+	VPBROADCASTD 43968(AX), Z3
+	VPMADDWD     Z1, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+
+l47:
+	// columns_with_holes
+	MOVQ      $0x0000000000020000, R8
+	TESTQ     R8, 44352(AX)
 	JZ        l48
-	VMOVDQU64 Z0, Z3
-	LEAQ      19904(AX), R8
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l49:
-	VMOVDQU64    64(R8), Z4
-	VPSRLD       $0x01, Z4, Z4
-	VPSRLD       $0x01, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLD       $0x02, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLD       $0x04, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLD       $0x08, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLD       $0x10, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPANDD       (R8), Z4, Z4
-	VPORD        Z4, Z3, Z3
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l49
-	VPOPCNTD     Z3, Z3
-	VPBROADCASTD 42880(AX), Z4
-	VPMADDWD     Z3, Z4, Z4
-	VPADDD       Z4, Z2, Z2
-
-l48:
-	// clean_cover_rows
-	MOVQ      $0x0000000000020000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l50
-	VMOVDQU64 Z0, Z3
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l51:
-	VMOVDQU64    64(R8), Z4
-	VPSRLD       $0x01, Z4, Z4
-	VPSRLD       $0x01, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLD       $0x02, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLD       $0x04, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLD       $0x08, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLD       $0x10, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPANDD       (R8), Z4, Z4
-	VPORD        Z4, Z3, Z3
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l51
-	VPANDND      Z3, Z1, Z3
-	VPOPCNTD     Z3, Z3
-	VPBROADCASTD 42888(AX), Z4
-	VPMADDWD     Z3, Z4, Z4
-	VPADDD       Z4, Z2, Z2
-
-l50:
-	// dig_rows
-	MOVQ      $0x0000000000040000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l52
-	VPSUBD    Z1, Z0, Z3
-	VPANDD    Z1, Z3, Z3
-	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l53:
-	VPANDD       64(R8), Z3, Z5
-	VPMINUD      constants<>+704(SB), Z5, Z6
-	VPSUBD       Z6, Z5, Z5
-	VPANDD       (R8), Z5, Z5
-	VPORD        Z5, Z4, Z4
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l53
-	VPOPCNTD     Z4, Z3
-	VPBROADCASTD 42896(AX), Z4
-	VPMADDWD     Z3, Z4, Z4
-	VPADDD       Z4, Z2, Z2
-
-l52:
-	// dig_cells
-	MOVQ      $0x0000000000080000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l54
-	VPSUBD    Z1, Z0, Z3
-	VPANDD    Z1, Z3, Z3
-	VMOVDQU64 Z0, Z4
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l55:
-	VPANDD    64(R8), Z3, Z5
-	VPMINUD   constants<>+704(SB), Z5, Z6
-	VPSUBD    Z6, Z5, Z5
-	VPANDD    (R8), Z5, Z5
-	VPORD     Z5, Z4, Z4
-	ADDQ      $0x00000140, R8
-	DECQ      R9
-	JNZ       l55
-	VMOVDQU64 Z0, Z3
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l56:
-	VMOVDQU64    (R8), Z5
-	VPANDND      Z4, Z5, Z5
-	VPOPCNTD     Z5, Z5
-	VPADDD       Z5, Z3, Z3
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l56
-	VPBROADCASTD 42904(AX), Z4
-	VPMADDWD     Z3, Z4, Z4
-	VPADDD       Z4, Z2, Z2
-
-l54:
-	// top_hole_height
-	MOVQ         $0x0000000000100000, R8
-	TESTQ        R8, 43264(AX)
-	JZ           l57
-	VPSUBD       Z1, Z0, Z3
-	VPORD        Z1, Z3, Z1
-	VPOPCNTD     Z1, Z1
-	VPBROADCASTD 42912(AX), Z3
-	VPMADDWD     Z1, Z3, Z3
-	VPADDD       Z3, Z2, Z2
-
-l57:
-l24:
-	MOVQ      $0x0000000000e00000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l58
-	VMOVDQU64 Z0, Z1
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l59:
-	VMOVDQU64 (R8), Z3
-	VPORD     64(R8), Z3, Z3
-	VPOPCNTD  Z3, Z3
-	VMOVDQU64 Z3, 128(R8)
-	VPSUBD    Z1, Z3, Z1
-	VPADDD    constants<>+960(SB), Z1, Z1
-	VPMAXSD   constants<>+704(SB), Z1, Z1
-	VPMINSD   constants<>+832(SB), Z1, Z1
-	VMOVDQU64 Z1, 192(R8)
-	VMOVDQU64 Z3, Z1
-	ADDQ      $0x00000140, R8
-	DECQ      R9
-	JNZ       l59
-
-	// aggregate_height
-	MOVQ      $0x0000000000200000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l60
-	VMOVDQU64 Z0, Z1
-	LEAQ      19904(AX), R8
-	LEAQ      (CX), R9
-
-l61:
-	VPADDD       128(R8), Z1, Z1
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l61
-	VPBROADCASTD 42920(AX), Z3
-	VPMADDWD     Z1, Z3, Z3
-	VPADDD       Z3, Z2, Z2
-
-l60:
-	// bumpiness
-	MOVQ      $0x0000000000400000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l62
-	VMOVDQU64 Z0, Z1
-	LEAQ      20224(AX), R8
-	LEAQ      -1(CX), R9
-
-l63:
-	VMOVDQU64    128(R8), Z3
-	VPSUBD       -192(R8), Z3, Z3
-	VPABSD       Z3, Z3
+	VMOVDQU64    64(R8), Z3
+	VPMINUD      constants<>+1088(SB), Z3, Z3
 	VPADDD       Z3, Z1, Z1
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l63
-	VPBROADCASTD 42928(AX), Z3
+	JNZ          l49
+	VPBROADCASTD 43976(AX), Z3
+	VPMADDWD     Z1, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+
+l48:
+	// cover_rows
+	MOVQ      $0x0000000000040000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l50
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l51:
+	VMOVDQU64    64(R8), Z3
+	VPSRLD       $0x01, Z3, Z3
+	VPSRLD       $0x01, Z3, Z4
+	VPORD        Z4, Z3, Z3
+	VPSRLD       $0x02, Z3, Z4
+	VPORD        Z4, Z3, Z3
+	VPSRLD       $0x04, Z3, Z4
+	VPORD        Z4, Z3, Z3
+	VPSRLD       $0x08, Z3, Z4
+	VPORD        Z4, Z3, Z3
+	VPSRLD       $0x10, Z3, Z4
+	VPORD        Z4, Z3, Z3
+	VPANDD       (R8), Z3, Z3
+	VPORD        Z3, Z1, Z1
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l51
+	VPOPCNTD     Z1, Z1
+	VPBROADCASTD 43984(AX), Z3
+	VPMADDWD     Z1, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+
+l50:
+	// clean_cover_rows
+	MOVQ      $0x0000000000080000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l52
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l53:
+	VMOVDQU64    64(R8), Z3
+	VPSRLD       $0x01, Z3, Z3
+	VPSRLD       $0x01, Z3, Z4
+	VPORD        Z4, Z3, Z3
+	VPSRLD       $0x02, Z3, Z4
+	VPORD        Z4, Z3, Z3
+	VPSRLD       $0x04, Z3, Z4
+	VPORD        Z4, Z3, Z3
+	VPSRLD       $0x08, Z3, Z4
+	VPORD        Z4, Z3, Z3
+	VPSRLD       $0x10, Z3, Z4
+	VPORD        Z4, Z3, Z3
+	VPANDD       (R8), Z3, Z3
+	VPORD        Z3, Z1, Z1
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l53
+	VPANDND      Z1, Z6, Z1
+	VPOPCNTD     Z1, Z1
+	VPBROADCASTD 43992(AX), Z3
+	VPMADDWD     Z1, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+
+l52:
+	// dig_rows
+	MOVQ      $0x0000000000100000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l54
+	VPSUBD    Z6, Z0, Z1
+	VPANDD    Z6, Z1, Z1
+	VMOVDQU64 Z0, Z3
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l55:
+	VPANDD       64(R8), Z1, Z4
+	VPMINUD      constants<>+1088(SB), Z4, Z5
+	VPSUBD       Z5, Z4, Z4
+	VPANDD       (R8), Z4, Z4
+	VPORD        Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l55
+	VPOPCNTD     Z3, Z1
+	VPBROADCASTD 44000(AX), Z3
+	VPMADDWD     Z1, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+
+l54:
+	// dig_cells
+	MOVQ      $0x0000000000200000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l56
+	VPSUBD    Z6, Z0, Z1
+	VPANDD    Z6, Z1, Z1
+	VMOVDQU64 Z0, Z3
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l57:
+	VPANDD    64(R8), Z1, Z4
+	VPMINUD   constants<>+1088(SB), Z4, Z5
+	VPSUBD    Z5, Z4, Z4
+	VPANDD    (R8), Z4, Z4
+	VPORD     Z4, Z3, Z3
+	ADDQ      $0x00000140, R8
+	DECQ      R9
+	JNZ       l57
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l58:
+	VMOVDQU64    (R8), Z4
+	VPANDND      Z3, Z4, Z4
+	VPOPCNTD     Z4, Z4
+	VPADDD       Z4, Z1, Z1
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l58
+	VPBROADCASTD 44008(AX), Z3
+	VPMADDWD     Z1, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+
+l56:
+	// top_hole_height
+	MOVQ         $0x0000000000400000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l59
+	VPSUBD       Z6, Z0, Z1
+	VPORD        Z6, Z1, Z1
+	VPOPCNTD     Z1, Z1
+	VPBROADCASTD 44016(AX), Z3
+	VPMADDWD     Z1, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+
+l59:
+l24:
+	MOVQ      $0x0000000000800000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l60
+	VMOVDQU64 Z0, Z1
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l61:
+	VMOVDQU64 128(R8), Z3
+	VPSUBD    -192(R8), Z3, Z3
+	VPADDD    constants<>+1408(SB), Z3, Z3
+	VPMAXSD   constants<>+1088(SB), Z3, Z3
+	VPMINSD   constants<>+1216(SB), Z3, Z3
+	VMOVDQU64 Z3, 192(R8)
+	VMOVDQU64 constants<>+960(SB), Z4
+	VPSHUFB   Z3, Z4, Z3
+	VPORD     Z3, Z1, Z1
+	ADDQ      $0x00000140, R8
+	DECQ      R9
+	JNZ       l61
+
+	// diversity
+	MOVQ         $0x0000000000800000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l62
+	VPANDD       constants<>+1472(SB), Z1, Z1
+	VPOPCNTD     Z1, Z1
+	VPBROADCASTD 44024(AX), Z3
 	VPMADDWD     Z1, Z3, Z3
 	VPADDD       Z3, Z2, Z2
 
 l62:
-	// diversity
-	MOVQ      $0x0000000000800000, R8
-	TESTQ     R8, 43264(AX)
-	JZ        l64
-	VMOVDQU64 Z0, Z1
-	LEAQ      20224(AX), R8
-	LEAQ      -1(CX), R9
-
-l65:
-	VMOVDQU64    constants<>+640(SB), Z3
-	VPSHUFB      192(R8), Z3, Z3
-	VPORD        Z3, Z1, Z1
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l65
-	VPOPCNTD     Z1, Z1
-	VPBROADCASTD 42936(AX), Z3
-	VPMADDWD     Z1, Z3, Z3
-	VPADDD       Z3, Z2, Z2
-
-l64:
-l58:
-	VMOVDQU64 19840(AX), Z1
+l60:
+	VMOVDQU64 20928(AX), Z1
 	VPSRAD    $0x1f, Z1, Z1
 	VPSLLD    $0x1f, Z1, Z3
 	VPANDND   Z2, Z1, Z1
@@ -3982,7 +3871,7 @@ l1:
 	NEGQ    R9
 	LEAQ    caps<>+256(SB), R8
 	LEAQ    (R8)(R9*4), R8
-	VMOVDQU constants<>+1152(SB), Y0
+	VMOVDQU constants<>+1856(SB), Y0
 	LEAQ    (BX), R9
 
 l2:
@@ -4067,108 +3956,196 @@ DATA constants<>+352(SB)/8, $0x0040004000400040
 DATA constants<>+360(SB)/8, $0x0040004000400040
 DATA constants<>+368(SB)/8, $0x0040004000400040
 DATA constants<>+376(SB)/8, $0x0040004000400040
-DATA constants<>+384(SB)/8, $0x0101010101010101
-DATA constants<>+392(SB)/8, $0x0101010101010101
-DATA constants<>+400(SB)/8, $0x0101010101010101
-DATA constants<>+408(SB)/8, $0x0101010101010101
-DATA constants<>+416(SB)/8, $0x0101010101010101
-DATA constants<>+424(SB)/8, $0x0101010101010101
-DATA constants<>+432(SB)/8, $0x0101010101010101
-DATA constants<>+440(SB)/8, $0x0101010101010101
-DATA constants<>+448(SB)/8, $0x000f000f000f000f
-DATA constants<>+456(SB)/8, $0x000f000f000f000f
-DATA constants<>+464(SB)/8, $0x000f000f000f000f
-DATA constants<>+472(SB)/8, $0x000f000f000f000f
-DATA constants<>+480(SB)/8, $0x000f000f000f000f
-DATA constants<>+488(SB)/8, $0x000f000f000f000f
-DATA constants<>+496(SB)/8, $0x000f000f000f000f
-DATA constants<>+504(SB)/8, $0x000f000f000f000f
-DATA constants<>+512(SB)/8, $0x0010001000100010
-DATA constants<>+520(SB)/8, $0x0010001000100010
-DATA constants<>+528(SB)/8, $0x0010001000100010
-DATA constants<>+536(SB)/8, $0x0010001000100010
-DATA constants<>+544(SB)/8, $0x0010001000100010
-DATA constants<>+552(SB)/8, $0x0010001000100010
-DATA constants<>+560(SB)/8, $0x0010001000100010
-DATA constants<>+568(SB)/8, $0x0010001000100010
-DATA constants<>+576(SB)/8, $0x0008000800080008
-DATA constants<>+584(SB)/8, $0x0008000800080008
-DATA constants<>+592(SB)/8, $0x0008000800080008
-DATA constants<>+600(SB)/8, $0x0008000800080008
-DATA constants<>+608(SB)/8, $0x0008000800080008
-DATA constants<>+616(SB)/8, $0x0008000800080008
-DATA constants<>+624(SB)/8, $0x0008000800080008
-DATA constants<>+632(SB)/8, $0x0008000800080008
-DATA constants<>+640(SB)/8, $0x0201000000000000
-DATA constants<>+648(SB)/8, $0x0000000000100804
-DATA constants<>+656(SB)/8, $0x0201000000000000
-DATA constants<>+664(SB)/8, $0x0000000000100804
-DATA constants<>+672(SB)/8, $0x0201000000000000
-DATA constants<>+680(SB)/8, $0x0000000000100804
-DATA constants<>+688(SB)/8, $0x0201000000000000
-DATA constants<>+696(SB)/8, $0x0000000000100804
-DATA constants<>+704(SB)/8, $0x0000000100000001
-DATA constants<>+712(SB)/8, $0x0000000100000001
-DATA constants<>+720(SB)/8, $0x0000000100000001
-DATA constants<>+728(SB)/8, $0x0000000100000001
-DATA constants<>+736(SB)/8, $0x0000000100000001
-DATA constants<>+744(SB)/8, $0x0000000100000001
-DATA constants<>+752(SB)/8, $0x0000000100000001
-DATA constants<>+760(SB)/8, $0x0000000100000001
-DATA constants<>+768(SB)/8, $0x0000004000000040
-DATA constants<>+776(SB)/8, $0x0000004000000040
-DATA constants<>+784(SB)/8, $0x0000004000000040
-DATA constants<>+792(SB)/8, $0x0000004000000040
-DATA constants<>+800(SB)/8, $0x0000004000000040
-DATA constants<>+808(SB)/8, $0x0000004000000040
-DATA constants<>+816(SB)/8, $0x0000004000000040
-DATA constants<>+824(SB)/8, $0x0000004000000040
-DATA constants<>+832(SB)/8, $0x0000000f0000000f
-DATA constants<>+840(SB)/8, $0x0000000f0000000f
-DATA constants<>+848(SB)/8, $0x0000000f0000000f
-DATA constants<>+856(SB)/8, $0x0000000f0000000f
-DATA constants<>+864(SB)/8, $0x0000000f0000000f
-DATA constants<>+872(SB)/8, $0x0000000f0000000f
-DATA constants<>+880(SB)/8, $0x0000000f0000000f
-DATA constants<>+888(SB)/8, $0x0000000f0000000f
-DATA constants<>+896(SB)/8, $0x0000002000000020
-DATA constants<>+904(SB)/8, $0x0000002000000020
-DATA constants<>+912(SB)/8, $0x0000002000000020
-DATA constants<>+920(SB)/8, $0x0000002000000020
-DATA constants<>+928(SB)/8, $0x0000002000000020
-DATA constants<>+936(SB)/8, $0x0000002000000020
-DATA constants<>+944(SB)/8, $0x0000002000000020
-DATA constants<>+952(SB)/8, $0x0000002000000020
-DATA constants<>+960(SB)/8, $0x0000000800000008
-DATA constants<>+968(SB)/8, $0x0000000800000008
-DATA constants<>+976(SB)/8, $0x0000000800000008
-DATA constants<>+984(SB)/8, $0x0000000800000008
-DATA constants<>+992(SB)/8, $0x0000000800000008
-DATA constants<>+1000(SB)/8, $0x0000000800000008
-DATA constants<>+1008(SB)/8, $0x0000000800000008
-DATA constants<>+1016(SB)/8, $0x0000000800000008
-DATA constants<>+1024(SB)/8, $0x0000001000000000
-DATA constants<>+1032(SB)/8, $0x0000001100000001
-DATA constants<>+1040(SB)/8, $0x0000001200000002
-DATA constants<>+1048(SB)/8, $0x0000001300000003
-DATA constants<>+1056(SB)/8, $0x0000001400000004
-DATA constants<>+1064(SB)/8, $0x0000001500000005
-DATA constants<>+1072(SB)/8, $0x0000001600000006
-DATA constants<>+1080(SB)/8, $0x0000001700000007
-DATA constants<>+1088(SB)/8, $0x0000001800000008
-DATA constants<>+1096(SB)/8, $0x0000001900000009
-DATA constants<>+1104(SB)/8, $0x0000001a0000000a
-DATA constants<>+1112(SB)/8, $0x0000001b0000000b
-DATA constants<>+1120(SB)/8, $0x0000001c0000000c
-DATA constants<>+1128(SB)/8, $0x0000001d0000000d
-DATA constants<>+1136(SB)/8, $0x0000001e0000000e
-DATA constants<>+1144(SB)/8, $0x0000001f0000000f
-DATA constants<>+1152(SB)/8, $0x8000000080000000
-DATA constants<>+1160(SB)/8, $0x8000000080000000
-DATA constants<>+1168(SB)/8, $0x8000000080000000
-DATA constants<>+1176(SB)/8, $0x8000000080000000
-DATA constants<>+1184(SB)/8, $0x8000000080000000
-DATA constants<>+1192(SB)/8, $0x8000000080000000
-DATA constants<>+1200(SB)/8, $0x8000000080000000
-DATA constants<>+1208(SB)/8, $0x8000000080000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1216
+DATA constants<>+384(SB)/8, $0x09af09af09af09af
+DATA constants<>+392(SB)/8, $0x09af09af09af09af
+DATA constants<>+400(SB)/8, $0x09af09af09af09af
+DATA constants<>+408(SB)/8, $0x09af09af09af09af
+DATA constants<>+416(SB)/8, $0x09af09af09af09af
+DATA constants<>+424(SB)/8, $0x09af09af09af09af
+DATA constants<>+432(SB)/8, $0x09af09af09af09af
+DATA constants<>+440(SB)/8, $0x09af09af09af09af
+DATA constants<>+448(SB)/8, $0x050a070d0b0e0f00
+DATA constants<>+456(SB)/8, $0x0403090206080c01
+DATA constants<>+464(SB)/8, $0x050a070d0b0e0f00
+DATA constants<>+472(SB)/8, $0x0403090206080c01
+DATA constants<>+480(SB)/8, $0x050a070d0b0e0f00
+DATA constants<>+488(SB)/8, $0x0403090206080c01
+DATA constants<>+496(SB)/8, $0x050a070d0b0e0f00
+DATA constants<>+504(SB)/8, $0x0403090206080c01
+DATA constants<>+512(SB)/8, $0x0101010101010101
+DATA constants<>+520(SB)/8, $0x0101010101010101
+DATA constants<>+528(SB)/8, $0x0101010101010101
+DATA constants<>+536(SB)/8, $0x0101010101010101
+DATA constants<>+544(SB)/8, $0x0101010101010101
+DATA constants<>+552(SB)/8, $0x0101010101010101
+DATA constants<>+560(SB)/8, $0x0101010101010101
+DATA constants<>+568(SB)/8, $0x0101010101010101
+DATA constants<>+576(SB)/8, $0x000f000f000f000f
+DATA constants<>+584(SB)/8, $0x000f000f000f000f
+DATA constants<>+592(SB)/8, $0x000f000f000f000f
+DATA constants<>+600(SB)/8, $0x000f000f000f000f
+DATA constants<>+608(SB)/8, $0x000f000f000f000f
+DATA constants<>+616(SB)/8, $0x000f000f000f000f
+DATA constants<>+624(SB)/8, $0x000f000f000f000f
+DATA constants<>+632(SB)/8, $0x000f000f000f000f
+DATA constants<>+640(SB)/8, $0x0010001000100010
+DATA constants<>+648(SB)/8, $0x0010001000100010
+DATA constants<>+656(SB)/8, $0x0010001000100010
+DATA constants<>+664(SB)/8, $0x0010001000100010
+DATA constants<>+672(SB)/8, $0x0010001000100010
+DATA constants<>+680(SB)/8, $0x0010001000100010
+DATA constants<>+688(SB)/8, $0x0010001000100010
+DATA constants<>+696(SB)/8, $0x0010001000100010
+DATA constants<>+704(SB)/8, $0x1c150f0a06030100
+DATA constants<>+712(SB)/8, $0x78695b4e42372d24
+DATA constants<>+720(SB)/8, $0x1c150f0a06030100
+DATA constants<>+728(SB)/8, $0x78695b4e42372d24
+DATA constants<>+736(SB)/8, $0x1c150f0a06030100
+DATA constants<>+744(SB)/8, $0x78695b4e42372d24
+DATA constants<>+752(SB)/8, $0x1c150f0a06030100
+DATA constants<>+760(SB)/8, $0x78695b4e42372d24
+DATA constants<>+768(SB)/8, $0x0000000000000000
+DATA constants<>+776(SB)/8, $0x4003020201010101
+DATA constants<>+784(SB)/8, $0x0000000000000000
+DATA constants<>+792(SB)/8, $0x4003020201010101
+DATA constants<>+800(SB)/8, $0x0000000000000000
+DATA constants<>+808(SB)/8, $0x4003020201010101
+DATA constants<>+816(SB)/8, $0x0000000000000000
+DATA constants<>+824(SB)/8, $0x4003020201010101
+DATA constants<>+832(SB)/8, $0x0404040404040404
+DATA constants<>+840(SB)/8, $0x4007060605050505
+DATA constants<>+848(SB)/8, $0x0404040404040404
+DATA constants<>+856(SB)/8, $0x4007060605050505
+DATA constants<>+864(SB)/8, $0x0404040404040404
+DATA constants<>+872(SB)/8, $0x4007060605050505
+DATA constants<>+880(SB)/8, $0x0404040404040404
+DATA constants<>+888(SB)/8, $0x4007060605050505
+DATA constants<>+896(SB)/8, $0x0008000800080008
+DATA constants<>+904(SB)/8, $0x0008000800080008
+DATA constants<>+912(SB)/8, $0x0008000800080008
+DATA constants<>+920(SB)/8, $0x0008000800080008
+DATA constants<>+928(SB)/8, $0x0008000800080008
+DATA constants<>+936(SB)/8, $0x0008000800080008
+DATA constants<>+944(SB)/8, $0x0008000800080008
+DATA constants<>+952(SB)/8, $0x0008000800080008
+DATA constants<>+960(SB)/8, $0x0402010000000000
+DATA constants<>+968(SB)/8, $0x0000000040201008
+DATA constants<>+976(SB)/8, $0x0402010000000000
+DATA constants<>+984(SB)/8, $0x0000000040201008
+DATA constants<>+992(SB)/8, $0x0402010000000000
+DATA constants<>+1000(SB)/8, $0x0000000040201008
+DATA constants<>+1008(SB)/8, $0x0402010000000000
+DATA constants<>+1016(SB)/8, $0x0000000040201008
+DATA constants<>+1024(SB)/8, $0x003e003e003e003e
+DATA constants<>+1032(SB)/8, $0x003e003e003e003e
+DATA constants<>+1040(SB)/8, $0x003e003e003e003e
+DATA constants<>+1048(SB)/8, $0x003e003e003e003e
+DATA constants<>+1056(SB)/8, $0x003e003e003e003e
+DATA constants<>+1064(SB)/8, $0x003e003e003e003e
+DATA constants<>+1072(SB)/8, $0x003e003e003e003e
+DATA constants<>+1080(SB)/8, $0x003e003e003e003e
+DATA constants<>+1088(SB)/8, $0x0000000100000001
+DATA constants<>+1096(SB)/8, $0x0000000100000001
+DATA constants<>+1104(SB)/8, $0x0000000100000001
+DATA constants<>+1112(SB)/8, $0x0000000100000001
+DATA constants<>+1120(SB)/8, $0x0000000100000001
+DATA constants<>+1128(SB)/8, $0x0000000100000001
+DATA constants<>+1136(SB)/8, $0x0000000100000001
+DATA constants<>+1144(SB)/8, $0x0000000100000001
+DATA constants<>+1152(SB)/8, $0x0000004000000040
+DATA constants<>+1160(SB)/8, $0x0000004000000040
+DATA constants<>+1168(SB)/8, $0x0000004000000040
+DATA constants<>+1176(SB)/8, $0x0000004000000040
+DATA constants<>+1184(SB)/8, $0x0000004000000040
+DATA constants<>+1192(SB)/8, $0x0000004000000040
+DATA constants<>+1200(SB)/8, $0x0000004000000040
+DATA constants<>+1208(SB)/8, $0x0000004000000040
+DATA constants<>+1216(SB)/8, $0x0000000f0000000f
+DATA constants<>+1224(SB)/8, $0x0000000f0000000f
+DATA constants<>+1232(SB)/8, $0x0000000f0000000f
+DATA constants<>+1240(SB)/8, $0x0000000f0000000f
+DATA constants<>+1248(SB)/8, $0x0000000f0000000f
+DATA constants<>+1256(SB)/8, $0x0000000f0000000f
+DATA constants<>+1264(SB)/8, $0x0000000f0000000f
+DATA constants<>+1272(SB)/8, $0x0000000f0000000f
+DATA constants<>+1280(SB)/8, $0x0000002000000020
+DATA constants<>+1288(SB)/8, $0x0000002000000020
+DATA constants<>+1296(SB)/8, $0x0000002000000020
+DATA constants<>+1304(SB)/8, $0x0000002000000020
+DATA constants<>+1312(SB)/8, $0x0000002000000020
+DATA constants<>+1320(SB)/8, $0x0000002000000020
+DATA constants<>+1328(SB)/8, $0x0000002000000020
+DATA constants<>+1336(SB)/8, $0x0000002000000020
+DATA constants<>+1344(SB)/8, $0x0008101800081018
+DATA constants<>+1352(SB)/8, $0x0008101800081018
+DATA constants<>+1360(SB)/8, $0x0008101800081018
+DATA constants<>+1368(SB)/8, $0x0008101800081018
+DATA constants<>+1376(SB)/8, $0x0008101800081018
+DATA constants<>+1384(SB)/8, $0x0008101800081018
+DATA constants<>+1392(SB)/8, $0x0008101800081018
+DATA constants<>+1400(SB)/8, $0x0008101800081018
+DATA constants<>+1408(SB)/8, $0x0000000800000008
+DATA constants<>+1416(SB)/8, $0x0000000800000008
+DATA constants<>+1424(SB)/8, $0x0000000800000008
+DATA constants<>+1432(SB)/8, $0x0000000800000008
+DATA constants<>+1440(SB)/8, $0x0000000800000008
+DATA constants<>+1448(SB)/8, $0x0000000800000008
+DATA constants<>+1456(SB)/8, $0x0000000800000008
+DATA constants<>+1464(SB)/8, $0x0000000800000008
+DATA constants<>+1472(SB)/8, $0x0000003e0000003e
+DATA constants<>+1480(SB)/8, $0x0000003e0000003e
+DATA constants<>+1488(SB)/8, $0x0000003e0000003e
+DATA constants<>+1496(SB)/8, $0x0000003e0000003e
+DATA constants<>+1504(SB)/8, $0x0000003e0000003e
+DATA constants<>+1512(SB)/8, $0x0000003e0000003e
+DATA constants<>+1520(SB)/8, $0x0000003e0000003e
+DATA constants<>+1528(SB)/8, $0x0000003e0000003e
+DATA constants<>+1536(SB)/8, $0x0000001000000000
+DATA constants<>+1544(SB)/8, $0x0000001100000001
+DATA constants<>+1552(SB)/8, $0x0000001200000002
+DATA constants<>+1560(SB)/8, $0x0000001300000003
+DATA constants<>+1568(SB)/8, $0x0000001400000004
+DATA constants<>+1576(SB)/8, $0x0000001500000005
+DATA constants<>+1584(SB)/8, $0x0000001600000006
+DATA constants<>+1592(SB)/8, $0x0000001700000007
+DATA constants<>+1600(SB)/8, $0x0000001800000008
+DATA constants<>+1608(SB)/8, $0x0000001900000009
+DATA constants<>+1616(SB)/8, $0x0000001a0000000a
+DATA constants<>+1624(SB)/8, $0x0000001b0000000b
+DATA constants<>+1632(SB)/8, $0x0000001c0000000c
+DATA constants<>+1640(SB)/8, $0x0000001d0000000d
+DATA constants<>+1648(SB)/8, $0x0000001e0000000e
+DATA constants<>+1656(SB)/8, $0x0000001f0000000f
+DATA constants<>+1664(SB)/8, $0x8040201008040201
+DATA constants<>+1672(SB)/8, $0x8040201008040201
+DATA constants<>+1680(SB)/8, $0x8040201008040201
+DATA constants<>+1688(SB)/8, $0x8040201008040201
+DATA constants<>+1696(SB)/8, $0x8040201008040201
+DATA constants<>+1704(SB)/8, $0x8040201008040201
+DATA constants<>+1712(SB)/8, $0x8040201008040201
+DATA constants<>+1720(SB)/8, $0x8040201008040201
+DATA constants<>+1728(SB)/8, $0x0607040502030001
+DATA constants<>+1736(SB)/8, $0x0e0f0c0d0a0b0809
+DATA constants<>+1744(SB)/8, $0x0607040502030001
+DATA constants<>+1752(SB)/8, $0x0e0f0c0d0a0b0809
+DATA constants<>+1760(SB)/8, $0x0607040502030001
+DATA constants<>+1768(SB)/8, $0x0e0f0c0d0a0b0809
+DATA constants<>+1776(SB)/8, $0x0607040502030001
+DATA constants<>+1784(SB)/8, $0x0e0f0c0d0a0b0809
+DATA constants<>+1792(SB)/8, $0x0405060700010203
+DATA constants<>+1800(SB)/8, $0x0c0d0e0f08090a0b
+DATA constants<>+1808(SB)/8, $0x0405060700010203
+DATA constants<>+1816(SB)/8, $0x0c0d0e0f08090a0b
+DATA constants<>+1824(SB)/8, $0x0405060700010203
+DATA constants<>+1832(SB)/8, $0x0c0d0e0f08090a0b
+DATA constants<>+1840(SB)/8, $0x0405060700010203
+DATA constants<>+1848(SB)/8, $0x0c0d0e0f08090a0b
+DATA constants<>+1856(SB)/8, $0x8000000080000000
+DATA constants<>+1864(SB)/8, $0x8000000080000000
+DATA constants<>+1872(SB)/8, $0x8000000080000000
+DATA constants<>+1880(SB)/8, $0x8000000080000000
+DATA constants<>+1888(SB)/8, $0x8000000080000000
+DATA constants<>+1896(SB)/8, $0x8000000080000000
+DATA constants<>+1904(SB)/8, $0x8000000080000000
+DATA constants<>+1912(SB)/8, $0x8000000080000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1920

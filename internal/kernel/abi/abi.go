@@ -25,10 +25,12 @@ type Vector [MaxVector]byte
 // A Frame is the working memory of one scorer.
 type Frame struct {
 	// What building leaves for scoring: each board with its piece locked and
-	// no row cleared yet, the rows under the piece, and its Profile.
+	// no row cleared yet, the rows under the piece, its profile, and the
+	// number of filled cells.
 	Columns [bitboard.MaxWidth]Plane
 	Under   Plane
 	Profile Plane
+	Filled  Plane
 	// Scratch describes the boards being scored, with a wall at each end.
 	Scratch [bitboard.MaxWidth + 2]Column
 	// Piece is the piece's own cells, written only if KeepPiece is set.
@@ -56,11 +58,14 @@ type Column struct {
 // A Drop asks for the boards that each placement of a piece leads to.
 //
 // Its table holds, for each vector's worth of placements: two vectors for each
-// column, the stamp's Sink and its cells as a nibble; then one of profiles.
+// column, the stamp's Sink and its cells as a nibble; then one of profiles,
+// and one of the shapes' numbers of cells.
 type Drop struct {
 	Columns *bitboard.Column
 	Table   *byte
-	Slots   uint64
+	Slots   uint32
+	// Filled counts the board's cells.
+	Filled uint32
 }
 
 // A profile describes a shape's rows. Bit 3-r of its first two nibbles holds,

@@ -17,8 +17,10 @@ type boards struct {
 	lanes reg.Register
 	// full is the rows that the move clears. Only features of the move may read it.
 	full vec
-	// holeRows is the rows with a hole, after clearing.
-	holeRows vec
+	// After clearing: the rows with a hole, the sum of the heights, and the number of filled cells.
+	holeRows, aggregate, filled vec
+	// shared is what the running stage has prepared for its features.
+	shared vec
 }
 
 const columnSize = int(unsafe.Sizeof(scratch))
@@ -118,7 +120,7 @@ func (b *boards) load() (overflow vec) {
 	return b.andNot(stack, b.first().left().cells())
 }
 
-// clear removes the full rows, the highest first, and finds the holes. Most
+// clear removes the full rows, the highest first, and finds the holes and heights. Most
 // vectors have a board with one, so the last pass is made without asking.
 func (b *boards) clear() {
 	// remover returns a function that takes at most one row out of a column.
@@ -132,6 +134,7 @@ func (b *boards) clear() {
 			return cells
 		}
 	}
+	b.filled = b.minus(at(b.lanes, unsafe.Offsetof(frame.Filled)), b.times(b.count(b.full), b.boardWidth()))
 	again, last := b.label(), b.label()
 	Label(again)
 	row := b.top(b.full)
@@ -142,10 +145,14 @@ func (b *boards) clear() {
 	b.each(everyColumn, func(c column) { remove(c) })
 	JMP(operand.LabelRef(again))
 	Label(last)
+	b.aggregate = b.copy(b.zero)
 	b.holeRows = b.union(everyColumn, func(c column) vec {
 		cells := remove(c)
-		holes := b.andNot(b.negate(cells), cells)
+		negated := b.negate(cells)
+		holes, height := b.andNot(negated, cells), b.heightFrom(cells, negated)
 		b.move(holes, c.holes())
+		b.move(height, c.height())
+		b.plusOp()(height, b.aggregate, b.aggregate)
 		return holes
 	})
 }
@@ -153,16 +160,8 @@ func (b *boards) clear() {
 // maxStep is the greatest difference in height that a table tells from a greater one.
 const maxStep = 7
 
-// measureHeights fills in each column's height and step.
-func (b *boards) measureHeights() {
-	left := b.copy(b.zero)
-	b.each(everyColumn, func(c column) {
-		height := b.count(b.or(c.cells(), c.holes()))
-		b.move(height, c.height())
-		b.move(b.tableIndex(b.minus(height, left)), c.step())
-		b.move(height, left)
-	})
-}
+// rise is a column's height less that of the column to its left.
+func (b *boards) rise(c column) vec { return b.minus(c.height(), c.left().height()) }
 
 func (b *boards) tableIndex(difference vec) vec {
 	return b.min(b.max(b.plus(difference, b.number(maxStep+1)), b.number(1)), b.number(2*maxStep+1))

@@ -59,10 +59,12 @@ func (g *gen) emitBuild() {
 	drops, lanes := Load(Param("drops"), GP64()), loaded(g.frame)
 	g.loop(Load(Param("count"), GP64()), 0, func() {
 		board, table := loaded(at(drops, unsafe.Offsetof(drop.Columns))), loaded(at(drops, unsafe.Offsetof(drop.Table)))
-		out, slots, again := loaded(lanes), loaded(at(drops, unsafe.Offsetof(drop.Slots))), g.label()
+		out, slots, again := loaded(lanes), GP64(), g.label()
+		MOVL(at(drops, unsafe.Offsetof(drop.Slots)), slots.As32())
+		filled := g.broadcast(at(drops, unsafe.Offsetof(drop.Filled)))
 		LEAQ(operand.Mem{Base: lanes, Index: slots, Scale: uint8(g.lane)}, lanes)
 		Label(again)
-		g.buildVector(board, table, out)
+		g.buildVector(board, table, out, filled)
 		advance(out, g.size)
 		CMPQ(out, lanes)
 		JB(operand.LabelRef(again))
@@ -73,7 +75,7 @@ func (g *gen) emitBuild() {
 }
 
 // buildVector builds one vector's worth of placements, and moves table past them.
-func (g *gen) buildVector(board, table, out reg.Register) {
+func (g *gen) buildVector(board, table, out reg.Register, filled vec) {
 	// eachColumn returns where the table's columns end.
 	eachColumn := func(body func(cells func() vec, sink, piece vec, plane reg.Register)) reg.Register {
 		column, entry, plane := loaded(board), loaded(table), loaded(out)
@@ -106,7 +108,8 @@ func (g *gen) buildVector(board, table, out reg.Register) {
 		g.move(g.or(g.times(lift, piece), cells()), at(plane, unsafe.Offsetof(frame.Columns)))
 	})
 	g.move(g.copy(at(end, 0)), at(out, unsafe.Offsetof(frame.Profile)))
-	LEAQ(at(end, uintptr(g.size)), table)
+	g.move(g.plus(filled, at(end, uintptr(g.size))), at(out, unsafe.Offsetof(frame.Filled)))
+	LEAQ(at(end, uintptr(2*g.size)), table)
 }
 
 // lift returns the factor that takes a nibble to the four rows above the given ones.

@@ -37,11 +37,10 @@ func wells(b *boards) vec {
 }
 
 func wellShafts(b *boards) vec {
-	return b.up(b.drain(func(c column, cells vec) (vec, vec) {
+	return b.drain(func(c column, cells vec) (vec, vec) {
 		// Taking a cell from a column borrows down through the empty run under it.
 		filled := b.copy(c.cells())
 		shaft := b.andNot(b.minus(filled, b.top(cells)), filled)
-		depth := b.count(shaft)
-		return b.plus(b.times(depth, depth), depth), b.andNot(cells, shaft)
-	}), 1)
+		return b.triangle(b.count(shaft)), b.andNot(cells, shaft)
+	})
 }

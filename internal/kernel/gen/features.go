@@ -37,6 +37,8 @@ var stages = []stage{
 		{"wells", wells},
 		{"well_shafts", wellShafts},
 		{"max_height", maxHeight},
+		{"aggregate_height", aggregateHeight},
+		{"bumpiness", bumpiness},
 		{"holes", holes},
 		{"hole_depth", holeDepth},
 		{"rows_with_holes", rowsWithHoles},
@@ -47,9 +49,7 @@ var stages = []stage{
 		{"dig_cells", digCells},
 		{"top_hole_height", topHoleHeight},
 	}},
-	{prepare: (*boards).measureHeights, features: []feature{
-		{"aggregate_height", aggregateHeight},
-		{"bumpiness", bumpiness},
+	{prepare: (*boards).measureSteps, features: []feature{
 		{"diversity", diversity},
 	}},
 }

@@ -1,12 +1,16 @@
 package main
 
-func holes(b *boards) vec { return b.countAll(everyColumn, column.holes) }
+func holes(b *boards) vec { return b.minus(b.aggregate, b.filled) }
 
 func (b *boards) covers(c column) vec { return b.and(b.over(c.holes()), c.cells()) }
 
-func holeDepth(b *boards) vec     { return b.countAll(everyColumn, b.covers) }
+// holeDepth is the filled cells that do not stand on the floor.
+func holeDepth(b *boards) vec {
+	return b.minus(b.filled, b.sum(everyColumn, func(c column) vec { return b.baseHeight(c.cells()) }))
+}
+
 func rowsWithHoles(b *boards) vec { return b.count(b.holeRows) }
-func topHoleHeight(b *boards) vec { return b.count(b.solid(b.holeRows)) }
+func topHoleHeight(b *boards) vec { return b.height(b.holeRows) }
 
 func columnsWithHoles(b *boards) vec {
 	return b.sum(everyColumn, func(c column) vec { return b.oneIfAny(c.holes()) })

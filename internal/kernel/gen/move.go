@@ -8,7 +8,7 @@ import (
 	"github.com/flipstack/flipstack/internal/kernel/abi"
 )
 
-func landingRow(b *boards) vec  { return b.count(b.under()) }
+func landingRow(b *boards) vec  { return b.height(b.under()) }
 func pieceHeight(b *boards) vec { return b.up(b.profile(), abi.ProfileHeightShift) }
 func lines(b *boards) vec       { return b.count(b.full) }
 

@@ -1,16 +1,22 @@
 package main
 
-func maxHeight(b *boards) vec       { return b.count(b.solid(b.union(everyColumn, column.cells))) }
-func aggregateHeight(b *boards) vec { return b.sum(everyColumn, column.height) }
+func maxHeight(b *boards) vec       { return b.fold(b.maxOp(), b.zero, everyColumn, column.height) }
+func aggregateHeight(b *boards) vec { return b.aggregate }
 
-func (b *boards) rise(c column) vec { return b.minus(c.height(), c.left().height()) }
+// The steps from -3 to 3 each have a bit in a set of steps.
+func stepBit(d int) int { return 1 << (d + maxStep) >> (maxStep - 3) & 0x7f }
+
+// measureSteps fills in each column's step, and shares the set of those that occur.
+func (b *boards) measureSteps() {
+	b.shared = b.union(everyStep, func(c column) vec {
+		step := b.tableIndex(b.rise(c))
+		b.move(step, c.step())
+		return b.ofDifference(step, stepBit)
+	})
+}
 
 func bumpiness(b *boards) vec {
 	return b.sum(everyStep, func(c column) vec { return b.abs(b.rise(c)) })
 }
 
-func diversity(b *boards) vec {
-	return b.count(b.union(everyStep, func(c column) vec {
-		return b.ofDifference(c.step(), func(d int) int { return 1 << (d + 7) >> 5 & 0b11111 })
-	}))
-}
+func diversity(b *boards) vec { return b.count(b.and(b.shared, b.number(stepBit(3)-stepBit(-2)))) }

@@ -85,6 +85,7 @@ func (g *gen) bySize(avx2 op, avx512 func(...operand.Op)) op {
 
 func (g *gen) andOp() op  { return g.bySize(VPAND, VPANDD) }
 func (g *gen) orOp() op   { return g.bySize(VPOR, VPORD) }
+func (g *gen) maxOp() op  { return g.byLane(VPMAXSW, VPMAXSD) }
 func (g *gen) plusOp() op { return g.byLane(VPADDW, VPADDD) }
 
 func (g *gen) and(a, b vec) vec    { return g.apply(g.andOp(), a, b) }
@@ -94,7 +95,7 @@ func (g *gen) andNot(a, b vec) vec { return g.apply(g.bySize(VPANDN, VPANDND), b
 func (g *gen) plus(a, b vec) vec   { return g.apply(g.plusOp(), a, b) }
 func (g *gen) minus(a, b vec) vec  { return g.apply(g.byLane(VPSUBW, VPSUBD), a, b) }
 func (g *gen) times(a, b vec) vec  { return g.apply(g.byLane(VPMULLW, VPMULLD), a, b) }
-func (g *gen) max(a, b vec) vec    { return g.apply(g.byLane(VPMAXSW, VPMAXSD), a, b) }
+func (g *gen) max(a, b vec) vec    { return g.apply(g.maxOp(), a, b) }
 func (g *gen) min(a, b vec) vec    { return g.apply(g.byLane(VPMINSW, VPMINSD), a, b) }
 
 // up and down move the cells of a column by n rows. The floor is the high bit,

@@ -85,8 +85,9 @@ func TestAnyChangeOfAnyByteIsDamage(t *testing.T) {
 	for i, record := range records {
 		for at := start; at < start+len(record); at++ {
 			// The frame is read before the checksum, so it gets every value, and the rest each bit.
+			inFrame := at-start < 16 || at < 50
 			for change := 1; change < 256; change++ {
-				if at-start > 50 && change&(change-1) != 0 {
+				if !inFrame && change&(change-1) != 0 {
 					continue
 				}
 				data[at] ^= byte(change)

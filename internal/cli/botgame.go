@@ -113,6 +113,9 @@ func (b *botGame) setUpFlip(c *Call, bot *flipbot.Bot) (err error) {
 	if err != nil {
 		return err
 	}
+	if solution, err := bot.Rules.Solve(board); err == nil && !solution.Solvable {
+		c.Notef("warning: this puzzle has no solution, so the bot will press every cell and lose")
+	}
 	b.game.Position.Flip = replay.Flip{Rules: bot.Rules, Board: board}
 	// As in the environment, no cell is pressed twice, so every game ends.
 	var pressed []flipbfs.Cell

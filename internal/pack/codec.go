@@ -1,13 +1,13 @@
 package pack
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/vmihailenco/msgpack/v5"
@@ -34,7 +34,7 @@ func Unmarshal(data []byte, v any) error { return unmarshal(data, v, false) }
 func UnmarshalStrict(data []byte, v any) error { return unmarshal(data, v, true) }
 
 func unmarshal(data []byte, v any, strict bool) (err error) {
-	walker := Reader{in: bufio.NewReaderSize(bytes.NewReader(data), 256), value: make([]byte, 0, min(len(data), MaxSize))}
+	walker := Reader{value: slices.Clip(data)}
 	switch value, err := walker.Next(); {
 	case err == io.EOF:
 		return io.ErrUnexpectedEOF
@@ -72,6 +72,13 @@ func checkIntegers(d *msgpack.Decoder, t reflect.Type) error {
 	isArray := msgpcode.IsFixedArray(code) || code == msgpcode.Array16 || code == msgpcode.Array32
 	isMap := msgpcode.IsFixedMap(code) || code == msgpcode.Map16 || code == msgpcode.Map32
 	switch {
+	case msgpcode.IsBin(code):
+		// Skip would copy it.
+		n, err := d.DecodeBytesLen()
+		if err == nil {
+			_, err = d.Buffered().(io.Seeker).Seek(int64(n), io.SeekCurrent)
+		}
+		return err
 	case t == nil:
 	case msgpcode.IsFixedNum(code) || msgpcode.Uint8 <= code && code <= msgpcode.Int64:
 		return checkInteger(d, code, t)
@@ -127,7 +134,8 @@ func checkInteger(d *msgpack.Decoder, code byte, t reflect.Type) error {
 
 // fieldType returns the type of the field that a key names, or nil.
 func fieldType(t reflect.Type, key string) reflect.Type {
-	for field := range t.Fields() {
+	for i := range t.NumField() {
+		field := t.Field(i)
 		tag, ok := field.Tag.Lookup("msgpack")
 		if !ok {
 			tag = field.Tag.Get("json")

@@ -85,6 +85,7 @@ func TestUnmarshalChecksRangesAndKeys(t *testing.T) {
 		inner
 		Seed uint64           `msgpack:"seed"`
 		List []*inner         `msgpack:"list"`
+		Raw  []byte           `msgpack:"raw"`
 		Map  map[string]int64 `msgpack:"map"`
 	}
 	type object = map[string]any
@@ -93,7 +94,7 @@ func TestUnmarshalChecksRangesAndKeys(t *testing.T) {
 		want string
 	}{
 		{object{"small": 255, "seed": uint64(math.MaxUint64), "map": object{"a": -1}}, ""},
-		{object{"small": 300}, `"small": 300 is out of range`},
+		{object{"raw": []byte{1, 2}, "small": 300}, `"small": 300 is out of range`},
 		{object{"seed": -1}, `"seed": -1 is out of range`},
 		{object{"list": []any{object{"small": 256}}}, `"list": "small": 256 is out of range`},
 		{object{"map": object{"a": uint64(1 << 63)}}, "9223372036854775808 is out of range"},

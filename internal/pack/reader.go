@@ -29,6 +29,7 @@ var (
 
 // A Reader splits a stream into whole msgpack values.
 type Reader struct {
+	// Without in, the input already lies in value's spare capacity.
 	in    *bufio.Reader
 	value []byte
 }
@@ -89,6 +90,13 @@ func (r *Reader) take(n uint64) ([]byte, error) {
 		return nil, ErrTooLarge
 	}
 	start := len(r.value)
+	if r.in == nil {
+		if int(n) > cap(r.value)-start {
+			return nil, io.EOF
+		}
+		r.value = r.value[:start+int(n)]
+		return r.value[start:], nil
+	}
 	for end := start + int(n); len(r.value) < end; {
 		have := len(r.value)
 		step := min(end-have, max(have, 4096))

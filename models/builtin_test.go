@@ -1,26 +1,14 @@
 package models
 
-import (
-	"bytes"
-	"testing"
+import "testing"
 
-	"github.com/flipstack/flipstack/internal/text"
-)
-
-func TestBuiltinFilesAreAsEncodeWritesThem(t *testing.T) {
+func TestBuiltinFilesAreWhole(t *testing.T) {
 	for _, name := range Names() {
-		model, err := Builtin(name)
+		file, err := builtinFiles.ReadFile(name + ".json")
 		if err != nil {
 			t.Fatal(err)
 		}
-		encoded, err := model.Encode()
-		if err != nil {
-			t.Fatal(err)
-		}
-		saved, _ := builtinFiles.ReadFile(name + ".json")
-		if !bytes.Equal(encoded, []byte(text.Decode(saved))) {
-			t.Errorf("%s.json should read:\n%s", name, encoded)
-		}
+		checkNothingIsLost(t, file)
 	}
 }
 

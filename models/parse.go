@@ -9,12 +9,14 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/agent/feature"
+	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
 // Parse reads a model file, however an editor saved it. A Tetris model may use
 // the built-in features and those of own, which may be nil and which win where
-// a name is in both. An error gives the line, the column and the cause.
+// a name is in both. The bot's features are in the order in which they are
+// defined, whatever the file's. An error gives the line, the column and the cause.
 func Parse(data []byte, own feature.Set) (*Model, error) {
 	if len(data) > MaxFileSize {
 		return nil, fmt.Errorf("the file is past the limit of %d MiB for a model", MaxFileSize>>20)
@@ -78,14 +80,19 @@ func checkFormat(root node) error {
 	return nil
 }
 
-// parseWeights returns the features as known spells them, in the file's order.
+// parseWeights returns the features as known spells and orders them, so that a
+// tool which sorts the file's keys changes nothing.
 func parseWeights(object node, known []string) (features []string, weights []float64, err error) {
 	members, err := object.members()
 	if err != nil {
 		return nil, nil, err
 	}
+	byName := map[string]float64{}
 	for _, member := range members {
 		name, err := text.Choose("feature", member.key, known)
+		if err != nil && slices.Contains(flipbot.Names(), text.Fold(member.key)) {
+			err = fmt.Errorf(`%s is a flip feature, so the model needs "game": "flip"`, member.description)
+		}
 		if err != nil {
 			return nil, nil, member.blameKey(err)
 		}
@@ -97,7 +104,12 @@ func parseWeights(object node, known []string) (features []string, weights []flo
 		if math.Abs(weight) > maxWeight {
 			return nil, nil, member.errorf("%s is past the limit of ±1e9", member.description)
 		}
-		features, weights = append(features, name), append(weights, weight)
+		byName[name] = weight
+	}
+	for _, name := range known {
+		if weight, ok := byName[name]; ok {
+			features, weights = append(features, name), append(weights, weight)
+		}
 	}
 	switch {
 	case len(weights) == 0:

@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"slices"
 	"syscall"
+	"time"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -76,8 +77,9 @@ func Main(args []string, extension Extension) int {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
-	// A second Ctrl-C ends the program at once.
-	context.AfterFunc(ctx, func() { signal.Reset(os.Interrupt) })
+	// A later signal ends the program at once. The delay is for tools such as
+	// timeout, which send theirs twice.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 	// A reader that leaves early must not kill work that has a file to save.
 	signal.Ignore(syscall.SIGPIPE)
 	return newApp(extension, os.Stdin, os.Stdout, os.Stderr).run(ctx, args)

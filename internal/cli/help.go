@@ -22,7 +22,7 @@ Commands:{{range .VisibleCommands}}
   {{.Name}}{{"\t"}}{{.Usage}}{{end}}
 
 Examples:
-  {{.Name}} train{{"\t"}}# evolve a bot and save it as model.json
+  {{.Name}} train{{"\t"}}# evolve a bot into model.json
   {{.Name}} watch model.json{{"\t"}}# see it play
   {{.Name}} eval dt10 bcts --size 10x10{{"\t"}}# compare two published bots
 

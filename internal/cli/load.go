@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -116,7 +117,7 @@ func (c *Call) Pieces(rules tetris.Rules) ([]tetris.Piece, error) {
 	return parseFileOrText(c, "pieces", limit, func(letters string) ([]tetris.Piece, error) {
 		pieces, err := rules.ParsePieces(letters)
 		if err == nil && len(pieces) == 0 && c.Has("pieces") {
-			err = fmt.Errorf("there are no pieces; write letters such as TIOSZ")
+			err = errors.New("there are no pieces; write letters such as TIOSZ")
 		}
 		return pieces, err
 	})
@@ -140,7 +141,9 @@ func parseFileOrText[T any](c *Call, flag string, limit int64, parse func(string
 	if err != nil {
 		return value, text.InFile(InputName(word), cause(err))
 	}
-	value, err = parse(source)
+	if value, err = parse(source); err == nil && strings.TrimSpace(source) == "" {
+		c.Notef("Note: %s is empty.", InputName(word))
+	}
 	return value, text.InFile(InputName(word), err)
 }
 

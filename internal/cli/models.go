@@ -63,7 +63,7 @@ func listModels(c *Call) error {
 		}
 		entries = append(entries, entry{name, model.Game(), model.About, file})
 		if !c.JSON() {
-			showField(c, name, model.About, describeModel(model), describePublished(model, "published: "), describeHeldOut(model, "held out: "))
+			showField(c, name, model.About, describeModel(model), describePublished(model, "published lines: "), describeHeldOut(model, "held out: "))
 		}
 	}
 	if c.JSON() {
@@ -89,7 +89,7 @@ func showModel(c *Call, name string, model *models.Model) {
 	showField(c, "Source", model.Source)
 	showField(c, "Rules", describeRules(model))
 	showField(c, "Search", describeSearch(model))
-	showField(c, "Published", describePublished(model, ""))
+	showField(c, "Published", describePublished(model, "lines a game: "))
 	if model.Training != nil {
 		showField(c, "Trained", describeTrainingRecord(model))
 		showField(c, "Held out", describeHeldOut(model, ""))
@@ -114,7 +114,7 @@ func showModel(c *Call, name string, model *models.Model) {
 func describePublished(model *models.Model, prefix string) string {
 	var scores []string
 	for _, score := range model.Published {
-		scores = append(scores, text.Amount(score.Lines)+" lines on "+score.Size)
+		scores = append(scores, text.Amount(score.Lines)+" on "+score.Size)
 	}
 	if scores == nil {
 		return ""

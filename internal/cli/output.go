@@ -139,7 +139,9 @@ func realPath(path string) string {
 // probeFolder tries to make a file beside path, and returns the permissions
 // that a new file gets there.
 func probeFolder(path string) (fs.FileMode, error) {
-	probe := filepath.Join(filepath.Dir(realPath(path)), ".flipstack-"+rand.Text())
+	// The name is as long as that of atomicwriter's temporary file can be.
+	folder, name := filepath.Split(realPath(path))
+	probe := filepath.Join(folder, ".tmp-"+name+rand.Text()[:10])
 	file, err := os.OpenFile(probe, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrNotExist) && !exists(filepath.Dir(probe)) {
 		return 0, fmt.Errorf("the folder %s doesn't exist", filepath.Dir(path))

@@ -1,0 +1,231 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/flipstack/flipstack/agent/assess"
+)
+
+// runProbe runs a command named probe in this process.
+func runProbe(ctx context.Context, probe Command, line string) (code int, stdout, stderr string) {
+	probe.Name = "probe"
+	var out, messages bytes.Buffer
+	a := newApp(Extension{Commands: []Command{probe}}, strings.NewReader(""), &out, &messages)
+	return a.run(ctx, strings.Fields(line)), out.String(), messages.String()
+}
+
+func TestFlagsAreReadAsTyped(t *testing.T) {
+	probe := Command{
+		Args: "[FILE...]",
+		Flags: []Flag{
+			CountFlag("n", "N", "", 0, NoLimit).Default("7"), NumberFlag("x", "X", "", 0, 10), TimeFlag("time", ""),
+			SizeFlag("size", ""), StringFlag("text", "T", ""), ChoiceFlag("toggle", "", "cross", "row-column"),
+			SeedFlag("").Default("1"), JSONFlag(),
+		},
+		Run: func(c *Call) error {
+			c.Printf("%v", c.Args)
+			for _, name := range c.Given() {
+				c.Printf(" %s=%v", name, c.values[name])
+			}
+			return nil
+		},
+	}
+	for line, want := range map[string]string{
+		"probe a --n 20000000 b":              "[a b] n=20000000",
+		"probe --n 20_000_000":                "[] n=20000000",
+		"probe --n 20,000,000":                "[] n=20000000",
+		"probe --n=2e7":                       "[] n=20000000",
+		"probe -n 20M":                        "[] n=20000000",
+		"probe --n 1.5k":                      "[] n=1500",
+		"probe --n 010":                       "[] n=10",
+		"probe --n 999999999999999999":        "[] n=999999999999999999",
+		"probe --seed 010":                    "[] seed=10",
+		"probe --seed 0":                      "[] seed=0",
+		"probe --seed 1 --seed 2":             "[] seed=2",
+		"probe --time 90s --x .5":             "[] x=0.5 time=1m30s",
+		"probe --size 10X20":                  "[] size=[10 20]",
+		"probe --toggle Row_Column":           "[] toggle=row-column",
+		"probe --text --json":                 "[] text=--json",
+		"probe --text -h":                     "[] text=-h",
+		"probe --text -- a":                   "[a] text=--",
+		"probe --text=a=b":                    "[] text=a=b",
+		"probe --json=false":                  "[]",
+		"--json probe a":                      "[a] json=true",
+		"probe h":                             "[h]",
+		"probe help - -- --json -h":           "[help - --json -h]",
+		"probe -- --generate-bash-completion": "[--generate-bash-completion]",
+	} {
+		if code, got, stderr := runProbe(t.Context(), probe, line); code != 0 || got != want {
+			t.Errorf("%s: exit %d, %q, want %q; %s", line, code, got, want, stderr)
+		}
+	}
+	for line, want := range map[string]string{
+		"probe --n 1.5":        `--n: "1.5" is not a whole number`,
+		"probe --n 1,5":        "is not a count",
+		"probe --n 0x10":       "is not a count",
+		"probe --n 1e999999":   "is not a count",
+		"probe --n -1":         "use 0 or more",
+		"probe --n 1e30":       "out of range",
+		"probe --x NaN":        "is not a number from 0 to 10",
+		"probe --x 11":         "is not a number from 0 to 10",
+		"probe --seed -1":      "is not a seed",
+		"probe --seed 0x1":     "is not a seed",
+		"probe --time 90":      "like 90s",
+		"probe --time -5m":     "above zero",
+		"probe --size 10":      "like 10x20",
+		"probe --toggle cros":  `did you mean "cross"?); use cross or row-column`,
+		"probe --sede 1":       `did you mean "--seed"?`,
+		"probe --seed":         "--seed needs a value",
+		"probe --json false":   "takes no value",
+		"probe --json=perhaps": "is not true or false",
+		"prboe":                `did you mean "probe"?`,
+		"--json":               "a command is needed",
+		"features json":        `stray argument "json" (did you mean "--json"?)`,
+		"suggest":              "needs a MODEL",
+		"probe --\x1b[2J":      `\x1b[2J`,
+	} {
+		if code, stdout, got := runProbe(t.Context(), probe, line); code != 2 || stdout != "" || !strings.Contains(got, want) {
+			t.Errorf("%s: exit %d, stdout %q, stderr %q; want %q", line, code, stdout, got, want)
+		}
+	}
+}
+
+func TestExitCodes(t *testing.T) {
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, c := range []struct {
+		ctx  context.Context
+		run  func() error
+		code int
+		says string
+	}{
+		{t.Context(), func() error { return errors.New("bad\x1b") }, 1, "flipstack: bad\\x1b\n"},
+		{t.Context(), func() error { return fmt.Errorf("so: %w", Usagef("no")) }, 2, "so: no\nSee 'flipstack probe --help'."},
+		{t.Context(), func() error { panic("oops") }, 1, "internal error: oops"},
+		{cancelled, func() error { return fmt.Errorf("so: %w", cancelled.Err()) }, 130, "interrupted"},
+		{cancelled, func() error { return nil }, 130, "interrupted"},
+		{cancelled, func() error { return errors.New("not saved") }, 1, "not saved"},
+	} {
+		cleaned := false
+		code, _, stderr := runProbe(c.ctx, Command{Run: func(call *Call) error {
+			call.Defer(func() { cleaned = true })
+			return c.run()
+		}}, "probe")
+		if code != c.code || !strings.Contains(stderr, c.says) || strings.Contains(stderr, "goroutine") || !cleaned {
+			t.Errorf("exit %d, %q, cleaned up: %t; want %d, %q", code, stderr, cleaned, c.code, c.says)
+		}
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }
+
+func TestAResultThatCannotBeWrittenIsAFailure(t *testing.T) {
+	var stderr bytes.Buffer
+	code := newApp(Extension{}, nil, fullDisk{}, &stderr).run(t.Context(), []string{"features"})
+	if code != 1 || !strings.Contains(stderr.String(), "can't write to standard output") {
+		t.Errorf("exit %d, %q", code, &stderr)
+	}
+}
+
+func TestAClosedPipeIsNoFailure(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer writer.Close()
+	reader.Close()
+	var stderr bytes.Buffer
+	command := exec.Command("flipstack", "features", "--json")
+	command.Stdout, command.Stderr = writer, &stderr
+	if err := command.Run(); err != nil || stderr.Len() > 0 {
+		t.Errorf("%v, %q", err, &stderr)
+	}
+}
+
+func TestASignalEndsAWaitForInput(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows can't send a signal to one process")
+	}
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+		command := exec.Command("flipstack", "models", "-")
+		stdin, err := command.StdinPipe()
+		if err = errors.Join(err, command.Start()); err != nil {
+			t.Fatal(err)
+		}
+		// This is more than a pipe holds, so it returns only once the command is reading.
+		io.WriteString(stdin, strings.Repeat(" ", 500_000))
+		command.Process.Signal(signal)
+		if err := command.Wait(); command.ProcessState.ExitCode() != 130 {
+			t.Errorf("%v: %v", signal, err)
+		}
+	}
+}
+
+func TestEveryCommandHasHelpWithValidExamples(t *testing.T) {
+	a := newApp(Extension{}, nil, io.Discard, io.Discard)
+	for i := range a.commands {
+		a.commands[i].Run = func(*Call) error { return nil }
+	}
+	for _, command := range a.commands {
+		if command.Summary == "" || len(command.Examples) == 0 {
+			t.Errorf("%s lacks a summary or examples", command.Name)
+		}
+		for _, example := range command.Examples {
+			words := strings.Fields(example)
+			if end := slices.IndexFunc(words, func(w string) bool { return strings.Trim(w, "#<>|") == "" }); end >= 0 {
+				words = words[:end]
+			}
+			if a.run(t.Context(), words) != 0 {
+				t.Errorf("the example %q is no valid command line", example)
+			}
+		}
+	}
+}
+
+func TestAnExtensionCanSupplyTheRunner(t *testing.T) {
+	extension := Extension{
+		Program:     "flipstack-far",
+		RunnerFlags: []Flag{BoolFlag("far", "")},
+		Runner: func(c *Call) (assess.Runner, error) {
+			if c.Bool("far") {
+				return nil, errors.New("too far")
+			}
+			return nil, nil
+		},
+	}
+	for line, want := range map[string]int{"eval dt10 --games 2 --max-pieces 9": 0, "eval dt10 --far": 1, "models --far": 2} {
+		var stderr bytes.Buffer
+		code := newApp(extension, nil, io.Discard, &stderr).run(t.Context(), strings.Fields(line))
+		if code != want || want == 1 && !strings.Contains(stderr.String(), "flipstack-far: too far") {
+			t.Errorf("%s: exit %d, %q", line, code, &stderr)
+		}
+	}
+}
+
+func TestProgressOffATerminalIsAnOccasionalLine(t *testing.T) {
+	_, stdout, stderr := runProbe(t.Context(), Command{Run: func(c *Call) error {
+		progress := c.Progress("training", 100)
+		for second := range int64(25) {
+			progress.now = func() time.Time { return progress.start.Add(time.Duration(second) * time.Second) }
+			progress.Update(second*4, "fine")
+		}
+		return nil
+	}}, "probe")
+	if want := "training: 40% after 10s, fine\ntraining: 80% after 20s, fine\n"; stdout != "" || stderr != want {
+		t.Errorf("stdout %q, stderr %q", stdout, stderr)
+	}
+}

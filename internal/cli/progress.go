@@ -89,12 +89,16 @@ func (p *Progress) draw(share float64, elapsed time.Duration, status string) {
 	}
 	description := []rune(text.Safe(strings.TrimSuffix(fmt.Sprintf("%s %v, %s", p.label, elapsed, status), ", ")))
 	// A line that wraps can't be redrawn in place.
+	p.bar.Describe(string(description[:min(len(description), max(p.columns()-barWidth-12, 0))]))
+	p.bar.Set64(min(int64(share*barSteps), barSteps-1)) // A full bar would stop drawing.
+}
+
+func (p *Progress) columns() int {
 	columns, _, err := term.GetSize(int(p.call.Stderr.(*os.File).Fd()))
 	if err != nil || columns == 0 {
-		columns = helpWidth
+		return helpWidth
 	}
-	p.bar.Describe(string(description[:min(len(description), max(columns-barWidth-12, 0))]))
-	p.bar.Set64(min(int64(share*barSteps), barSteps-1)) // A full bar would stop drawing.
+	return columns
 }
 
 // Notef is [Call.Notef] while the bar may be showing.
@@ -115,7 +119,8 @@ func (p *Progress) Done() {
 
 func (p *Progress) clear() {
 	if p.bar != nil {
-		p.bar.Clear()
+		// The bar's own Clear would leave the terminal's echo of Ctrl-C behind.
+		fmt.Fprintf(p.call.Stderr, "\r%*s\r", p.columns()-1, "")
 		p.bar = nil
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 // BenchmarkSolve includes making the solver. Only the last two sizes have a null space to search.
 func BenchmarkSolve(b *testing.B) {
-	for _, rules := range []Rules{lightsOut(1000, 1000), lightsOut(10_000, 10_000), lightsOut(54, 54), lightsOut(62, 62)} {
+	for _, rules := range []Rules{lightsOut(1000, 1000), lightsOut(10_000, 10_000), lightsOut(30, 30), lightsOut(62, 62)} {
 		b.Run(rules.Size.String(), func(b *testing.B) {
 			board := must(rules.Deal(1))
 			b.ReportAllocs()

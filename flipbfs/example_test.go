@@ -52,5 +52,5 @@ func ExampleSolver() {
 func ExampleRules_Deal() {
 	board, err := flipbfs.DefaultRules().Deal(0)
 	fmt.Println(board, err)
-	// Output: DEAL <nil>
+	// Output: #.#./..#./..../.#.. <nil>
 }

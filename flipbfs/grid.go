@@ -86,7 +86,8 @@ func (g *grid) add(l line) error {
 	for _, r := range l.text {
 		at.column++
 		// Most characters are a symbol already seen, just as it was first typed.
-		first, seen := uint64(0), next.symbols.count == 2 && (r == next.symbols.typed[0] || r == next.symbols.typed[1])
+		// Testing for both at once avoids a branch that a random board would defeat.
+		first, seen := uint64(0), next.symbols.count == 2 && min(r^next.symbols.typed[0], r^next.symbols.typed[1]) == 0
 		if r == next.symbols.typed[0] {
 			first = 1
 		}

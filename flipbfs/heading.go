@@ -102,13 +102,16 @@ func (g *grid) resembles(l line) bool {
 	if len(cells) == g.width && g.split != sideBySide && len(strings.FieldsFunc(written, isSeparator)) == g.width {
 		return true
 	}
-	if 2*known > len(cells) && max(len(cells)-g.width, g.width-len(cells)) <= 1 {
+	if 2*known > len(cells) && g.nearWidth(len(cells)) {
 		return true
 	}
 	// A whole row with a remark after it, or a label before it. Digits at the end are a title's number.
 	return len(cells) > g.width && g.width > 2 &&
 		(g.spellsRow(cells[:g.width]) || g.spellsRow(cells[len(cells)-g.width:]) && !unicode.IsDigit(cells[len(cells)-1]))
 }
+
+// nearWidth reports whether one slip could give a row so many cells.
+func (g *grid) nearWidth(cells int) bool { return g.width-1 <= cells && cells <= g.width+1 }
 
 // spellsRow leaves out decoration, such as "####".
 func (g *grid) spellsRow(cells []rune) bool {

@@ -161,13 +161,12 @@ func (p *parser) takeJoined(l line) error {
 		}
 		rest = after
 	}
-	// "bw/wb" between rows of four cells is one of them.
-	cells := g.width * g.height
-	if p.open != nil && p.open.width == cells {
+	// "bw/wb" beside rows of about four cells is one of them, mistyped.
+	if p.open != nil && p.open.nearWidth(g.width*g.height) {
 		return l.start().errorf("this row is split by /, but the rows above are not")
 	}
 	if next := p.lines.peek(); !strings.Contains(next.text, "/") {
-		if below, ok := asRow(next); ok && below.width == cells && g.symbols.holds(below.symbols) {
+		if below, ok := asRow(next); ok && below.nearWidth(g.width*g.height) && g.symbols.holds(below.symbols) {
 			return l.start().errorf("this row is split by /, but the row below is not")
 		}
 	}

@@ -170,6 +170,7 @@ func TestFaults(t *testing.T) {
 		{"bwwb\nb b w b", Options{}, 2, 3, "split by spaces"},
 		{"b,w,w\nb;b;w", Options{}, 2, 3, "split by semicolons"},
 		{"bwwb\nbw/wb\nbwwb", Options{}, 2, 1, "split by /"},
+		{"ww/ww\nwwwww", Options{}, 1, 1, "split by /"},
 		{"b/w/w/b\nbwwb", Options{}, 1, 1, "split by /"},
 		{"bwwb bbwb", Options{}, 1, 6, "group"},
 		{"bwwb bbwb\nbwwb bwww", Options{}, 1, 6, "group"},

@@ -75,9 +75,18 @@ func TestEvaluateFlipAgainstTheOptimum(t *testing.T) {
 	if again, _ := EvaluateFlip(t.Context(), Local{Workers: 5}, flipCounter(rules), FlipOptions{}); again != weak {
 		t.Errorf("five workers gave %+v, and one %+v", again, weak)
 	}
-	sample, err := EvaluateFlip(t.Context(), Local{}, flipCounter(rules), FlipOptions{Boards: 400})
-	if err != nil || sample.Boards != 400 || sample.Sample.Solved.Low > weak.Solved || sample.Sample.Solved.High < weak.Solved {
-		t.Errorf("a sample gave %+v, %v; the truth is %v", sample.Sample, err, weak.Solved)
+	held := 0
+	for seed := range uint64(100) {
+		sample, err := EvaluateFlip(t.Context(), Local{}, flipCounter(rules), FlipOptions{Seed: seed, Boards: 100})
+		if err != nil || sample.Boards != 100 {
+			t.Fatalf("a sample gave %+v, %v", sample, err)
+		}
+		if solved := sample.Sample.Solved; solved.Low <= weak.Solved && weak.Solved <= solved.High {
+			held++
+		}
+	}
+	if held < 88 {
+		t.Errorf("the interval held the truth for only %d of 100 seeds", held)
 	}
 }
 
@@ -91,14 +100,14 @@ func TestWilsonInterval(t *testing.T) {
 }
 
 func TestFlipTask(t *testing.T) {
-	games := FlipGames{Bot: flipCounter(flipRules(8, 8, flipbfs.Off)), Weights: [][]float64{{-1, -1, -1}, {1, 1, 1}}, Boards: []uint64{1<<63 | 1<<62 | 1<<55}}
+	games := FlipGames{Bot: flipCounter(flipRules(8, 8, flipbfs.Off)), Weights: [][]float64{{-1, -1, -1}, {1, 1, 1}}, Boards: []uint64{1<<63 | 1<<62 | 1<<55 | 1<<8 | 1<<1 | 1}}
 	var sent Task
 	data, _ := json.Marshal(Task{Flip: &games})
 	if err := json.Unmarshal(data, &sent); err != nil || !reflect.DeepEqual(*sent.Flip, games) || sent.Work() <= 0 {
 		t.Fatalf("%s came back as %+v, %v", data, sent.Flip, err)
 	}
 	result, err := sent.Perform(t.Context())
-	if err != nil || result.Flip[0] != (FlipTotals{Boards: 1, Presses: 1, Solved: 1}) || result.Flip[1].Presses != 64 || result.Flip[1].Missed == 0 {
+	if err != nil || result.Flip[0] != (FlipTotals{Boards: 1, Presses: 2, Solved: 1}) || result.Flip[1].Presses != 64 || result.Flip[1].Missed == 0 {
 		t.Errorf("got %+v, %v", result, err)
 	}
 	cancelled, cancel := context.WithCancel(t.Context())

@@ -59,6 +59,7 @@ func BenchmarkRecord(b *testing.B) {
 		played := time.Now()
 		must(b, recordToFile(b, game, path).Close())
 		playing, recording = playing+played.Sub(began), recording+time.Since(played)
+		must(b, os.Remove(path))
 	}
 	b.ReportMetric(float64(playing)/moves/float64(b.N), "ns-playing/piece")
 	b.ReportMetric(float64(recording)/moves/float64(b.N), "ns-recording/piece")

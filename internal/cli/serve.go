@@ -1,7 +1,41 @@
 package cli
 
-import "errors"
+import (
+	"fmt"
+
+	"github.com/flipstack/flipstack/internal/gymserver"
+)
 
 func serveCommand() Command {
-	return Command{Name: "serve", Summary: "Not built yet", Run: func(*Call) error { return errors.New("not built yet") }}
+	return Command{
+		Name:    "serve",
+		Summary: "Offer the environments over standard input and output",
+		About: fmt.Sprintf("Answers msgpack requests on standard input with msgpack replies on standard output, "+
+			"until the input ends. It opens no port. The Python package in env/python starts it by itself; "+
+			"docs/protocol.md specifies the messages (version %d) for clients in other languages.", gymserver.Version),
+		Examples: []string{"serve < requests.msgpack > replies.msgpack # answer recorded requests"},
+		Run:      runServe,
+	}
+}
+
+func runServe(c *Call) error {
+	if IsTerminal(c.Stdin) || IsTerminal(c.Stdout) {
+		return Usagef("serve speaks msgpack to another program, not to a terminal: the Python package starts it for you")
+	}
+	// One goroutine for the whole session, since one for each read would slow every step.
+	served := make(chan error, 1)
+	go func() {
+		defer func() {
+			if fault := recover(); fault != nil {
+				served <- fmt.Errorf("internal error: %v", fault)
+			}
+		}()
+		served <- gymserver.Serve(c.Stdin, c.Stdout)
+	}()
+	select {
+	case err := <-served:
+		return err
+	case <-c.Context.Done():
+		return c.Context.Err()
+	}
 }

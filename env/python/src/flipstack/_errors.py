@@ -1,0 +1,21 @@
+"""The exceptions of this package."""
+
+
+class FlipstackError(Exception):
+    """The base of every exception here."""
+
+
+class BinaryNotFoundError(FlipstackError, FileNotFoundError):
+    """The flipstack program is missing."""
+
+
+class VersionError(FlipstackError):
+    """The program and this package speak different versions of the protocol."""
+
+
+class ServerError(FlipstackError):
+    """The server cannot start, has ended, or does not answer."""
+
+
+class RequestError(FlipstackError, ValueError):
+    """The server refused an argument. The environment is unchanged."""

@@ -1,0 +1,226 @@
+"""Turns keyword arguments into requests, and replies into arrays."""
+
+import operator
+import os
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypedDict
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from flipstack._server import Server, find_binary
+
+Arrays = dict[str, Any]
+
+RENDER_MODES = ["ansi", "rgb_array"]
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments of both games. None means the default."""
+
+    size: str | tuple[int, int] | None
+    features: str | Sequence[str] | None
+    after: bool | None
+    max_steps: int | None
+    binary: str | os.PathLike[str] | None
+    timeout: float | None
+
+
+class TetrisOptions(Options, total=False):
+    rules: str | None
+    randomizer: str | None
+    preview: int | None
+    reward: str | None
+    actions: str | None
+    gravity: int | None
+
+
+class FlipOptions(Options, total=False):
+    goal: str | None
+    toggle: str | None
+
+
+_KEYWORDS = {"tetris": TetrisOptions.__annotations__, "flip": FlipOptions.__annotations__}
+_INTEGERS = ("preview", "gravity", "max_steps")
+_EXPECTED = {
+    "size": 'give "10x20" or (10, 20), width first',
+    "features": "give names, in one string with commas or in a list",
+    **dict.fromkeys(_INTEGERS, "give an integer"),
+}
+
+
+def _setting(name: str, value: Any) -> object:
+    """Returns a keyword's value as the protocol has it."""
+    if isinstance(value, int) and abs(value) >= 1 << 63:
+        raise ValueError(f"{name} can't be {value}: it is past every limit")
+    try:
+        if name in _INTEGERS:
+            return operator.index(value)
+        if name == "after":
+            return bool(value)
+        if isinstance(value, str):
+            return value
+        if name == "features":
+            return ",".join(value)
+        if name == "size":
+            width, height = value
+            return f"{operator.index(width)}x{operator.index(height)}"
+    except (TypeError, ValueError):
+        pass
+    raise TypeError(f"{name} can't be {value!r}: {_EXPECTED.get(name, 'give a string')}")
+
+
+class Frame(NamedTuple):
+    """Arrays by role, each with one row for each environment."""
+
+    observation: Arrays
+    result: Arrays
+    info: Arrays
+
+
+def _space(array: dict[str, Any]) -> spaces.Space[Any]:
+    shape, values = tuple(array["shape"]), array["values"]
+    if not shape:
+        return spaces.Discrete(values)
+    if array["type"] == "int8":
+        return spaces.Box(0, values - 1, shape, np.int8)
+    return spaces.MultiDiscrete(np.full(shape, values))
+
+
+def _seed(seed: int) -> int:
+    number = operator.index(seed)
+    if not 0 <= number < 1 << 64:
+        raise ValueError(f"a seed is from 0 to 2**64 - 1, not {seed}")
+    return number
+
+
+class Session:
+    """Some environments in a server of their own. A copy or a pickle starts another."""
+
+    def __init__(self, game: str, options: Options, render_mode: str | None, **vector: object) -> None:
+        if unknown := [name for name in options if name not in _KEYWORDS[game]]:
+            raise TypeError(f"{game} takes no argument {unknown[0]!r}; it takes {', '.join(_KEYWORDS[game])}")
+        if render_mode is not None and render_mode not in RENDER_MODES:
+            raise ValueError(f"unknown render_mode {render_mode!r}; use {' or '.join(RENDER_MODES)}")
+        given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+        self._binary = given.pop("binary", None)
+        self._timeout = given.pop("timeout", 30.0)
+        self._settings = {"game": game, **vector, **{name: _setting(name, v) for name, v in given.items()}}
+        self._render_mode = render_mode
+        self._mask: bytes | None = None
+        description = self._start()
+
+        self.actions: int = description["actions"]
+        self.feature_names: tuple[str, ...] = tuple(description.get("features", ()))
+        self.feature_divisors: tuple[int, ...] = tuple(description.get("divisors", ()))
+        self.piece_names: tuple[str, ...] = tuple(description.get("pieces", ()))
+        arrays = [a for a in description["arrays"] if a["role"] in Frame._fields]
+        self.observation_space = spaces.Dict(
+            {a["name"]: _space(a) for a in arrays if a["role"] == "observation"}
+        )
+        self._layouts = [
+            (
+                a["name"],
+                Frame._fields.index(a["role"]),
+                np.dtype(a["type"]).newbyteorder("<"),
+                (-1, *a["shape"]),
+            )
+            for a in arrays
+        ]
+
+    def _start(self) -> dict[str, Any]:
+        self._server = Server(find_binary(self._binary), self._timeout)
+        self._mask = None
+        return self._server.open(self._settings)
+
+    def __getstate__(self) -> dict[str, Any]:
+        snapshot = None if self._mask is None else self.snapshot()
+        return {**self.__dict__, "_server": snapshot}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._start()
+        if state["_server"] is not None:
+            self.restore(state["_server"])
+
+    def close(self) -> None:
+        self._server.close()
+
+    def _call(self, request: dict[str, Any]) -> dict[str, Any]:
+        if self._mask is None:
+            raise gymnasium.error.ResetNeeded(f"call reset before {request['op']}")
+        return self._server.call(request)
+
+    def _decode(self, encoded: dict[str, bytes]) -> Frame:
+        frame = Frame({}, {}, {})
+        for name, role, dtype, shape in self._layouts:
+            # The copy is the caller's to keep and to change.
+            frame[role][name] = np.frombuffer(encoded[name], dtype).reshape(shape).copy()
+        return frame
+
+    def _arrive(self, reply: dict[str, Any]) -> Frame:
+        self._mask = reply["frame"]["action_mask"]
+        return self._decode(reply["frame"])
+
+    def reset(
+        self, seeds: Sequence[int | None], random: np.random.Generator, mask: list[bool] | None = None
+    ) -> Frame:
+        """A seed of None starts the episode after the last, or at first a random one."""
+        if self._server.interrupted:
+            self._start()
+        if self._mask is None:
+            mask = None
+            seeds = [int(random.integers(1 << 63)) if seed is None else seed for seed in seeds]
+        checked = [None if seed is None else _seed(seed) for seed in seeds]
+        return self._arrive(self._server.call({"op": "reset", "seeds": checked, "mask": mask}))
+
+    def step(self, actions: list[int]) -> tuple[Frame, Frame | None]:
+        """Returns the new frame, and that of the environments which ended and were reset."""
+        reply = self._call({"op": "step", "actions": actions})
+        return self._arrive(reply), self._decode(reply["final"]) if "final" in reply else None
+
+    def masks(self) -> NDArray[np.bool_]:
+        if self._mask is None:
+            raise gymnasium.error.ResetNeeded("call reset before action_masks")
+        return np.frombuffer(self._mask, np.bool_).reshape(-1, self.actions).copy()
+
+    def snapshot(self) -> bytes:
+        return bytes(self._call({"op": "snapshot"})["snapshot"])
+
+    def restore(self, snapshot: bytes) -> Frame:
+        if self._server.interrupted:
+            self._start()
+        return self._arrive(self._server.call({"op": "restore", "snapshot": snapshot}))
+
+    def render(self, member: int) -> Any:
+        reply = self._call({"op": "render", "mode": self._render_mode, "member": member})
+        if self._render_mode == "ansi":
+            return reply["text"]
+        return np.frombuffer(reply["rgb"], np.uint8).reshape(reply["height"], reply["width"], 3).copy()
+
+
+class Described:
+    """What a single environment and a vector both offer beyond Gymnasium's interface."""
+
+    _session: Session
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """The name of each column of ``info["features"]``."""
+        return self._session.feature_names
+
+    @property
+    def feature_divisors(self) -> tuple[int, ...]:
+        """For each feature, the factor that makes its values whole numbers."""
+        return self._session.feature_divisors
+
+    @property
+    def piece_names(self) -> tuple[str, ...]:
+        """The name of each piece number in an observation of Tetris."""
+        return self._session.piece_names
+
+    def snapshot(self) -> bytes:
+        """Returns the whole state, from which ``restore`` gives the same future every time."""
+        return self._session.snapshot()

@@ -1,0 +1,155 @@
+"""Many environments that step in one message."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from flipstack._session import (
+    RENDER_MODES,
+    Arrays,
+    Described,
+    FlipOptions,
+    Frame,
+    Options,
+    Session,
+    TetrisOptions,
+)
+
+_MODES = {
+    AutoresetMode.NEXT_STEP: "next-step",
+    AutoresetMode.SAME_STEP: "same-step",
+    AutoresetMode.DISABLED: "disabled",
+}
+
+
+def _marked(info: Arrays, present: NDArray[np.bool_]) -> Arrays:
+    """Adds Gymnasium's "_key" arrays, which say whose rows mean something."""
+    return info | {f"_{name}": present.copy() for name in info}
+
+
+def _final_info(final: Frame, ended: NDArray[np.bool_]) -> Arrays:
+    """Lays the ended episodes out as SyncVectorEnv does."""
+    observations = np.full(len(ended), None, object)
+    for row, member in enumerate(np.flatnonzero(ended)):
+        observations[member] = {name: array[row] for name, array in final.observation.items()}
+    info = {}
+    for name, array in final.info.items():
+        info[name] = np.zeros((len(ended), *array.shape[1:]), array.dtype)
+        info[name][ended] = array
+    return _marked({"final_obs": observations, "final_info": _marked(info, ended)}, ended)
+
+
+class _VectorEnv(Described, VectorEnv[Arrays, Any, NDArray[Any]]):
+    def __init__(
+        self,
+        game: str,
+        options: Options,
+        num_envs: int,
+        autoreset_mode: AutoresetMode | str,
+        max_episode_steps: int | None,
+        render_mode: str | None,
+    ) -> None:
+        modes = [mode for mode, name in _MODES.items() if autoreset_mode in (mode, mode.value, name)]
+        if not modes:
+            raise ValueError(f"unknown autoreset_mode {autoreset_mode!r}; use {', '.join(_MODES.values())}")
+        if max_episode_steps is not None:
+            options["max_steps"] = min(max_episode_steps, options.get("max_steps") or max_episode_steps)
+        self.num_envs = operator.index(num_envs)
+        self._session = Session(
+            game, options, render_mode, num_envs=self.num_envs, autoreset=_MODES[modes[0]]
+        )
+        self._everyone = np.ones(self.num_envs, np.bool_)
+        self.metadata = {"autoreset_mode": modes[0], "render_modes": RENDER_MODES, "render_fps": 10}
+        self.render_mode = render_mode
+        self.single_observation_space = self._session.observation_space
+        self.single_action_space = spaces.Discrete(self._session.actions)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Arrays, Arrays]:
+        """Starts member i with seed + i, or with its own entry in a list of seeds.
+
+        ``options={"reset_mask": flags}`` leaves the members whose flag is false as they are.
+        """
+        seeds: Sequence[int | None]
+        if seed is None:
+            seeds = [None] * self.num_envs
+        elif isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            seeds = range(int(seed), int(seed) + self.num_envs)
+        else:
+            seeds = seed
+        mask = (options or {}).get("reset_mask")
+        frame = self._session.reset(seeds, self.np_random, None if mask is None else [bool(f) for f in mask])
+        return frame.observation, _marked(frame.info, self._everyone)
+
+    def step(self, actions: ArrayLike) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], Arrays]:
+        """Gives each member its action. Any integer outside a mask terminates that member."""
+        array = np.asarray(actions)
+        if array.dtype.kind not in "iu":
+            raise TypeError(f"actions must be integers of at most 64 bits, not {array.dtype}")
+        if array.shape != (self.num_envs,):
+            raise ValueError(f"actions must have the shape ({self.num_envs},), not {array.shape}")
+        frame, final = self._session.step(array.astype(np.int64).tolist())
+        terminated, truncated = frame.result["terminated"], frame.result["truncated"]
+        info = _marked(frame.info, self._everyone)
+        if final is not None:
+            info |= _final_info(final, terminated | truncated)
+        return frame.observation, frame.result["reward"], terminated, truncated, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Returns whether each action is legal, with a row for each member."""
+        return self._session.masks()
+
+    def restore(self, snapshot: bytes) -> tuple[Arrays, Arrays]:
+        """Returns to a snapshot, and gives its observations and info."""
+        frame = self._session.restore(snapshot)
+        return frame.observation, _marked(frame.info, self._everyone)
+
+    def render(self) -> tuple[Any, ...] | None:
+        """Returns text or an RGB image for each member, as ``render_mode`` says."""
+        return tuple(map(self._session.render, range(self.num_envs))) if self.render_mode else None
+
+    def close_extras(self, **kwargs: Any) -> None:
+        """Ends the server."""
+        # Gymnasium also closes a vector whose constructor raised.
+        if hasattr(self, "_session"):
+            self._session.close()
+
+
+class TetrisVectorEnv(_VectorEnv):
+    """Many games of Tetris. docs/python.md lists the keyword arguments."""
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
+        render_mode: str | None = None,
+        **options: Unpack[TetrisOptions],
+    ) -> None:
+        super().__init__("tetris", options, num_envs, autoreset_mode, max_episode_steps, render_mode)
+
+
+class FlipVectorEnv(_VectorEnv):
+    """Many flip puzzles. docs/python.md lists the keyword arguments."""
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
+        render_mode: str | None = None,
+        **options: Unpack[FlipOptions],
+    ) -> None:
+        super().__init__("flip", options, num_envs, autoreset_mode, max_episode_steps, render_mode)

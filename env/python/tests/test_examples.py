@@ -1,0 +1,46 @@
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import play_dt10
+import pytest
+import train_cma
+
+from flipstack._server import find_binary
+
+
+def run(*arguments: object) -> Any:
+    return json.loads(subprocess.check_output([find_binary(None), *map(str, arguments)]))
+
+
+@pytest.mark.parametrize(("seed", "size", "end"), [(0, "10x20", "capped"), (7, "10x6", "lost")])
+def test_dt10_makes_the_moves_of_record(tmp_path: Path, seed: int, size: str, end: str) -> None:
+    replay = tmp_path / "game.replay"
+    run("record", "dt10", "--seed", seed, "--size", size, "--max-pieces", 2000, "--out", replay, "--json")
+    recorded = run("export", replay, "--to", "json")
+    actions, infos = zip(*play_dt10.play(seed, 2000, size), strict=True)
+    orientations = [
+        "#/#/#/# ####",
+        "##/##",
+        "#./##/#. .#./### .#/##/.# ###/.#.",
+        ".#/##/#. ##./.##",
+        "#./##/.# .##/##.",
+        "#../### .#/.#/## ###/..# ##/#./#.",
+        "###/#.. #./#./## ..#/### ##/.#/.#",
+    ]
+    number = {shape: i for piece in orientations for i, shape in enumerate(piece.split())}
+    assert list(actions) == [10 * number[move["shape"]] + move["column"] for move in recorded["moves"]]
+    assert (infos[-1]["lines"], infos[-1]["score"], end) == (
+        recorded["lines"],
+        recorded["score"],
+        recorded["end"],
+    )
+
+
+def test_pycma_learns_to_clear_lines(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(train_cma, "STEPS", 60)
+    model = tmp_path / "model.json"
+    model.write_text(json.dumps({"weights": train_cma.train(12)}))
+    game = run("record", model, "--seed", 1, "--max-pieces", 500, "--out", tmp_path / "game.replay", "--json")
+    assert game["end"] == "capped"

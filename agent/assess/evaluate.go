@@ -67,6 +67,7 @@ const (
 	defaultGames = 2000
 	// Auto plays games if it can afford this many, which give an interval of about 10%.
 	enoughGames = 400
+	fewestGames = 4
 	// A budget that was given is spent on games up to this many.
 	plentyOfGames = 1_000_000
 	// The default budget stretches this far to cover games that are counted and capped.
@@ -79,6 +80,7 @@ type evaluation struct {
 	runner    Runner
 	bot       agent.Bot
 	stopEarly bool
+	chosen    bool // the method was Auto's choice
 	played    int64
 	expected  int64 // the most pieces that will be played
 }
@@ -146,7 +148,7 @@ func (e *evaluation) chooseMethod(ctx context.Context) error {
 	const share = 40
 	budget := min(e.Budget/share, DefaultBudget(e.bot))
 	// Few enough that, if games are affordable, most of these can end.
-	count := min(max(budget/int64(50*e.bot.Rules.Size.Width*e.bot.Rules.Size.Height), 4), poolSize)
+	count := min(max(budget/int64(50*e.bot.Rules.Size.Width*e.bot.Rules.Size.Height), fewestGames), poolSize)
 	games, err := e.playWave(ctx, "pilot", 0, min(count, budget), budget)
 	if err != nil {
 		return err
@@ -160,13 +162,13 @@ func (e *evaluation) chooseMethod(ctx context.Context) error {
 	// Games vary in length, and the pilot is rough: leave room for all to end.
 	const room = 0.7
 	affordable := lost * float64(e.Budget-e.played) / float64(max(e.played, 1))
-	switch {
-	case affordable < enoughGames:
+	e.Method, e.chosen = Games, true
+	if affordable < enoughGames {
 		e.Method = Splitting
-	case e.stopEarly:
-		e.Method, e.Games = Games, int64(min(room*affordable, defaultGames))
-	default:
-		e.Method, e.Games = Games, int64(min(room*affordable, plentyOfGames))
+	}
+	e.Games = int64(min(room*affordable, plentyOfGames))
+	if e.stopEarly {
+		e.Games = min(e.Games, defaultGames)
 	}
 	return nil
 }

@@ -13,6 +13,9 @@ const (
 	lossVisits = 10
 	// priorVisits is how many moves it takes to outweigh the guess for a level.
 	priorVisits = 150
+	// excursionVisits is the most moves that one excursion counts as at a level, so
+	// that a single heavy game can't fix the targets for good.
+	excursionVisits = 500
 	// homeward is how many times its usual time away a game may need to come back.
 	homeward = 12
 )
@@ -41,18 +44,21 @@ func newGuide(levels int) *guide {
 
 // learn takes in runs that were set up with the present targets, and renews those.
 func (g *guide) learn(runs []Result) {
-	var away, pieces float64
+	round := newSplitTotal(len(g.targets))
 	for _, run := range runs {
-		above := run.Split.Lines.Losses * lossVisits
-		for level := len(g.targets) - 1; level >= 0; level-- {
-			g.passed[level] += above / g.targets[level]
-			above += run.Split.Visits[level]
-			g.reached[level] += above / g.targets[level]
-		}
-		away += run.Split.Away
-		pieces += float64(run.Split.Pieces)
+		round.add(run.Split)
 	}
-	g.away = away / pieces
+	g.away = round.Away / float64(round.Pieces)
+	above, excursions := round.Lines.Losses*lossVisits, int64(0)
+	for level := len(g.targets) - 1; level >= 0; level-- {
+		reached := above + round.Visits[level]
+		if excursions += round.Peaks[level]; reached > 0 {
+			evidence := min(reached/g.targets[level], float64(excursions)*excursionVisits)
+			g.reached[level] += evidence
+			g.passed[level] += evidence * above / reached
+		}
+		above = reached
+	}
 
 	g.targets = make([]float64, len(g.targets))
 	share, guess := 1.0, 1.0
@@ -68,6 +74,9 @@ func (g *guide) learn(runs []Result) {
 		guess = math.Sqrt(guess*step)*0.97 + 0.03
 	}
 }
+
+// suits reports whether a run of this size gives one lane ample time to come back to safety.
+func (g *guide) suits(size int64) bool { return float64(size) >= 6*homeward*g.away }
 
 // run sets up a run of at most limit pieces.
 func (g *guide) run(seed uint64, limit int64) *Split {

@@ -52,6 +52,23 @@ type SplitResult struct {
 	Loss *Loss `json:"loss,omitempty"`
 }
 
+func newSplitTotal(levels int) SplitResult {
+	return SplitResult{Visits: make([]float64, levels), Peaks: make([]int64, levels)}
+}
+
+// add sums everything but the loss.
+func (r *SplitResult) add(run *SplitResult) {
+	r.Pieces += run.Pieces
+	r.Lines.merge(run.Lines)
+	r.Score += run.Score
+	r.Stranded += run.Stranded
+	r.Away += run.Away
+	for level := range r.Visits {
+		r.Visits[level] += run.Visits[level]
+		r.Peaks[level] += run.Peaks[level]
+	}
+}
+
 // leastTarget keeps the squares of weights within the range of a float.
 const leastTarget = 1e-100
 

@@ -18,7 +18,7 @@ const (
 	learningRounds = 6
 	mostLearning   = 6_000_000 // pieces
 	// A run should outlast its largest excursion, and still take only seconds.
-	smallRun, largeRun = 400_000, 2_000_000
+	smallRun, largeRun, hugeRun = 400_000, 2_000_000, 8_000_000
 	// A round is at least this many runs, where the budget allows, and at most that many.
 	smallRound, largeRound = 8, 1024
 	// With fewer excursions that ended in a loss, only a lower bound is given.
@@ -27,16 +27,21 @@ const (
 	tight = 1.1
 )
 
-// split estimates lines per game from independent splitting runs.
+// split estimates lines per game from independent splitting runs. If the choice
+// was Auto's, and games stay in danger for longer than a run lasts, it plays games after all.
 func (e *evaluation) split(ctx context.Context, report *Report) error {
 	levels := newGauge(e.bot.Rules.Size).levels
-	s := &splitter{evaluation: e, guide: newGuide(levels), lossRandom: newRandom(e.seed("loss", 0))}
-	s.total.Visits, s.total.Peaks = make([]float64, levels), make([]int64, levels)
-	defer s.fill(report)
-	if err := s.learn(ctx); err != nil {
-		return err
+	s := &splitter{evaluation: e, guide: newGuide(levels), total: newSplitTotal(levels), lossRandom: newRandom(e.seed("loss", 0))}
+	err := s.learn(ctx)
+	if err == nil && e.chosen && !s.guide.suits(s.runSize()) {
+		report.Method, e.Games = Games, min(max(e.Games, fewestGames), defaultGames)
+		return e.playGames(ctx, report)
 	}
-	return s.measure(ctx)
+	if err == nil {
+		err = s.measure(ctx)
+	}
+	s.fill(report)
+	return err
 }
 
 // A splitter runs rounds of splitting and sums them up in constant memory.
@@ -73,16 +78,28 @@ func (s *splitter) learn(ctx context.Context) error {
 	return nil
 }
 
+func (s *splitter) runSize() int64 {
+	left := s.Budget - s.played
+	size := min(max(left/32, smallRun), largeRun)
+	// A bot that stays away for long needs longer runs, even if they are few.
+	for size < hugeRun && !s.guide.suits(size/poolSize) {
+		size *= 2
+	}
+	return max(min(size, left/2), 1)
+}
+
 func (s *splitter) measure(ctx context.Context) error {
-	budget := s.Budget - s.played
-	size := max(min(max(budget/32, smallRun), largeRun, budget/2), 1)
+	size := s.runSize()
 	for {
 		// Runs end early, and what they leave is worth a last round of shorter ones.
 		left := s.Budget - s.played
 		if left < max(size/2, 1) {
 			return nil
 		}
-		runs := min(max(s.runs/4*2, smallRound), largeRound, max(left/size/2*2, min(left/(size/2+1), 2), 1))
+		runs := min(max(s.runs/2, smallRound), largeRound, max(left/size, 2), left)
+		if runs > 1 {
+			runs -= runs % 2 // so that two cores end together
+		}
 		results, err := s.round(ctx, runs, min(size, left/runs))
 		if err != nil {
 			return err
@@ -116,13 +133,7 @@ func (s *splitter) add(run *SplitResult) {
 	if run.Stranded > 0 {
 		s.stalled++
 	}
-	s.total.Lines.merge(run.Lines)
-	s.total.Score += run.Score
-	s.total.Stranded += run.Stranded
-	for level := range run.Visits {
-		s.total.Visits[level] += run.Visits[level]
-		s.total.Peaks[level] += run.Peaks[level]
-	}
+	s.total.add(run)
 	// Drawing by weight shows a typical loss.
 	if run.Loss != nil && s.lossRandom.Float64()*s.total.Lines.Losses < run.Lines.Losses {
 		s.total.Loss = run.Loss
@@ -151,7 +162,10 @@ func (s *splitter) estimate() Estimate {
 		visits += s.total.Visits[level]
 		excursions += s.total.Peaks[level]
 	}
-	return atLeast(seen.Gain / (unseenLosses * max(visits+worst.Losses, leastTarget)))
+	byLevel := unseenLosses * max(visits+worst.Losses, leastTarget)
+	// No weight is over 1, so the evidence is also at least that of plain play.
+	byCount := gammaQuantile(worst.Losses+1, 1-tail)
+	return atLeast(seen.Gain / min(byLevel, byCount))
 }
 
 func (s *splitter) fill(report *Report) {

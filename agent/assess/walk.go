@@ -46,6 +46,7 @@ type waiter struct {
 // A walk is a [Split] under way.
 type walk struct {
 	*Split
+	rules  tetris.Rules
 	gauge  gauge
 	random *rand.Rand
 	// Copies wait on a stack and go before trunks, so that few are ever waiting.
@@ -64,13 +65,11 @@ func (s *Split) perform(ctx context.Context, bot agent.Bot) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	r := &walk{Split: s, gauge: newGauge(bot.Rules.Size), random: newRandom(s.Seed), lossRandom: newRandom(seed.Derive(s.Seed, "loss"))}
-	r.result.Visits, r.result.Peaks = make([]float64, len(s.Targets)), make([]int64, len(s.Targets))
+	r := &walk{Split: s, rules: bot.Rules, gauge: newGauge(bot.Rules.Size), random: newRandom(s.Seed), lossRandom: newRandom(seed.Derive(s.Seed, "loss"))}
+	r.result = newSplitTotal(len(s.Targets))
 	r.trunks = make([]waiter, s.Lanes)
 	for i := range r.trunks {
-		if r.trunks[i].game, err = tetris.New(bot.Rules, r.random.Uint64()); err != nil {
-			return Result{}, err
-		}
+		r.trunks[i].game = r.newGame()
 	}
 	if _, err := lanes.run(ctx, s.Limit, r.enter, r.moved); err != nil {
 		return Result{}, err
@@ -90,6 +89,13 @@ func (s *Split) perform(ctx context.Context, bot agent.Bot) (Result, error) {
 func newRandom(from uint64) *rand.Rand {
 	stream := seed.Stream(from)
 	return rand.New(&stream)
+}
+
+// newGame deals afresh. Restarting a lost game would begin with the piece that
+// ended it, which is no average piece.
+func (r *walk) newGame() tetris.State {
+	game, _ := tetris.New(r.rules, r.random.Uint64()) // The rules were validated.
+	return game
 }
 
 func (r *walk) open() bool      { return r.result.Pieces < r.Open }
@@ -152,7 +158,9 @@ func (r *walk) moved(game *tetris.State, w *walker, lines int) bool {
 
 	if game.Lost() {
 		r.countLoss(w)
-		game.Restart()
+		if w.trunk {
+			*game = r.newGame()
+		}
 	} else if level > r.Safe {
 		r.reweigh(game, w, r.Targets[level])
 		if w.weight > 0 || w.trunk && r.open() {

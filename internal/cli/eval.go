@@ -65,8 +65,11 @@ func runEval(c *Call) error {
 		var report assess.Report
 		options.EachGame = files.gameWriter(c.Args[i])
 		report, err = evalOne(c, runner, c.Args[i], model, options)
-		// Ctrl-C leaves a report on the work so far.
-		if err == nil || c.Context.Err() != nil && report.Pieces > 0 {
+		partial := err != nil && c.Context.Err() != nil && report.Lines.Low > 0
+		if partial {
+			c.Notef("The result for %s covers only the work that was finished.", text.Safe(c.Args[i]))
+		}
+		if err == nil || partial {
 			results = append(results, newEvalResult(report, results))
 			if !c.JSON() {
 				printEvalResult(c, results)

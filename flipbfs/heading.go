@@ -56,11 +56,11 @@ func isNumbers(l line) bool {
 	})
 }
 
-// cellsOf returns what would be a line's cells if it were a row, quoted or not.
+// cellsOf returns what would be a line's cells if it were a row.
 func cellsOf(l line) []rune {
 	var cells []rune
 	for _, r := range l.text {
-		if !isSeparator(r) && r != '"' {
+		if !isSeparator(r) {
 			cells = append(cells, fold(r))
 		}
 	}
@@ -99,7 +99,7 @@ func (g *grid) resembles(l line) bool {
 	if !strings.ContainsFunc(written, isSpace) && (len(cells) == g.width || utf8.RuneCountInString(written) == g.width) {
 		return true
 	}
-	if len(cells) == g.width && g.split != sideBySide && len(strings.FieldsFunc(written, isSeparator)) == g.width {
+	if g.resemblesButForOneCell(written) {
 		return true
 	}
 	if 2*known > len(cells) && g.nearWidth(len(cells)) {
@@ -108,6 +108,30 @@ func (g *grid) resembles(l line) bool {
 	// A whole row with a remark after it, or a label before it. Digits at the end are a title's number.
 	return len(cells) > g.width && g.width > 2 &&
 		(g.spellsRow(cells[:g.width]) || g.spellsRow(cells[len(cells)-g.width:]) && !unicode.IsDigit(cells[len(cells)-1]))
+}
+
+// resemblesButForOneCell finds a row with anything at all in a cell's place, such as "NaN,1,0".
+func (g *grid) resemblesButForOneCell(written string) bool {
+	fields := strings.FieldsFunc(written, isSeparator)
+	if g.split == sideBySide {
+		cells := cellsOf(line{text: written})
+		known := slices.DeleteFunc(slices.Clone(cells), func(r rune) bool { return !g.symbols.allows(r) })
+		return len(fields) == 1 && len(known) >= max(g.width-1, 3) && g.symbols.allows(cells[0]) && g.spellsRow(known)
+	}
+	single, known := 0, 0
+	for _, field := range fields {
+		if r, length := utf8.DecodeRuneInString(field); length == len(field) {
+			single++
+			if g.symbols.allows(fold(r)) {
+				known++
+			}
+		}
+	}
+	least := g.width - 1
+	if !strings.ContainsAny(written, ",;\t") {
+		least = max(least, 2) // "Level 1" is a title even above two columns.
+	}
+	return known >= least || single == g.width && len(fields) == g.width
 }
 
 // nearWidth reports whether one slip could give a row so many cells.

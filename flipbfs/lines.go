@@ -97,7 +97,8 @@ func (r *lineReader) next() (line, bool) {
 	}
 	if r.more = r.scanner.Scan(); r.more {
 		part, whole := strings.CutSuffix(r.scanner.Text(), "\n")
-		r.ahead.text, r.ahead.cut = part, !whole
+		// A spreadsheet may quote every cell. Spaces in their place keep the columns.
+		r.ahead.text, r.ahead.cut = strings.ReplaceAll(part, `"`, " "), !whole
 	}
 	return current, ok
 }

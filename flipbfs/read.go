@@ -22,7 +22,7 @@ type Options struct {
 
 // Validate reports options under which no board could be read.
 func (o Options) Validate() error {
-	if o.On != 0 && (isSeparator(o.On) || !unicode.IsGraphic(o.On)) {
+	if o.On != 0 && (isSeparator(o.On) || o.On == '"' || !unicode.IsGraphic(o.On)) {
 		return fmt.Errorf("%q can't be a cell: it is a separator, or can't be seen", o.On)
 	}
 	return Rules{Size: cmp.Or(o.Size, Size{1, 1}), Goal: cmp.Or(o.Goal, Off), Toggle: cmp.Or(o.Toggle, Cross)}.Validate()
@@ -65,6 +65,9 @@ func Read(r io.Reader, options Options) ([]Puzzle, error) {
 	}
 	if len(p.puzzles) == 0 {
 		return nil, place{1, 1}.errorf("the input is empty; a board is rows such as bwwb or 0110")
+	}
+	if options.Size == (Size{}) {
+		warnOfSplitSquares(p.puzzles)
 	}
 	return p.puzzles, nil
 }
@@ -248,6 +251,22 @@ func (p *parser) warnOfSizeLine(next Size) {
 	last := &p.puzzles[len(p.puzzles)-1]
 	if last.Rules.Size.Height == 1 && strings.NewReplacer("#", "1", ".", "0").Replace(last.Board.String()) == fmt.Sprint(next.Width) {
 		last.Warning = "read as a board of one row; if it is the next board's size, put it directly above that board"
+	}
+}
+
+// warnOfSplitSquares covers stray blank lines in a square board, which make it several.
+func warnOfSplitSquares(puzzles []Puzzle) {
+	for first := 0; first < len(puzzles); {
+		width, rows, end := puzzles[first].Rules.Size.Width, 0, first
+		for ; end < len(puzzles) && rows < width && puzzles[end].Rules.Size.Width == width; end++ {
+			rows += puzzles[end].Rules.Size.Height
+		}
+		if rows == width && end-first > 1 {
+			for i := first; i < end; i++ {
+				puzzles[i].Warning = fmt.Sprintf("read as %d boards; if they are one %v board, remove the lines between them or give --size", end-first, Size{width, rows})
+			}
+		}
+		first = end
 	}
 }
 

@@ -43,6 +43,7 @@ func TestFormsOfOneBoard(t *testing.T) {
 		"\xff\xfe" + retyped("b\x00", "w\x00", "\r\x00\n\x00"), "\xfe\xff" + retyped("\x00b", "\x00w", "\x00\n"),
 		must(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewEncoder().String(sample)),
 		"\n \n" + sample + "\n\n", ",,,\n" + retyped("b,", "w,", "\n") + ",,,\n",
+		retyped(`"b",`, `"w",`, "\n"), retyped("１", "０", "\n"),
 		"bwwb/bbwb/bwwb/bwww", " bwwb / bbwb / bwwb / bwww ", retyped("b", "w", "/"), retyped("1,", "0,", "/"),
 	}
 	for _, gap := range []string{" ", "  ", "\t", ",", ";", ", ", " ; ", "\u00a0"} {
@@ -86,6 +87,7 @@ func TestReadings(t *testing.T) {
 		{"3x3\nxox\noxo\nxxx", Options{}, "#.#/.#./###"},
 		{"2 2\n1 0\n0 1", Options{}, "#./.#"},
 		{"1 1\n1 0\n0 1", Options{}, "##/#./.#"},
+		{"Level 1\n1 0\n0 1", Options{}, "#./.#"},
 		{"1\n0", Options{}, "#/."},
 		{"1\nb", Options{}, "#"},
 		{"1 10\n0110011001", Options{}, ".##..##..#"},
@@ -117,6 +119,7 @@ func TestDefaultsAndNotes(t *testing.T) {
 		{"\n" + sample, Options{}, "line 2 either cross  false"},
 		{"ww/ww", Options{Goal: On}, "line 1 on cross  false"},
 		{sample + sample, Options{}, "line 1 either cross  true"},
+		{"110\n\n100\n001", Options{Goal: Either, Toggle: Cross}, "line 1 either cross  true"},
 		{"bbww", Options{Size: Size{4, 1}}, "line 1 either cross  false"},
 		{"10/01", Options{}, "line 1 off cross --on 1 --goal off --toggle cross false"},
 		{"--/--", Options{}, "line 1 off row-column --on + --goal off --toggle row-column false"},
@@ -159,7 +162,10 @@ func TestFaults(t *testing.T) {
 		{sample + "Next\nbwb\nwbw", Options{}, 5, 1, "third symbol"},
 		{"bwwb first row\n" + sample, Options{}, 1, 6, "third symbol"},
 		{"Case 1: bwwb\n" + sample, Options{}, 1, 1, "third symbol"},
-		{`"b","w"` + "\nb,w\nw,w", Options{}, 1, 1, "third symbol"},
+		{"NaN,1,0\n1,0,0\n0,0,1", Options{}, 1, 1, "third symbol"},
+		{"1,#DIV/0!\n1,0", Options{}, 1, 3, "third symbol"},
+		{"about 1 1 0\n1 0 0", Options{}, 1, 1, "third symbol"},
+		{"bw(?)b\nbwwb", Options{}, 1, 3, "third symbol"},
 		{"b,,b\nb,w,b", Options{}, 1, 3, "empty field"},
 		{"b,w,b\n,w,b", Options{}, 2, 1, "empty field"},
 		{"b,w,b\nb,w,,", Options{}, 2, 5, "empty field"},
@@ -218,7 +224,7 @@ func TestMistypedRowIsNeverATitle(t *testing.T) {
 		rows := strings.Split(strings.NewReplacer("#", string(p.on)+gap, ".", string(p.off)+gap).Replace(drawBoard(t, size).String()), "/")
 		row := &rows[rapid.IntRange(0, size.Height-1).Draw(t, "row")]
 		at := rapid.IntRange(0, len(*row)-1).Draw(t, "at")
-		slip := rapid.SampledFrom(strings.Split("|q|7|1|b|o| |,|/|.|:", "|")).Draw(t, "slip")
+		slip := rapid.SampledFrom(strings.Split("|q|7|1|b|o| |,|/|.|:|\"", "|")).Draw(t, "slip")
 		*row = (*row)[:at] + slip + (*row)[at+rapid.IntRange(0, 1).Draw(t, "replaced"):]
 		puzzles, err := Read(strings.NewReader(strings.Join(rows, "\n")), Options{})
 		if err == nil && (len(puzzles) != 1 || puzzles[0].Rules.Size != size) {

@@ -24,6 +24,9 @@ func fold(r rune) rune {
 	if r == '−' || r == '–' { // the Unicode minus, and the dash that word processors put for it
 		return '-'
 	}
+	if '！' <= r && r <= '～' && !isSeparator(r-'！'+'!') { // full width, as East Asian keyboards type
+		r += '!' - '！'
+	}
 	return unicode.ToLower(r)
 }
 

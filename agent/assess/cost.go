@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	defaultWork        = 150e6
+	defaultWork        = 120e6
 	leastDefaultBudget = 100
 	rookieCost         = 2.5 // for each board whose placements it values
 )

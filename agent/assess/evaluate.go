@@ -15,7 +15,7 @@ import (
 type Method string
 
 const (
-	Auto      Method = "auto"      // games if enough of them fit the budget, otherwise splitting
+	Auto      Method = "auto"      // games if they are short or enough fit the budget, otherwise splitting
 	Games     Method = "games"     // play games and count
 	Splitting Method = "splitting" // estimate the rate of losses by following dangerous boards
 )
@@ -27,7 +27,8 @@ type Options struct {
 	// Seed and Purpose choose the games. Each purpose has games of its own; the default is "eval".
 	Seed    uint64
 	Purpose string
-	// Budget is the most pieces to play. With 0 it is [DefaultBudget], and the
+	// Budget is the most pieces to play. With 0 it is [DefaultBudget], or up to
+	// five times that for a given number of Games, and the
 	// evaluation stops early once the interval is within about 5%.
 	Budget int64
 	// Games is how many games to play; 0 leaves it to the method.
@@ -70,8 +71,12 @@ const (
 	fewestGames = 4
 	// A budget that was given is spent on games up to this many.
 	plentyOfGames = 1_000_000
-	// The default budget stretches this far to cover games that are counted and capped.
-	budgetStretch = 4
+	// Games as short as this, in pieces, cost no more than a loss found by splitting.
+	shortGame = 8000
+	// For a given number of games, the default budget grows up to budgetStretch
+	// times to let each play to its cap or, with none, for usualGame pieces.
+	budgetStretch = 5
+	usualGame     = 50_000
 )
 
 // An evaluation is one call of Evaluate.
@@ -127,17 +132,14 @@ func (e *evaluation) settle() error {
 	case needsGames || e.Method == Games:
 		e.Method = Games
 	}
-	asked := float64(cmp.Or(e.Games, defaultGames)) * float64(e.MaxPieces)
 	if e.Budget == 0 {
 		e.Budget = DefaultBudget(e.bot)
-		if e.Games > 0 && asked <= float64(budgetStretch*e.Budget) {
-			e.Budget = max(e.Budget, int64(asked))
-		}
+		asked := float64(e.Games) * float64(cmp.Or(e.MaxPieces, usualGame))
+		e.Budget = max(e.Budget, int64(min(asked, float64(budgetStretch*e.Budget))))
 	}
-	e.Games = cmp.Or(e.Games, defaultGames)
-	e.expected = e.Budget
-	if asked > 0 && asked < float64(e.Budget) {
-		e.expected = int64(asked)
+	e.Games, e.expected = cmp.Or(e.Games, defaultGames), e.Budget
+	if e.MaxPieces > 0 && e.Games <= e.Budget/e.MaxPieces {
+		e.expected = e.Games * e.MaxPieces
 	}
 	return nil
 }
@@ -163,7 +165,7 @@ func (e *evaluation) chooseMethod(ctx context.Context) error {
 	const room = 0.7
 	affordable := lost * float64(e.Budget-e.played) / float64(max(e.played, 1))
 	e.Method, e.chosen = Games, true
-	if affordable < enoughGames {
+	if short := lost > 1 && float64(e.played) < lost*shortGame; !short && affordable < enoughGames {
 		e.Method = Splitting
 	}
 	e.Games = int64(min(room*affordable, plentyOfGames))

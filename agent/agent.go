@@ -15,6 +15,9 @@ type Policy interface {
 	// Choose returns the current piece's move. It returns false if the game is
 	// lost or out of pieces.
 	Choose(*tetris.State) (tetris.Placement, bool)
+	// ChooseAll sets moves[i] to the move that Choose gives for states[i]. The
+	// games must share their rules, and none may be lost or out of pieces.
+	ChooseAll(states []*tetris.State, moves []tetris.Placement)
 }
 
 // Kernel names the code that scores placements on this machine: "avx512",

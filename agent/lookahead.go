@@ -60,9 +60,8 @@ func (l *Lookahead) Choose(state *tetris.State) (tetris.Placement, bool) {
 	return l.tree.choose(state, l.search), true
 }
 
-// ChooseAll sets moves[i] to the move that [Lookahead.Choose] gives for
-// states[i]. The games must share their rules, and none may be lost or out of
-// pieces. At depth 1 it is several times faster than Choose, given 16 games or more.
+// ChooseAll implements [Policy]. At depth 1 it is about twice as fast as
+// Choose, given 16 games or more.
 func (l *Lookahead) ChooseAll(states []*tetris.State, moves []tetris.Placement) {
 	if l.search.Depth > 1 || len(states) == 0 {
 		for i, state := range states {

@@ -44,6 +44,13 @@ func (Rookie) Choose(state *tetris.State) (tetris.Placement, bool) {
 	return choice, true
 }
 
+// ChooseAll implements [Policy].
+func (r Rookie) ChooseAll(states []*tetris.State, moves []tetris.Placement) {
+	for i, state := range states {
+		moves[i], _ = r.Choose(state)
+	}
+}
+
 // A rookieView is a board as rookie sees it. It never clears a row.
 type rookieView struct {
 	locked bitboard.Board

@@ -45,6 +45,7 @@ type tree struct {
 	rules         tetris.Rules
 	known, depth  int
 	dealt         []tetris.Piece // the unseen pieces supposed so far
+	ifDealt       [1]int64       // the best value after those
 	secondChances int
 	levels        [maxDepth]level
 
@@ -195,9 +196,9 @@ func (t *tree) averageTwo(at int, lines []line, best []int64) (survives bool) {
 		lines[i].first = 0
 		sum, safe := int64(0), false
 		for _, t.dealt[0] = range pieces {
-			value := [1]int64{lossValue * lastOdds}
-			safe = t.extend(at, lines[i:i+1], t.dealt[0], value[:]) || safe
-			sum += value[0]
+			t.ifDealt[0] = lossValue * lastOdds
+			safe = t.extend(at, lines[i:i+1], t.dealt[0], t.ifDealt[:]) || safe
+			sum += t.ifDealt[0]
 		}
 		if safe {
 			best[first], survives = max(best[first], sum), true

@@ -79,9 +79,23 @@ var pieceSyntax = regexp.MustCompile(`(?is)block3x3|bar2x4|plus|ring3x3|\d+|.`)
 // the names of the large pieces. An error gives the line and column.
 func (r Rules) ParsePieces(source string) ([]Piece, error) {
 	var pieces []Piece
+	// Whether the field has a piece yet, and where the line's first empty field ends.
+	filled, skipped := false, -1
 	for offset := 0; offset < len(source); {
 		word := pieceSyntax.FindString(source[offset:min(offset+32, len(source))])
-		if strings.TrimFunc(word, separates) != "" {
+		switch {
+		case word == "\n":
+			filled, skipped = false, -1
+		case word == "," || word == ";":
+			if !filled && skipped < 0 {
+				skipped = offset
+			}
+			filled = false
+		case strings.TrimFunc(word, separates) == "":
+		case skipped >= 0:
+			return nil, text.ErrorAt(source, skipped, "a piece is missing before this %s", text.Quote(source[skipped:skipped+1]))
+		default:
+			filled = true
 			piece, err := r.parsePiece(word)
 			if err != nil {
 				return nil, text.ErrorAt(source, offset, "%w", err)

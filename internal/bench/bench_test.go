@@ -1,0 +1,33 @@
+package bench
+
+import (
+	"testing"
+
+	"github.com/flipstack/flipstack/agent"
+)
+
+// A change that alters one of these has changed how the bots play.
+var signatures = map[string]string{
+	"greedy":          "2e9f5e741cffc5f5",
+	"greedy-tall":     "f851b54ae1aa270e",
+	"preview":         "acb949d399fcfe0b",
+	"preview-no-beam": "525fe06d92c0af92",
+	"unseen-bag":      "3efdbd0fb98f2fcd",
+	"wide":            "23759a1372cdc5c6",
+	"rookie":          "ef9d5a99953e51b7",
+}
+
+func TestSignatures(t *testing.T) {
+	for kernel, workerCounts := range map[string][]int{"avx512": {1, 8}, "avx2": {1, 8}, "portable": {3}} {
+		if t.Setenv("FLIPSTACK_KERNEL", kernel); agent.Kernel() != kernel {
+			continue
+		}
+		for _, workers := range workerCounts {
+			for _, c := range Cases() {
+				if got, err := c.Run(t.Context(), workers, 0); err != nil || got.Signature != signatures[c.Name] {
+					t.Errorf("%s on %s with %d workers: %q, %v; want %q", c.Name, kernel, workers, got.Signature, err, signatures[c.Name])
+				}
+			}
+		}
+	}
+}

@@ -53,12 +53,12 @@ func runWatch(c *Call) error {
 	}
 	last, err := show(nil)
 	printOutcome(c, b.header, &last)
-	c.Printf("To keep this game:\n  %s\n", recordCommandLine(c, b.header.Seed, last.Tally().Moves))
+	c.Printf("To keep this game:\n  %s\n", recordCommandLine(c, b.header.Seed, last))
 	return err
 }
 
-// recordCommandLine returns the command that records the watched game up to a move.
-func recordCommandLine(c *Call, seed *uint64, moves int64) string {
+// recordCommandLine returns the command that records the watched game up to its last position.
+func recordCommandLine(c *Call, seed *uint64, last replay.Position) string {
 	model := c.Args[0]
 	if model != stdinPath && strings.HasPrefix(model, "-") {
 		model = "./" + model
@@ -72,7 +72,11 @@ func recordCommandLine(c *Call, seed *uint64, moves int64) string {
 	if seed != nil {
 		words = append(words, "--seed", fmt.Sprint(*seed))
 	}
-	if moves > 0 { // 0 would mean no cap.
+	switch moves := last.Tally().Moves; {
+	case last.IsFlip() || moves == 0: // A puzzle is short, and a cap of 0 is none.
+	case (&replay.Game{Position: last}).End() != replay.Unfinished:
+		words = append(words, "--max-pieces", "0") // A cap would hide how it ended.
+	default:
 		words = append(words, "--max-pieces", fmt.Sprint(moves))
 	}
 	return strings.Join(words, " ")

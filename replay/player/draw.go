@@ -63,7 +63,7 @@ func (c canvas) drawView(v *view, l *layout, keys []binding) {
 		return
 	}
 	c.drawBoard(&v.board, l.grid)
-	c.drawPanel(v, l.panel)
+	c.drawPanel(v, l.panel, l.grid.scale)
 	if v.timeline != nil {
 		c.drawTimeline(v.timeline, l)
 	}
@@ -159,7 +159,7 @@ func (c canvas) drawHelp(keys []binding, width, height int) {
 			c.write(x, y+1+row, "│"+strings.Repeat(" ", inner)+"│", c.accent)
 		}
 		c.write(x, y+len(keys)+3, "╰"+strings.Repeat("─", inner)+"╯", c.accent)
-		c.writeBefore(x+inner, y+len(keys)+3, " any key goes back ", c.faint)
+		c.writeBefore(x+inner, y+len(keys)+3, " any other key goes back ", c.faint)
 		x, y = x+3, y+2
 	}
 	for i, b := range keys {

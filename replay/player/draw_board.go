@@ -31,7 +31,8 @@ func (c canvas) drawTiles(p *picture, g grid) {
 		for x := range size.X {
 			upper, lower := dot(x, 2*y), dot(x, 2*y+1)
 			glyph, style := c.halves(upper, lower, g.scale == 1)
-			if g.scale > 1 && upper == lower {
+			// Under an odd scale, a pattern would show in only a part of each tile.
+			if upper == lower && (g.scale%2 == 0 || g.scale > 1 && upper.fill == empty) {
 				// Of a large empty tile, one character has the dot.
 				x0, y0 := x%g.scale, (2*y-g.top+g.scale)%g.scale
 				if glyph, style = c.whole(upper, x0%2); upper.fill == empty && (x0 != 1 || y0 > 1) {
@@ -60,6 +61,10 @@ func (c canvas) whole(t tile, side int) (string, tcell.Style) {
 	switch {
 	case c.rich && t.fill == empty:
 		return glyph, c.plain.Background(color).Foreground(dotColor)
+	case c.rich && t.fill == ghost:
+		return glyph, c.plain.Background(color).Foreground(c.color(tile{fill: falling, kind: t.kind}))
+	case c.rich && t.fill == fatal:
+		return glyph, c.strong.Background(color)
 	case c.rich:
 		// The same colour behind closes the seams that some fonts leave.
 		return glyph, c.plain.Background(color).Foreground(color)
@@ -108,8 +113,7 @@ func (c canvas) halves(upper, lower tile, tiny bool) (string, tcell.Style) {
 	return string(glyphs[index]), style
 }
 
-// drawMarks draws over a tile that is so many characters wide.
-func (c canvas) drawMarks(t tile, at image.Point, width int) {
+func (c canvas) markStyle(t tile) tcell.Style {
 	style := c.strong
 	switch dark := t.fill <= ghost || t.fill == off; {
 	case c.rich && dark:
@@ -119,6 +123,12 @@ func (c canvas) drawMarks(t tile, at image.Point, width int) {
 	case !dark || t.fill == ghost:
 		style = style.Foreground(c.color(t)).Reverse(true)
 	}
+	return style
+}
+
+// drawMarks draws over a tile that is so many characters wide.
+func (c canvas) drawMarks(t tile, at image.Point, width int) {
+	style := c.markStyle(t)
 	if t.mark != unmarked {
 		c.write(at.X, at.Y, symbol(t.mark), style)
 	}

@@ -73,9 +73,10 @@ func withCommonKeys(bindings ...binding) []binding {
 	)
 }
 
-func viewerKeys(flip bool) []binding {
+// viewerKeys takes what the space bar does now.
+func viewerKeys(flip bool, space string) []binding {
 	keys := withCommonKeys(
-		binding{pause, " p", nil, "Space  p", "pause, or go on", "space", "pause"},
+		binding{pause, " p", nil, "Space  p", "pause, or go on", "space", space},
 		binding{stepForward, ".", special(tcell.KeyRight), "Right  .", "one move forward", "←→", "step"},
 		binding{stepBack, ",", special(tcell.KeyLeft), "Left  ,", "one move back", "", ""},
 		binding{skipForward, "]", special(tcell.KeyPgDn), "PgDn  ]", "100 moves forward", "", ""},
@@ -88,6 +89,7 @@ func viewerKeys(flip bool) []binding {
 		binding{toEnd, "e$", special(tcell.KeyEnd), "End  e", "go to the end", "", ""},
 		binding{toHighest, "h", nil, "h", "go to the highest stack", "h", "highest"},
 		binding{toggleWhy, "wy", nil, "w", "hide or show why", "w", "why"},
+		binding{action: quit, keys: special(tcell.KeyEscape)},
 		binding{name: "Mouse", about: "click or drag on the timeline"},
 	)
 	return slices.DeleteFunc(keys, func(b binding) bool { return flip && b.action == toHighest })
@@ -115,7 +117,7 @@ func tetrisKeys() []binding {
 		binding{left, "a", special(tcell.KeyLeft), "Left  a", "move left", "←→", "move"},
 		binding{right, "d", special(tcell.KeyRight), "Right  d", "move right", "", ""},
 		binding{up, "w", special(tcell.KeyUp), "Up  w", "turn", "↑", "turn"},
-		binding{down, "s", special(tcell.KeyDown), "Down  s", "one row down; lock if it rests", "↓", "down"},
+		binding{down, "s", special(tcell.KeyDown), "Down  s", "one row down; lock if it rests", "↓", "lower"},
 		binding{commit, " ", nil, "Space", "drop and lock", "space", "drop"},
 		binding{pause, "p", nil, "p", "pause, or go on", "p", "pause"},
 	)

@@ -10,6 +10,7 @@ import (
 const (
 	minPanelWidth  = 20
 	whyPanelWidth  = 44 // the least that shows all of the why panel's columns
+	flipPanelWidth = 38 // worth it, to keep the cells of flip apart
 	maxPanelWidth  = 56
 	minPanelHeight = 8
 	maxPanelHeight = 30
@@ -94,7 +95,7 @@ func grids(p *picture, t *theme) []grid {
 }
 
 // arrange draws the board as large as leaves the panel its room. Only to keep
-// a tile two characters wide does it narrow the panel.
+// tiles easy to tell apart does it narrow the panel.
 func arrange(v *view, width, height int, t *theme) layout {
 	l := layout{window: image.Pt(width, height)}
 	below := 1
@@ -105,8 +106,10 @@ func arrange(v *view, width, height int, t *theme) layout {
 	for _, l.grid = range grids(&v.board, t) {
 		board = l.grid.outerSize(v.board.flip)
 		panel := minPanelWidth
-		if l.grid.scale > 2 {
-			panel = whyPanelWidth
+		if v.board.flip && l.grid.scale == 4 {
+			panel = flipPanelWidth
+		} else if l.grid.scale > 2 {
+			panel = whyPanelWidth + 2 // and a margin at each side
 		}
 		l.least = image.Pt(board.X+gutter+panel, max(board.Y, minPanelHeight)+below)
 		if l.fits = l.least.X <= width && l.least.Y <= height; l.fits {
@@ -117,7 +120,7 @@ func arrange(v *view, width, height int, t *theme) layout {
 		return l
 	}
 	used := image.Pt(min(width, board.X+gutter+maxPanelWidth), min(height-below, max(board.Y, maxPanelHeight)))
-	if used.X > board.X+gutter+whyPanelWidth+2 {
+	if used.X >= board.X+gutter+whyPanelWidth+2 {
 		used.X = min(used.X, width-2)
 	}
 	space := min(1, height-below-used.Y) // between the board and the rows below it

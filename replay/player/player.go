@@ -53,11 +53,11 @@ func Watch(ctx context.Context, game replay.Game, w *replay.Writer, options Opti
 	log := &recorder{writer: w}
 	live, err := newLiveTape(game, log)
 	if err != nil {
-		return game.Position, err
+		return game.Position, log.close(replay.Quit, err)
 	}
 	v, err := newViewer(live, options)
 	if err != nil {
-		return game.Position, err
+		return game.Position, log.close(replay.Quit, err)
 	}
 	err = show(ctx, v, options)
 	return live.newest().position, log.close(live.span().end, err)
@@ -66,12 +66,13 @@ func Watch(ctx context.Context, game replay.Game, w *replay.Writer, options Opti
 // Play lets a person play from a position, and returns the last one. If w is
 // not nil, Play adds the moves and closes it.
 func Play(ctx context.Context, start replay.Position, w *replay.Writer, options Options) (replay.Position, error) {
-	m, err := newMatch(start, &recorder{writer: w}, options)
+	log := &recorder{writer: w}
+	m, err := newMatch(start, log, options)
 	if err != nil {
-		return start, err
+		return start, log.close(replay.Quit, err)
 	}
 	err = show(ctx, m.scene(), options)
-	return m.position, m.log.close(m.end(), err)
+	return m.position, log.close(m.end(), err)
 }
 
 // A recorder passes moves to a writer, if there is one.

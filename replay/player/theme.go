@@ -28,9 +28,10 @@ const (
 	dotColor      = tcell.Color237
 	wallColor     = tcell.Color60
 	offColor      = tcell.Color238
+	markedColor   = tcell.Color240
 	onColor       = tcell.Color221
 	brightColor   = tcell.Color231
-	fatalColor    = tcell.Color196
+	fatalColor    = tcell.Color160
 )
 
 func newTheme(colors int, ascii bool) *theme {
@@ -73,8 +74,10 @@ var basicColors = [...]tcell.Color{
 // color returns a tile's colour.
 func (t *theme) color(of tile) tcell.Color {
 	switch piece := of.fill == ghost || of.fill == locked || of.fill == falling; {
+	case t.rich && of.fill == empty && of.mark != unmarked:
+		return markedColor
 	case t.rich && of.fill == ghost:
-		return shade(draw.PieceColor(of.kind), 45)
+		return shade(draw.PieceColor(of.kind), 38)
 	case t.rich && of.fill == locked:
 		return shade(draw.PieceColor(of.kind), 90)
 	case t.colors >= 256 && piece:
@@ -102,7 +105,7 @@ func (t *theme) pattern(f fill) string {
 		return [...]string{empty: " .", ghost: "::", locked: "##", falling: "@@", flash: "==", fatal: "XX", off: "..", on: "##"}[f]
 	case f == empty:
 		return " ·"
-	case t.rich:
+	case t.rich && f != ghost && f != fatal:
 		return "██"
 	}
 	return [...]string{ghost: "░░", locked: "██", falling: "▓▓", flash: "══", fatal: "XX", off: "░░", on: "██"}[f]

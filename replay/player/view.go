@@ -90,7 +90,7 @@ func (n *narrator) describe(f *frame) view {
 	}
 	v.facts = []fact{{"Presses", text.Count(tally.Moves)}, {"Optimum", n.optimum}}
 	if f.pressed != 0 {
-		v.facts = append(v.facts, fact{"Pressed", cellName(f.last)})
+		v.facts = append(v.facts, fact{"Last " + symbol(pressedMark), cellName(f.last)})
 	}
 	return v
 }
@@ -101,9 +101,9 @@ func (n *narrator) pressesNeeded(board flipbfs.Board) string {
 	case err != nil || !solution.Solvable:
 		return "impossible"
 	case !solution.Minimal:
-		return fmt.Sprintf("at most %d more", solution.Presses.Count())
+		return fmt.Sprintf("needs at most %d more", solution.Presses.Count())
 	}
-	return fmt.Sprintf("%d more", solution.Presses.Count())
+	return fmt.Sprintf("needs %d more", solution.Presses.Count())
 }
 
 // cellName counts from 1, as the board's labels do.
@@ -131,7 +131,7 @@ func (n *narrator) explain(f *frame, played *replay.Move) *explanation {
 func (v *view) showMove(f *frame, progress float64) {
 	if f.position.IsFlip() {
 		v.board.showPress(&f.position.Flip, f.move.Cell, progress)
-		v.facts = append(v.facts, fact{"Next", cellName(f.move.Cell)})
+		v.facts = append(v.facts, fact{"Next " + symbol(pressMark), cellName(f.move.Cell)})
 	} else {
 		v.board.showFall(&f.position.Tetris, f.move.Placement, progress)
 	}

@@ -68,7 +68,13 @@ func (v *viewer) keys() []binding {
 	if v.asking {
 		return promptKeys()
 	}
-	return viewerKeys(v.tape.frame().position.IsFlip())
+	f, space := v.tape.frame(), "pause"
+	if !f.hasMove {
+		space = "again"
+	} else if v.pace() == still {
+		space = "go on"
+	}
+	return viewerKeys(f.position.IsFlip(), space)
 }
 
 func (v *viewer) pace() pace {

@@ -45,8 +45,10 @@ func (a *flipAdviser) explain(f *frame, played *replay.Move) *explanation {
 	rival := a.candidate(choices[other])
 	e.rival = &rival
 	if chosen.ToGoal == 0 && choices[other].ToGoal == 0 && !a.bot.Optimal {
-		if e.weigh(a.bot.Features, a.bot.Weights); a.bot.Depth > 1 {
-			e.note = "Counted on the best board in sight after each."
+		if e.weigh(a.bot.Features, a.bot.Weights); total(e.shares) == 0 {
+			e.note = "A tie: the board after one press decides, then reading order."
+		} else if a.bot.Depth > 1 {
+			e.note = "Counted on each one's best board in sight."
 		}
 		return e
 	}

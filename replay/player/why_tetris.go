@@ -93,7 +93,7 @@ func (a *tetrisAdviser) compareLines(e *explanation, state *tetris.State, lead f
 	case lead == 0:
 		e.note = "A tie: the first in order is played."
 	case pieces > 1:
-		e.note = fmt.Sprintf("Counted over each one's best line of %d pieces.", pieces)
+		e.note = fmt.Sprintf("Counted over each one's best %d-piece line.", pieces)
 	}
 }
 

@@ -95,7 +95,7 @@ func (w *window) press(key *tcell.EventKey) error {
 	switch {
 	case key.Key() == tcell.KeyCtrlL:
 		w.write(w.screen.Sync)
-	case a == quit:
+	case a == quit && !(w.help && key.Key() == tcell.KeyEscape):
 		w.quit = true
 	case !w.layout.fits:
 	case w.help:

@@ -1,0 +1,147 @@
+package player
+
+import (
+	"image"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/gdamore/tcell/v2"
+)
+
+// The widths of the why panel's columns.
+const (
+	featureWidth = 19
+	valueWidth   = 5
+	leadWidth    = 8
+)
+
+func (c canvas) drawWhy(e *explanation, legend []entry, r image.Rectangle) {
+	x, y := r.Min.X, r.Min.Y
+	c.write(x, y, strings.Repeat("─", r.Dx()), c.faint)
+	if after := c.write(x, y, e.heading+" ", c.accent.Bold(true)); e.search != "" && after+len(e.search)+2 < r.Max.X {
+		c.writeBefore(r.Max.X, y, " "+e.search, c.faint)
+	}
+	if y++; len(legend) > 0 {
+		at := x
+		for _, entry := range legend {
+			if at+len(entry.meaning)+3 <= r.Max.X {
+				at = c.write(c.write(at, y, entry.sample, entry.style)+1, y, entry.meaning, c.plain) + 2
+			}
+		}
+		y++
+	}
+	note := c.wrap(e.note, r.Dx())
+	// The table needs its heading, two shares and the total.
+	if rows := r.Max.Y - y - 2; len(e.shares) > 0 && rows >= 2 {
+		if rows-len(note) < 4 {
+			note = nil
+		}
+		y = c.drawShares(e, e.top(rows-len(note)), image.Rect(x, y, r.Max.X, r.Max.Y))
+	}
+	for i := 0; i < len(note) && y+i < r.Max.Y; i++ {
+		c.write(x, y+i, note[i], c.faint)
+	}
+}
+
+// An entry of the legend shows how the board draws a move.
+type entry struct {
+	sample  string
+	style   tcell.Style
+	meaning string
+}
+
+func (c canvas) legend(v *view, scale int) []entry {
+	sample := func(t tile, meaning string) entry {
+		glyph, style := c.whole(t, 0)
+		switch {
+		case scale > 1 && t.mark != unmarked:
+			return entry{symbol(t.mark), c.markStyle(t), meaning}
+		case scale%2 == 1:
+			glyph, style = c.halves(t, t, scale == 1)
+		}
+		return entry{glyph + glyph, style, meaning}
+	}
+	e, chosen := v.why, tile{fill: empty, mark: pressMark}
+	if !v.board.flip {
+		chosen = tile{fill: ghost, kind: e.chosen.move.Placement.Shape.Piece().Kind()}
+	}
+	switch {
+	case e.isHint:
+		return []entry{sample(tile{fill: empty, mark: hintMark}, "the model's move")}
+	case e.rival != nil:
+		return []entry{sample(chosen, "chosen"), sample(tile{fill: empty, mark: rivalMark}, e.rivalName)}
+	}
+	return nil
+}
+
+// drawShares draws the table, and returns the row after it.
+func (c canvas) drawShares(e *explanation, shares []share, r image.Rectangle) int {
+	x, y := r.Min.X, r.Min.Y
+	nameWidth := min(featureWidth, r.Dx()-leadWidth)
+	leadEnd, withValues := x+nameWidth+leadWidth, r.Dx() >= whyPanelWidth
+	chosenEnd, rivalEnd := x+nameWidth+valueWidth, x+nameWidth+2*valueWidth+1
+	c.write(x, y, "feature", c.faint)
+	if withValues {
+		leadEnd = rivalEnd + leadWidth
+		c.writeBefore(chosenEnd, y, "this", c.faint)
+		c.writeBefore(rivalEnd, y, "other", c.faint)
+	}
+	c.writeBefore(leadEnd, y, "share", c.faint)
+
+	largest := 0.0
+	for _, s := range shares {
+		largest = max(largest, math.Abs(s.lead))
+	}
+	for _, s := range shares {
+		y++
+		style, leadStyle := c.plain, c.good
+		if s.lead == 0 {
+			style, leadStyle = c.faint, c.faint
+		} else if s.lead < 0 {
+			leadStyle = c.bad
+		}
+		c.write(x, y, c.cut(s.name, nameWidth), style)
+		if withValues && s.counted {
+			c.writeBefore(chosenEnd, y, strconv.FormatFloat(s.chosen, 'g', 4, 64), style)
+			c.writeBefore(rivalEnd, y, strconv.FormatFloat(s.rival, 'g', 4, 64), style)
+		}
+		c.writeBefore(leadEnd, y, signed(s.lead, largest), leadStyle)
+		if room := r.Max.X - leadEnd - 1; room > 0 && s.lead != 0 {
+			c.write(leadEnd+1, y, c.bar(s.lead/largest*float64(room)), leadStyle)
+		}
+	}
+	c.write(x, y+1, "lead", c.strong)
+	c.writeBefore(leadEnd, y+1, signed(total(shares), largest), c.strong)
+	return y + 2
+}
+
+// signed writes a share with the decimals that suit the largest of its table.
+func signed(lead, largest float64) string {
+	var s string
+	switch {
+	case lead == 0:
+		return "0"
+	case largest >= 1e5 || largest < 0.01:
+		s = strconv.FormatFloat(lead, 'e', 0, 64)
+	default:
+		s = strconv.FormatFloat(lead, 'f', min(4, max(0, 2-int(math.Floor(math.Log10(largest))))), 64)
+	}
+	if lead > 0 {
+		return "+" + s
+	}
+	return s
+}
+
+// bar draws a length. Without colour, its characters tell its sign.
+func (c canvas) bar(length float64) string {
+	switch size := math.Abs(length); {
+	case c.rich:
+		halves := max(1, int(2*size+0.5))
+		return strings.Repeat("━", halves/2) + strings.Repeat("╸", halves%2)
+	case length < 0:
+		return strings.Repeat("-", int(math.Ceil(size)))
+	default:
+		return strings.Repeat("+", int(math.Ceil(size)))
+	}
+}

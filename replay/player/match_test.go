@@ -1,0 +1,222 @@
+package player
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gdamore/tcell/v2"
+
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/replay"
+)
+
+// A sitting is a session of a person's game that is being recorded.
+type sitting struct {
+	*session
+	match *match
+	file  bytes.Buffer
+}
+
+func playing(t testing.TB, start replay.Position, options Options) *sitting {
+	s := new(sitting)
+	options.ASCII = true
+	s.match = must(newMatch(start, &recorder{writer: must(replay.NewWriter(&s.file, replay.Header{Start: start}))}, options))
+	s.session = newSession(t, s.match.scene(), 0, options)
+	return s
+}
+
+func (s *sitting) save() *replay.Reader {
+	check(s, s.match.log.close(s.match.end(), nil))
+	return open(s, s.file.Bytes())
+}
+
+func (s *sitting) showsTiles(want string) {
+	s.Helper()
+	if got := s.tiles(); got != want {
+		s.Fatalf("the board is %s, want %s\n%s", got, want, s.text())
+	}
+}
+
+// startWith is a position whose first piece is given.
+func startWith(rules tetris.Rules, rows string, piece tetris.Piece) replay.Position {
+	state := must(tetris.Scripted(rules, must(tetris.ParseBoard(rules.Size, rows)), tetris.Tally{}, piece))
+	state.Reseed(1)
+	return replay.Position{Tetris: state}
+}
+
+func TestASlideUnderAnOverhangIsPlayedSavedAndShownAgain(t *testing.T) {
+	s := playing(t, startWith(rulesOf(tetris.Wide, 8, 7, 0), "###...../......../.......#", tetris.O), Options{})
+	s.wait(slowestFall + frameTime)
+	s.showsTiles("......../......../....@@../....@@../###...../....::../....::.#")
+	s.typeKeys("sssaaaa")
+	s.showsTiles("......../......../......../......../###...../@@....../@@.....#")
+	s.wait(slowestFall + frameTime)
+	s.shows("Moves 1")
+
+	again := replaying(t, s.save(), 0, Options{ASCII: true, Speed: 0.5})
+	var seen []string
+	for ; again.pace() != still; again.wait(frameTime) {
+		seen = append(seen, again.tiles()[4*9:])
+	}
+	if !slices.Contains(seen, "###...../:@@...../:@@....#") || again.tiles()[4*9:] != "###...../##....../##.....#" {
+		t.Errorf("the slide looked like\n%s", strings.Join(slices.Compact(seen), "\n"))
+	}
+}
+
+func TestRandomKeysMakeReplaysThatVerifyAndSeek(t *testing.T) {
+	slides := 0
+	for seed := range uint64(80) {
+		rules := rulesOf(tetris.Wide, 12, 16, int(seed%3))
+		switch seed % 4 {
+		case 0:
+			rules = rulesOf(tetris.Standard, 7, 12, 1)
+		case 1:
+			rules.Randomizer = tetris.AllShapes
+		}
+		random := rand.New(rand.NewPCG(seed, 0))
+		s := playing(t, replay.Position{Tetris: must(tetris.New(rules, seed))}, Options{})
+		positions := []replay.Position{s.match.position}
+		for !s.match.over() {
+			keys := []action{left, left, right, right, up, down, down, down, nothing}
+			a := keys[random.IntN(len(keys))]
+			if m := s.scene.(*tetrisMatch); m.falling == m.landing() && random.IntN(4) > 0 {
+				a = keys[random.IntN(4)] // A resting piece mostly tries to slide.
+			}
+			if a != nothing {
+				check(t, s.scene.do(a, 0))
+			} else if s.pace() != still {
+				check(t, s.scene.advance(slowestFall/2))
+			}
+			if s.match.number() == int64(len(positions)) {
+				positions = append(positions, s.match.position)
+			}
+		}
+		s.wait(time.Second)
+		s.shows("Game over:")
+
+		r := s.save()
+		if r.Summary().End != replay.Lost || r.Summary().Moves != int64(len(positions)-1) {
+			t.Fatalf("seed %d: %d moves were saved as %+v", seed, len(positions)-1, r.Summary())
+		}
+		for _, move := range random.Perm(len(positions)) {
+			check(t, r.SeekTo(int64(move)))
+			if got, want := fingerprint(r.Position()), fingerprint(&positions[move]); got != want {
+				t.Fatalf("seed %d, move %d: sought %s, played %s", seed, move, got, want)
+			}
+			if next, err := r.Next(); err == nil && underAnOverhang(positions[move].Tetris.Board(), next.Placement) {
+				slides++
+			}
+		}
+	}
+	if slides < 20 {
+		t.Errorf("only %d pieces slid under an overhang", slides)
+	}
+}
+
+func underAnOverhang(board *tetris.Board, p tetris.Placement) bool {
+	for column := range p.Shape.Width() {
+		if board.Height(p.Column+column) > p.Row+p.Shape.Height() {
+			return true
+		}
+	}
+	return false
+}
+
+func TestUnderTheStandardRulesAPieceIsAimedAndDropped(t *testing.T) {
+	s := playing(t, startWith(rulesOf(tetris.Standard, 6, 5, 0), "##..../....../..####", tetris.O), Options{})
+	s.wait(time.Hour)
+	s.showsTiles("....../....../##::../..::../..####")
+	s.typeKeys("ss")
+	s.showsTiles("....../....../##@@../..@@../..####")
+	// It goes over the overhang, never under.
+	s.key(tcell.KeyLeft)
+	s.showsTiles(".@@.../.@@.../##..../....../..####")
+	s.typeKeys(" ")
+	s.shows("Moves 1", "Stack 5")
+	s.typeKeys("aaaa ")
+	s.shows("Game over:", "Press q to leave")
+	if s.typeKeys("  "); s.save().Summary() != (replay.Summary{Tally: tetris.Tally{Moves: 2}, End: replay.Lost, Highest: 5, HighestAt: 1}) {
+		t.Errorf("saved %+v", open(t, s.file.Bytes()).Summary())
+	}
+}
+
+func TestAPersonsRowsFlash(t *testing.T) {
+	s := playing(t, startWith(rulesOf(tetris.Standard, 4, 4, 0), "#..#", tetris.O), Options{Bell: true})
+	s.typeKeys(" ")
+	s.showsTiles("..../..../.##./====")
+	s.wait(time.Second)
+	if s.shows("Lines 1", "Score 100"); !strings.HasSuffix(s.tiles(), "##.") || s.fake.beeps != 1 {
+		t.Errorf("%d bells, and then\n%s", s.fake.beeps, s.text())
+	}
+}
+
+func TestGravityWaitsForAPauseAHintTheHelpAndALargerWindow(t *testing.T) {
+	rules := rulesOf(tetris.Wide, 15, 20, 1)
+	for _, keys := range []string{"p", "h", "?", "resize"} {
+		s := playing(t, startWith(rules, "", tetris.T), Options{Model: tetrisModel("rookie", rules)})
+		if keys == "resize" {
+			s.resize(20, 5)
+			s.typeKeys("  ")
+		} else {
+			s.typeKeys(keys)
+		}
+		if s.wait(time.Hour); s.scene.(*tetrisMatch).falling != s.match.position.Tetris.Spawn() || s.match.number() > 0 {
+			t.Errorf("the game went on after %s", keys)
+		}
+		if s.resize(80, 24); keys != "resize" {
+			s.typeKeys(keys)
+		}
+		s.wait(time.Hour)
+		s.shows("Game over:")
+	}
+}
+
+func TestAHintMarksTheModelsMove(t *testing.T) {
+	rules := rulesOf(tetris.Standard, 6, 6, 0)
+	s := playing(t, startWith(rules, "####../####..", tetris.O), Options{Model: tetrisModel("dellacherie", rules)})
+	s.lacks("<>")
+	s.typeKeys("h")
+	s.showsTiles("....../....../..::../..::../####>>/####>>")
+	s.shows("eroded_cells 8")
+	s.typeKeys("dd ")
+	s.wait(time.Second)
+	s.lacks("<>")
+	s.typeKeys("t ")
+	s.shows("the model's move")
+
+	s = playing(t, startWith(rules, "", tetris.O), Options{})
+	s.typeKeys("h")
+	s.shows("There is no model to ask.")
+}
+
+func TestFlipIsPlayedWithTheMouseOrTheKeys(t *testing.T) {
+	model := flipModel(5, 4)
+	rules := model.Flip.Rules
+	presses := []flipbfs.Cell{{Row: 3, Column: 4}, {Row: 0, Column: 1}, {Row: 2, Column: 0}}
+	board := rules.Apply(flipbfs.NewBoard(rules.Size), flipbfs.NewBoard(rules.Size, presses...))
+	for _, window := range [][2]int{{80, 24}, {200, 60}, {40, 12}} {
+		s := playing(t, replay.Position{Flip: replay.Flip{Rules: rules, Board: board}}, Options{Model: model})
+		s.resize(window[0], window[1])
+		s.clickAt(window[0]-1, 0)
+		at := s.layout.grid.middle(presses[0].Column, presses[0].Row)
+		s.send(tcell.NewEventMouse(at.X, at.Y, tcell.ButtonPrimary, 0))
+		s.clickAt(at.X+1, at.Y) // The same press, dragged.
+		s.shows("Presses 1", "needs 2 more")
+
+		s.typeKeys("ddddwwwwwwaaa  h") // A second press undoes the first.
+		s.shows("Presses 3", "needs 2 more")
+		if v := s.scene.view(); v.why.chosen.move.Cell != presses[1] {
+			t.Errorf("the hint is %v", v.why.chosen.move.Cell)
+		}
+		s.typeKeys(" ass\r ")
+		s.shows("Solved in 5 presses")
+		if summary := s.save().Summary(); summary.Moves != 5 || summary.End != replay.Solved {
+			t.Errorf("saved %+v", summary)
+		}
+	}
+}

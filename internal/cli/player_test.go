@@ -120,6 +120,7 @@ func TestTmuxReplayTakesKeysAndFollowsAResize(t *testing.T) {
 	p.keys("g", "3", "0", "0", "Enter", "?")
 	p.await(`go to the highest stack`)
 	p.keys("x")
+	p.await(`landing_height`)
 	p.tmux("resize-window", "-x", "30", "-y", "8")
 	p.await(`too small`)
 	p.tmux("resize-window", "-x", "120", "-y", "50")

@@ -120,7 +120,7 @@ func arrange(v *view, width, height int, t *theme) layout {
 		return l
 	}
 	used := image.Pt(min(width, board.X+gutter+maxPanelWidth), min(height-below, max(board.Y, maxPanelHeight)))
-	if used.X >= board.X+gutter+whyPanelWidth+2 {
+	if used.X >= board.X+gutter+whyPanelWidth+2 || v.board.flip && used.X >= l.least.X+2 {
 		used.X = min(used.X, width-2)
 	}
 	space := min(1, height-below-used.Y) // between the board and the rows below it

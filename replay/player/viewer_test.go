@@ -93,6 +93,11 @@ func TestHelpListsTheKeysAndHoldsTheGame(t *testing.T) {
 	if s.shows("Moves 0"); s.quit {
 		t.Error("leaving the help quit")
 	}
+	s.typeKeys("?")
+	s.resize(10, 5)
+	s.typeKeys("x")
+	s.resize(80, 24)
+	s.lacks("one move back")
 }
 
 func TestAPieceTurnsSlidesAndFallsAndItsRowFlashes(t *testing.T) {

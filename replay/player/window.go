@@ -97,9 +97,9 @@ func (w *window) press(key *tcell.EventKey) error {
 		w.write(w.screen.Sync)
 	case a == quit && !(w.help && key.Key() == tcell.KeyEscape):
 		w.quit = true
-	case !w.layout.fits:
 	case w.help:
 		w.help = false
+	case !w.layout.fits:
 	case a == showHelp:
 		w.help = true
 	default:

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/flipstack/flipstack/agent"
@@ -89,9 +90,9 @@ func (t *tetrisTraining) describe() string {
 
 // describeFeatureSet counts features, and names their set if they are one.
 func describeFeatureSet(features feature.Set) string {
-	count, list := text.Plural(len(features), "feature"), strings.Join(features.Names(), ",")
+	count, list := text.Plural(len(features), "feature"), slices.Sorted(slices.Values(features.Names()))
 	for name, members := range feature.NamedSets() {
-		if strings.Join(members, ",") == list {
+		if slices.Equal(slices.Sorted(slices.Values(members)), list) {
 			return fmt.Sprintf("%s (%s)", count, name)
 		}
 	}

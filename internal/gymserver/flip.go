@@ -86,7 +86,7 @@ func flipFeatures(meter *flipbot.Meter, actions, features int) flipArray {
 		for action := range actions {
 			if after, legal := v.env.After(action); legal {
 				for i, value := range meter.Append(values, after) {
-					putFloat32(part, action*features+i, value)
+					putFloat32(part, action*features+i, float32(value))
 				}
 			}
 		}

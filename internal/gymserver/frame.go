@@ -3,7 +3,10 @@ package gymserver
 import (
 	"encoding/binary"
 	"math"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/flipstack/flipstack/env"
 )
@@ -43,6 +46,8 @@ type layout struct {
 	Values int `msgpack:"values,omitempty"`
 
 	bytes int
+	// parallel says that the parts are slow to write, and safe to write at once.
+	parallel bool
 }
 
 func newLayout(name, role string, of element, shape ...int) layout {
@@ -77,13 +82,44 @@ func fill[O, B any](f frame, arrays []array[O, B], views []view[O, B]) frame {
 	for _, a := range arrays {
 		size := a.bytes * len(views)
 		data := slices.Grow(f[a.Name][:0], size)[:size]
-		clear(data)
-		for i := range views {
-			a.write(data[i*a.bytes:][:a.bytes], &views[i])
+		write := func(i int) {
+			part := data[i*a.bytes:][:a.bytes]
+			clear(part)
+			a.write(part, &views[i])
+		}
+		if a.parallel {
+			share(len(views), write)
+		} else {
+			for i := range views {
+				write(i)
+			}
 		}
 		f[a.Name] = data
 	}
 	return f
+}
+
+// share calls do for each number below n, on as many cores as pay for waking.
+func share(n int, do func(int)) {
+	const batch, leastEach = 8, 64
+	var taken atomic.Int64
+	work := func() {
+		for {
+			start := int(taken.Add(batch)) - batch
+			if start >= n {
+				return
+			}
+			for i := start; i < min(start+batch, n); i++ {
+				do(i)
+			}
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), n/leastEach) - 1 {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
 }
 
 func flag[O, B any](name, role string, get func(*view[O, B]) bool) array[O, B] {
@@ -116,8 +152,8 @@ func commonArrays[O, B any](actions int) []array[O, B] {
 func putInt64(part []byte, n int64) { binary.LittleEndian.PutUint64(part, uint64(n)) }
 
 // putFloat32 sets element i.
-func putFloat32(part []byte, i int, x float64) {
-	binary.LittleEndian.PutUint32(part[4*i:], math.Float32bits(float32(x)))
+func putFloat32(part []byte, i int, x float32) {
+	binary.LittleEndian.PutUint32(part[4*i:], math.Float32bits(x))
 }
 
 func oneIf(b bool) byte {

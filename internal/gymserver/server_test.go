@@ -69,11 +69,11 @@ func decodeReplies(stream []byte) (replies []anyReply) {
 
 func TestFramesHoldWhatTheEnvironmentGives(t *testing.T) {
 	rules := tetris.Rules{Name: tetris.Standard, Size: tetris.Size{Width: 5, Height: 7}, Randomizer: tetris.Bag, Preview: 1}
-	features := must(feature.Builtin().Select("full"))
+	features := feature.Builtin()
 	twin := must(env.NewTetris(rules, env.TetrisOptions{}))
 	twin.Reset(9)
 	requests := encode(
-		opening("Tetris", message{"size": "5x7", "randomizer": "bag", "preview": 1, "features": "full", "num_envs": 2}),
+		opening("Tetris", message{"size": "5x7", "randomizer": "bag", "preview": 1, "features": strings.Join(features.Names(), ","), "num_envs": 2}),
 		message{"op": "reset", "seeds": []any{nil, 9}})
 	for !twin.Observe().Terminated {
 		frame := must(converse(requests))
@@ -106,6 +106,20 @@ func TestFramesHoldWhatTheEnvironmentGives(t *testing.T) {
 		if twin.Step(action).Info.Illegal {
 			t.Fatalf("the mask offers action %d", action)
 		}
+	}
+}
+
+func TestAVectorThatIsSharedBetweenCoresEqualsSingleGames(t *testing.T) {
+	const games = 131
+	together := must(converse(encode(
+		opening("tetris", message{"features": "dt", "num_envs": games}), message{"op": "step", "actions": make([]int, games)})))
+	var alone []byte
+	for seed := range games {
+		alone = append(alone, must(converse(encode(opening("tetris", message{"features": "dt"}),
+			message{"op": "reset", "seeds": []int{seed}}, message{"op": "step", "actions": []int{0}})))[2].Frame["features"]...)
+	}
+	if len(alone) == 0 || !bytes.Equal(together[1].Frame["features"], alone) {
+		t.Error("the features differ")
 	}
 }
 

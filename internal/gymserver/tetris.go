@@ -81,19 +81,25 @@ func openPlacements(request tetrisRequest, rules tetris.Rules, options env.Tetri
 }
 
 func tetrisFeatures(features feature.Set, actions int) array[env.TetrisObservation, tetris.Board] {
-	var outcome feature.Outcome
-	write := func(part []byte, v *view[env.TetrisObservation, tetris.Board]) {
+	// Feature.Value's division would take a quarter of a step's time.
+	scales := make([]float32, len(features))
+	for i, f := range features {
+		scales[i] = 1 / float32(max(f.Divisor, 1))
+	}
+	l := newLayout("features", roleInfo, float32s, actions, len(features))
+	l.parallel = true
+	return array[env.TetrisObservation, tetris.Board]{l, func(part []byte, v *view[env.TetrisObservation, tetris.Board]) {
+		var outcome feature.Outcome
 		e := v.env.(*env.Tetris)
 		for action := range actions {
 			if p, legal := e.Placement(action); legal {
 				outcome.Load(&v.Observation.Board, p)
-				for i := range features {
-					putFloat32(part, action*len(features)+i, features[i].Value(&outcome))
+				for i, scale := range scales {
+					putFloat32(part, action*len(scales)+i, float32(features[i].Measure(&outcome))*scale)
 				}
 			}
 		}
-	}
-	return array[env.TetrisObservation, tetris.Board]{newLayout("features", roleInfo, float32s, actions, len(features)), write}
+	}}
 }
 
 func openKeys(request tetrisRequest, rules tetris.Rules, options env.TetrisOptions, reply openReply) (session, openReply, error) {

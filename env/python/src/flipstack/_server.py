@@ -42,14 +42,15 @@ class _Process:
     def __init__(self, binary: str, timeout: float) -> None:
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 (end closes it)
         try:
-            # In a session of its own, it is spared the Ctrl-C that is meant for Python.
+            # In a process group of its own, it is spared the Ctrl-C that is meant for Python.
             self._popen = subprocess.Popen(
                 [binary, "serve"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._complaints,
                 bufsize=0,
-                start_new_session=True,
+                process_group=0,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         except OSError as error:
             self._complaints.close()

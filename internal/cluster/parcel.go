@@ -1,0 +1,104 @@
+package cluster
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+
+	"github.com/flipstack/flipstack/agent/assess"
+)
+
+// parcelFormat must rise when a task or a result changes its meaning in a way
+// that the signature doesn't show.
+const parcelFormat = 1
+
+// A parcel is the input of one activity: some tasks, and how they must be played.
+// Its output is the list of their results.
+type parcel struct {
+	playing
+	// Tasks stay encoded until a worker has compared the rest with its own.
+	Tasks []json.RawMessage `json:"tasks"`
+
+	first int // the index of the first task in its batch
+	size  int // of the tasks, in bytes
+}
+
+// Sizes of parcels, in the units of [assess.Task.Work].
+const (
+	workPerSecond = 8e6
+	mostWork      = 2 * workPerSecond
+	// tailWork is as small as parcels get so that cores end together.
+	tailWork = workPerSecond / 4
+	// leastWork takes about as long as sending it does.
+	leastWork = workPerSecond / 50
+)
+
+// Temporal refuses a payload past 2 MB, and results can be four times the size
+// of their tasks. A splitting run that brings back a loss may add 200 KB.
+const (
+	mostParcelBytes = 256 << 10
+	lossBytes       = 40 << 10
+)
+
+// pack puts consecutive tasks into parcels for so many cores. It never changes a task.
+func pack(tasks []assess.Task, cores int, how playing) ([]parcel, error) {
+	works, left := make([]float64, len(tasks)), 0.0
+	for i, task := range tasks {
+		works[i] = task.Work()
+		left += works[i]
+	}
+	var parcels []parcel
+	var share, room float64
+	var load int
+	for i, task := range tasks {
+		encoded, err := json.Marshal(task)
+		if err != nil {
+			return nil, fmt.Errorf("a task can't be sent: %w", err)
+		}
+		weight := len(encoded)
+		if task.Split != nil && task.Split.FindLoss {
+			weight += lossBytes
+		}
+		if i == 0 || works[i]/2 > room || load+weight > mostParcelBytes {
+			if len(parcels)%cores == 0 {
+				share, room = shareOf(left/float64(cores)), 0
+			}
+			// What one parcel has too little or too much goes to the next.
+			room, load = share+math.Max(math.Min(room, share/2), -share/2), 0
+			parcels = append(parcels, parcel{playing: how, first: i})
+		}
+		last := &parcels[len(parcels)-1]
+		last.Tasks, last.size = append(last.Tasks, encoded), last.size+len(encoded)
+		room, left, load = room-works[i], left-works[i], load+weight
+	}
+	return parcels, nil
+}
+
+// shareOf says how much each core gets next of the work that is left for it: half,
+// so that the last parcels are short and a slow machine holds nobody up for long.
+func shareOf(left float64) float64 {
+	if left < 2*tailWork {
+		return max(left, leastWork)
+	}
+	return min(left/2, mostWork)
+}
+
+// unpack returns the parcel's tasks, or why a worker that plays in the given way refuses them.
+func (p parcel) unpack(own playing) ([]assess.Task, error) {
+	if p.Format != own.Format || p.Signature != own.Signature {
+		return nil, fmt.Errorf("it would play differently: it is %v, and the coordinator is %v; install the same version on both", own, p.playing)
+	}
+	tasks := make([]assess.Task, len(p.Tasks))
+	for i, encoded := range p.Tasks {
+		decoder := json.NewDecoder(bytes.NewReader(encoded))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&tasks[i]); err != nil {
+			return nil, err
+		}
+		if err := tasks[i].Validate(); err != nil {
+			return nil, err
+		}
+	}
+	return tasks, nil
+}

@@ -1,0 +1,106 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+	"time"
+
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/contrib/envconfig"
+	"go.temporal.io/sdk/log"
+)
+
+// requestTimeout bounds a request, with the SDK's retries of it.
+const requestTimeout = 5 * time.Second
+
+// A server is a connection to Temporal.
+type server struct {
+	settings
+	client client.Client
+}
+
+func dial(ctx context.Context, s settings) (*server, error) {
+	options, err := s.ToClientOptions(envconfig.ToClientOptionsRequest{})
+	if err != nil {
+		return nil, s.withoutKey(err)
+	}
+	// The SDK would log every retry. What a user must know is said in our own words.
+	options.Logger = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
+	options.ConnectionOptions.GetSystemInfoTimeout = requestTimeout
+	connection, err := client.DialContext(ctx, options)
+	if err != nil {
+		return nil, s.explain(ctx, err)
+	}
+	return &server{s, connection}, nil
+}
+
+// explain words a failed request for the user.
+func (s settings) explain(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if _, ok := errors.AsType[*serviceerror.NamespaceNotFound](err); ok {
+		return fmt.Errorf("the Temporal server at %s has no namespace %q; check --namespace", s.Address, s.Namespace)
+	}
+	reason := strings.TrimPrefix(s.withoutKey(err).Error(), "failed reaching server: ")
+	if isOutage(err) {
+		return fmt.Errorf("can't reach a Temporal server at %s; check that it is running, the address and the TLS settings (%s)", s.Address, reason)
+	}
+	return fmt.Errorf("the Temporal server at %s refused the request: %s", s.Address, reason)
+}
+
+// isOutage reports whether a request failed for want of an answer.
+func isOutage(err error) bool {
+	_, unavailable := errors.AsType[*serviceerror.Unavailable](err)
+	_, late := errors.AsType[*serviceerror.DeadlineExceeded](err)
+	return unavailable || late || errors.Is(err, context.DeadlineExceeded)
+}
+
+// withoutKey guards against a server or a proxy that quotes the key it was sent.
+func (s settings) withoutKey(err error) error {
+	if s.APIKey == "" {
+		return err
+	}
+	return errors.New(strings.ReplaceAll(err.Error(), s.APIKey, "[API key]"))
+}
+
+// A census is what the server knows of a queue's workers. It remembers a killed
+// one for some minutes, so the counts are advice and no proof of life.
+type census struct {
+	workers, cores int
+	lastPoll       time.Time // by the server's clock
+}
+
+func (s *server) census(ctx context.Context) (c census, err error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	queue, err := s.client.DescribeTaskQueue(ctx, s.queue, enums.TASK_QUEUE_TYPE_ACTIVITY)
+	for _, poller := range queue.GetPollers() {
+		c.workers++
+		c.cores += coresOf(poller.GetIdentity())
+		if at := poller.GetLastAccessTime().AsTime(); at.After(c.lastPoll) {
+			c.lastPoll = at
+		}
+	}
+	return c, err
+}
+
+// A worker's identity is all that the server shows of it, so it tells its cores there.
+const identityFormat = "%s cores=%d"
+
+func workerName() string {
+	host, _ := os.Hostname() // The name is only for people.
+	return fmt.Sprintf("%d@%s", os.Getpid(), strings.ReplaceAll(host, " ", "-"))
+}
+
+func coresOf(identity string) (cores int) {
+	const most = 4096
+	fmt.Sscanf(identity, identityFormat, new(string), &cores)
+	return min(max(cores, 1), most)
+}

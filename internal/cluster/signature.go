@@ -1,0 +1,125 @@
+package cluster
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/flipstack/flipstack/agent"
+	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/agent/feature"
+	"github.com/flipstack/flipstack/agent/flipbot"
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/cli"
+)
+
+// playing says how a build plays. Builds that agree on Format and Signature can
+// work together; Version is only for messages.
+type playing struct {
+	Format    int    `json:"format"`
+	Signature string `json:"signature"`
+	Version   string `json:"version"`
+}
+
+func (p playing) String() string {
+	return fmt.Sprintf("version %s (signature %s, task format %d)", p.Version, p.Signature, p.Format)
+}
+
+func ownPlaying() (playing, error) {
+	signature, err := sign(feature.Builtin())
+	if err != nil {
+		return playing{}, fmt.Errorf("playing the games of the signature: %w", err)
+	}
+	return playing{parcelFormat, signature, cli.Version()}, nil
+}
+
+// sign hashes some short tasks and their results. Between them they use every
+// kind of task, rule set, randomizer, search, policy and feature.
+func sign(features feature.Set) (string, error) {
+	tasks, err := tetrisProbes(features)
+	if err != nil {
+		return "", err
+	}
+	hash := sha256.New()
+	for _, task := range append(tasks, flipProbes()...) {
+		result, err := task.Perform(context.Background())
+		if err != nil {
+			return "", err
+		}
+		if err := json.NewEncoder(hash).Encode([]any{task, result}); err != nil {
+			return "", err
+		}
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:6]), nil
+}
+
+func tetrisProbes(features feature.Set) (tasks []assess.Task, err error) {
+	sound, err := features.Select("landing_height,holes,row_transitions")
+	if err != nil {
+		return nil, err
+	}
+	short := tetris.DefaultRules(tetris.Standard)
+	short.Size, short.Preview = tetris.Size{Width: 10, Height: 8}, 0
+	plain := agent.Bot{Rules: short, Search: agent.Search{Depth: 1}, Features: sound, Weights: []float64{-1.1, -4.3, -0.7}}
+	wide := tetris.DefaultRules(tetris.Wide)
+
+	bots := []agent.Bot{{Rules: wide, Rookie: true}}
+	for i, randomizer := range []tetris.Randomizer{tetris.Uniform, tetris.Bag, tetris.SZ, tetris.Orientations, tetris.AllShapes} {
+		bot := plain
+		if randomizer == tetris.Orientations || randomizer == tetris.AllShapes {
+			bot.Rules = wide
+		}
+		bot.Rules.Randomizer, bot.Rules.Preview = randomizer, i%3
+		bot.Search = agent.Search{Depth: 2 + i%2, Beam: 2 + i}
+		bots = append(bots, bot)
+	}
+	for i, bot := range bots {
+		game, err := tetris.New(bot.Rules, uint64(i))
+		if err != nil {
+			return nil, err
+		}
+		tasks = append(tasks, assess.Task{Bot: bot, Stretch: &assess.Stretch{Games: []tetris.State{game}, Pieces: 30}})
+	}
+
+	// Among others a rare feature might never decide a move, so each plays alone.
+	for _, f := range features {
+		alone := plain
+		alone.Features, alone.Weights = feature.Set{f}, []float64{1}
+		relay := &assess.Relay{Weights: [][]float64{{-1}, {1}}, Seeds: []uint64{1, 2}, Pieces: 40, Restart: true}
+		tasks = append(tasks, assess.Task{Bot: alone, Relay: relay})
+	}
+	// Together they show a change of scale.
+	all := plain
+	all.Features, all.Weights = features, slices.Repeat([]float64{-1}, len(features))
+	tasks = append(tasks, assess.Task{Bot: all, Relay: &assess.Relay{Weights: [][]float64{all.Weights}, Seeds: []uint64{3}, Pieces: 200, Restart: true}})
+	return append(tasks, splitProbe(plain)), nil
+}
+
+// splitProbe has targets that are powers of two, and so the same on every CPU.
+func splitProbe(bot agent.Bot) assess.Task {
+	const mostLevels = 1000
+	run := &assess.Split{Seed: 1, Open: 1000, Branch: 1500, Limit: 2000, Lanes: 4, Safe: 6, FindLoss: true}
+	task := assess.Task{Bot: bot, Split: run}
+	// The number of levels is the business of assess, which accepts only the right one.
+	for level := 0; level < mostLevels && task.Validate() != nil; level++ {
+		run.Targets = append(run.Targets, math.Ldexp(1, -level/8))
+	}
+	return task
+}
+
+func flipProbes() (tasks []assess.Task) {
+	bots := []flipbot.Bot{{Rules: flipbfs.DefaultRules(), Optimal: true}}
+	for i, name := range flipbot.Names() {
+		bots = append(bots, flipbot.Bot{Rules: flipbfs.DefaultRules(), Depth: 1 + i%2, Features: []string{name}, Weights: []float64{-1}})
+	}
+	for _, bot := range bots {
+		// One, two and three presses from a goal, and two that are arbitrary.
+		boards := []uint64{0x0013, 0xc813, 0xc861, 0x1234, 0xbeef}
+		tasks = append(tasks, assess.Task{Flip: &assess.FlipGames{Bot: bot, Boards: boards, Judge: true}})
+	}
+	return tasks
+}

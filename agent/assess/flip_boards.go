@@ -89,6 +89,17 @@ func (b FlipBoards) Halves(runSeed uint64) (training, heldOut FlipBoards) {
 // 65,536 solvable ones.
 func (b FlipBoards) Listed() int { return len(b.listed) }
 
+// defaultSample depends on the rules alone, so that compared bots play the same boards.
+func (b FlipBoards) defaultSample() int {
+	if b.listed != nil {
+		return len(b.listed)
+	}
+	// Each dimension of the null space doubles the solver's work.
+	const cheapNullity = 14
+	nullity := b.rules.Size.Cells() - len(b.basis)
+	return max(10_000>>max(nullity-cheapNullity, 0), 100)
+}
+
 // Sample draws n boards evenly. From boards that are [FlipBoards.Listed] it
 // draws none twice, and so gives no more than there are.
 func (b FlipBoards) Sample(n int, from uint64) []uint64 {

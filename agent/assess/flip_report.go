@@ -14,15 +14,14 @@ import (
 // MaxFlipBoards is the most boards that [EvaluateFlip] plays.
 const MaxFlipBoards = 10_000_000
 
-const defaultFlipSample = 10_000
-
 // FlipOptions steer [EvaluateFlip].
 type FlipOptions struct {
 	Seed uint64
 	// HeldOut keeps to the boards that a training run with this Seed never sees.
 	HeldOut bool
 	// Boards is the most to play. If 0, it is all of them where the rules have at
-	// most 65,536 solvable boards, and otherwise 10,000.
+	// most 65,536 solvable boards, and otherwise 10,000, or as few as 100
+	// where finding the optimum is slow.
 	Boards int
 	// Progress, if set, is told of the boards played, from one goroutine at a time.
 	Progress func(played, most int64)
@@ -68,7 +67,7 @@ func EvaluateFlip(ctx context.Context, runner Runner, bot flipbot.Bot, options F
 	if options.HeldOut {
 		_, source = source.Halves(options.Seed)
 	}
-	boards := source.Sample(cmp.Or(options.Boards, source.Listed(), defaultFlipSample), seed.Derive(options.Seed, "flip eval"))
+	boards := source.Sample(cmp.Or(options.Boards, source.defaultSample()), seed.Derive(options.Seed, "flip eval"))
 
 	var played int64
 	totals, err := FlipGames{Bot: bot, Boards: boards, Judge: true}.share(ctx, runner, func(result Result) {

@@ -90,6 +90,15 @@ func TestEvaluateFlipAgainstTheOptimum(t *testing.T) {
 	}
 }
 
+func TestFlipSampleShrinksWhereSolvingIsSlow(t *testing.T) {
+	for size, want := range map[flipbfs.Size]int{{Width: 4, Height: 4}: 65_536, {Width: 7, Height: 9}: 10_000, {Width: 3, Height: 21}: 100} {
+		boards, _ := SolvableFlipBoards(flipbfs.Rules{Size: size, Goal: flipbfs.Off, Toggle: flipbfs.RowColumn})
+		if got := boards.defaultSample(); got != want {
+			t.Errorf("%v: %d boards, want %d", size, got, want)
+		}
+	}
+}
+
 func TestWilsonInterval(t *testing.T) {
 	if got := wilson(0.5, 100); math.Abs(got.Low-0.4038) > 1e-4 || math.Abs(got.High-0.5962) > 1e-4 {
 		t.Errorf("50 of 100: got %+v", got)

@@ -34,15 +34,17 @@ const (
 	firstHeight = 5
 	spawnRows   = 3 // more under the wide rules, where pieces appear on the board
 
-	// A row more makes losses about four times as rare, and some 8 must remain.
-	riseLosses = 32
-	fallLosses        = 3
+	// A row more makes losses three to six times as rare. Few will do: noise
+	// averages out over candidates, but the bias of too low a board does not.
+	riseLosses = 10
+	fallLosses = 1
 )
 
-// DefaultBudget returns a number of pieces that trains a good bot in about a
-// minute on two recent cores. It depends on the goal alone, not on the machine.
+// DefaultBudget returns a number of pieces that trains a good bot in well
+// under a minute on two recent cores. It depends on the goal alone, not on
+// the machine.
 func (g TetrisGoal) DefaultBudget() int64 {
-	const work, least, most = 700e6, 100_000, 200e6
+	const work, least, most = 300e6, 100_000, 200e6
 	budget := int64(min(max(work/assess.Cost(g.Bot(nil)), least), most))
 	unit := int64(1)
 	for budget/unit >= 100 {

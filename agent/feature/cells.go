@@ -4,11 +4,14 @@ import "github.com/flipstack/flipstack/internal/bitboard"
 
 // Features that count cells: transitions and wells.
 
-func rowTransitions(o *Outcome) int {
+func rowTransitions(o *Outcome) int { return o.transitions(^bitboard.Column(0)) }
+
+// transitions counts the changes between filled and empty along some rows.
+func (o *Outcome) transitions(rows bitboard.Column) int {
 	columns := o.after.Walled()
 	sum, left := 0, columns[0]
 	for _, c := range columns[1:] {
-		sum += (left ^ c).Count()
+		sum += ((left ^ c) & rows).Count()
 		left = c
 	}
 	return sum

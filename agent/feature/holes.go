@@ -26,16 +26,41 @@ func columnsWithHoles(o *Outcome) int {
 	return sum
 }
 
-// lids returns the rows with a filled cell over a hole in one of the given rows.
-func (o *Outcome) lids(rows bitboard.Column) bitboard.Column {
-	var lids bitboard.Column
+func topHoleHeight(o *Outcome) int { return o.holeRows.Height() }
+
+func topHoles(o *Outcome) int {
+	sum := 0
 	for _, c := range o.after.Columns() {
-		lids |= c & (c.Holes() & rows).Over()
+		sum += oneIf(c.Holes()&o.holeRows.Top() != 0)
 	}
-	return lids
+	return sum
 }
 
-// emptyCells counts the empty cells in some rows.
+func buriedRows(o *Outcome) int {
+	var rows bitboard.Column
+	for _, c := range o.after.Columns() {
+		rows |= (c & o.holeRows).Holes() &^ c
+	}
+	return rows.Count()
+}
+
+// rowsOver returns the rows with a filled cell over a hole in one of the given rows.
+func (o *Outcome) rowsOver(rows bitboard.Column) (over bitboard.Column) {
+	if rows == 0 {
+		return 0
+	}
+	for _, c := range o.after.Columns() {
+		over |= c & (c.Holes() & rows).Over()
+	}
+	return over
+}
+
+func (o *Outcome) coverRows() bitboard.Column { return o.rowsOver(o.holeRows) }
+func (o *Outcome) digRows() bitboard.Column   { return o.rowsOver(o.holeRows.Top()) }
+
+// lid returns the row above the highest hole, or the lowest row if there is no hole.
+func (o *Outcome) lid() bitboard.Column { return bitboard.Cell(o.holeRows.Height()) }
+
 func (o *Outcome) emptyCells(rows bitboard.Column) int {
 	sum := 0
 	for _, c := range o.after.Columns() {
@@ -44,8 +69,10 @@ func (o *Outcome) emptyCells(rows bitboard.Column) int {
 	return sum
 }
 
-func coverRows(o *Outcome) int      { return o.lids(o.holeRows).Count() }
-func cleanCoverRows(o *Outcome) int { return (o.lids(o.holeRows) &^ o.holeRows).Count() }
-func digRows(o *Outcome) int        { return o.lids(o.holeRows.Top()).Count() }
-func digCells(o *Outcome) int       { return o.emptyCells(o.lids(o.holeRows.Top())) }
-func topHoleHeight(o *Outcome) int  { return o.holeRows.Height() }
+func cleanCoverRows(o *Outcome) int { return (o.coverRows() &^ o.holeRows).Count() }
+func coverGaps(o *Outcome) int      { return o.emptyCells(o.coverRows()) }
+func digRows(o *Outcome) int        { return o.digRows().Count() }
+func digGaps(o *Outcome) int        { return o.emptyCells(o.digRows()) }
+func digTransitions(o *Outcome) int { return o.transitions(o.digRows()) }
+func lidGaps(o *Outcome) int        { return o.emptyCells(o.lid()) }
+func lidTransitions(o *Outcome) int { return o.transitions(o.lid()) }

@@ -9,11 +9,6 @@ func landingHeight(o *Outcome) int { return 2*o.placement.Row + o.stamp().Height
 
 func landingRow(o *Outcome) int { return o.placement.Row }
 
-func topSquared(o *Outcome) int {
-	top := o.placement.Row + o.stamp().Height
-	return top * top
-}
-
 func erodedCells(o *Outcome) int {
 	if o.cleared == 0 {
 		return 0

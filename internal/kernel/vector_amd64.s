@@ -134,7 +134,7 @@ l8:
 	VMOVDQU Y4, 20928(AX)
 	VMOVDQU Y0, Y4
 	VMOVDQU Y0, Y5
-	MOVQ    $0x000000000000001f, R8
+	MOVQ    $0x000000000000000f, R8
 	TESTQ   R8, 44352(AX)
 	JZ      l9
 
@@ -247,43 +247,21 @@ l12:
 	VPADDD       Y7, Y5, Y5
 
 l13:
-	// top_squared
-	MOVQ         $0x0000000000000010, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l14
-	VPSUBW       17408(SI), Y0, Y6
-	VPAND        17408(SI), Y6, Y6
-	VPMULLW      constants<>+384(SB), Y6, Y6
-	VPSRLW       $0x0c, Y6, Y6
-	VMOVDQU      constants<>+448(SB), Y7
-	VPSHUFB      Y6, Y7, Y6
-	VMOVDQU      18496(SI), Y7
-	VPSRLW       $0x08, Y7, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMULLW      Y6, Y6, Y6
-	VPBROADCASTD 43872(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 43876(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
-
-l14:
 l9:
-	MOVQ  $0x0000000000000060, R8
+	MOVQ  $0x0000000000000030, R8
 	TESTQ R8, 44352(AX)
-	JZ    l15
+	JZ    l14
 
 	// supports
-	MOVQ    $0x0000000000000020, R8
+	MOVQ    $0x0000000000000010, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l16
+	JZ      l15
 	VMOVDQU Y0, Y6
 	MOVQ    SI, R8
 	LEAQ    20992(AX), R9
 	LEAQ    (CX), R10
 
-l17:
+l16:
 	VMOVDQU      (R9), Y7
 	VPSRLW       $0x01, Y7, Y7
 	VPSRLW       $0x01, Y7, Y8
@@ -305,26 +283,26 @@ l17:
 	ADDQ         $0x00000440, R8
 	ADDQ         $0x00000140, R9
 	DECQ         R10
-	JNZ          l17
+	JNZ          l16
 	VPMADDUBSW   constants<>+512(SB), Y6, Y6
-	VPBROADCASTD 43880(AX), Y7
+	VPBROADCASTD 43872(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 43884(AX), Y7
+	VPBROADCASTD 43876(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y5, Y5
 
-l16:
+l15:
 	// gaps
-	MOVQ    $0x0000000000000040, R8
+	MOVQ    $0x0000000000000020, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l18
+	JZ      l17
 	VMOVDQU Y0, Y6
 	MOVQ    SI, R8
 	LEAQ    20992(AX), R9
 	LEAQ    (CX), R10
 
-l19:
+l18:
 	VMOVDQU      (R9), Y7
 	VPXOR        constants<>+64(SB), Y7, Y8
 	VMOVDQU      26432(R8), Y9
@@ -343,17 +321,17 @@ l19:
 	ADDQ         $0x00000440, R8
 	ADDQ         $0x00000140, R9
 	DECQ         R10
-	JNZ          l19
+	JNZ          l18
 	VPMADDUBSW   constants<>+512(SB), Y6, Y6
-	VPBROADCASTD 43888(AX), Y7
+	VPBROADCASTD 43880(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 43892(AX), Y7
+	VPBROADCASTD 43884(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y5, Y5
 
-l18:
-l15:
+l17:
+l14:
 	VPUNPCKLDQ   Y5, Y4, Y6
 	VPUNPCKHDQ   Y5, Y4, Y7
 	VPERM2I128   $0x20, Y7, Y6, Y6
@@ -375,7 +353,7 @@ l15:
 	VMOVDQU      19584(SI), Y7
 	VPSUBW       Y6, Y7, Y6
 
-l20:
+l19:
 	VPSUBW  Y3, Y0, Y7
 	VPAND   Y3, Y7, Y7
 	VPXOR   Y7, Y3, Y3
@@ -383,11 +361,11 @@ l20:
 	VPMINUW constants<>+128(SB), Y7, Y8
 	VPSUBW  Y8, Y7, Y8
 	VPTEST  Y3, Y3
-	JZ      l21
+	JZ      l20
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
-l22:
+l21:
 	VMOVDQU (R8), Y9
 	VPSUBW  Y7, Y9, Y10
 	VPAND   Y8, Y9, Y9
@@ -395,16 +373,16 @@ l22:
 	VMOVDQU Y9, (R8)
 	ADDQ    $0x00000140, R8
 	DECQ    R9
-	JNZ     l22
-	JMP     l20
+	JNZ     l21
+	JMP     l19
 
-l21:
+l20:
 	VMOVDQU Y0, Y3
 	VMOVDQU Y0, Y9
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
-l23:
+l22:
 	VMOVDQU (R8), Y10
 	VPSUBW  Y7, Y10, Y11
 	VPAND   Y8, Y10, Y10
@@ -423,20 +401,20 @@ l23:
 	VPOR    Y12, Y9, Y9
 	ADDQ    $0x00000140, R8
 	DECQ    R9
-	JNZ     l23
-	MOVQ    $0x00000000007fff80, R8
+	JNZ     l22
+	MOVQ    $0x0000000000001fc0, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l24
+	JZ      l23
 
 	// row_transitions
-	MOVQ    $0x0000000000000080, R8
+	MOVQ    $0x0000000000000040, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l25
+	JZ      l24
 	VMOVDQU Y0, Y7
 	LEAQ    20992(AX), R8
 	LEAQ    1(CX), R9
 
-l26:
+l25:
 	VMOVDQU      -320(R8), Y8
 	VPXOR        (R8), Y8, Y8
 	VPSRLW       $0x04, Y8, Y10
@@ -448,30 +426,30 @@ l26:
 	VPADDW       Y8, Y7, Y7
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l26
+	JNZ          l25
 	VPMADDUBSW   constants<>+512(SB), Y7, Y7
 	VPBROADCASTW 44376(AX), Y8
 	VPSUBW       constants<>+640(SB), Y8, Y8
 	VPMAXSW      Y0, Y8, Y8
 	VPADDW       Y8, Y8, Y8
 	VPADDW       Y8, Y7, Y7
-	VPBROADCASTD 43896(AX), Y8
+	VPBROADCASTD 43888(AX), Y8
 	VPMADDWD     Y7, Y8, Y8
 	VPADDD       Y8, Y4, Y4
-	VPBROADCASTD 43900(AX), Y8
+	VPBROADCASTD 43892(AX), Y8
 	VPMADDWD     Y7, Y8, Y8
 	VPADDD       Y8, Y5, Y5
 
-l25:
+l24:
 	// column_transitions
-	MOVQ    $0x0000000000000100, R8
+	MOVQ    $0x0000000000000080, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l27
+	JZ      l26
 	VMOVDQU Y0, Y7
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
-l28:
+l27:
 	VMOVDQU      (R8), Y8
 	VPADDW       Y8, Y8, Y8
 	VPAND        64(R8), Y8, Y8
@@ -484,11 +462,79 @@ l28:
 	VPADDW       Y8, Y7, Y7
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l28
+	JNZ          l27
 	VPMADDUBSW   constants<>+512(SB), Y7, Y7
 	VPADDW       Y7, Y7, Y7
 	VPBROADCASTW 44368(AX), Y8
 	VPADDW       Y8, Y7, Y7
+	VPBROADCASTD 43896(AX), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VPBROADCASTD 43900(AX), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
+
+l26:
+	// wells
+	MOVQ    $0x0000000000000100, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l28
+	VMOVDQU Y0, Y7
+	VMOVDQU Y0, Y8
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l29:
+	VMOVDQU    -320(R8), Y10
+	VPAND      320(R8), Y10, Y10
+	VMOVDQU    (R8), Y11
+	VPANDN     Y10, Y11, Y10
+	VPSRLW     $0x04, Y10, Y11
+	VPAND      Y1, Y10, Y12
+	VPSHUFB    Y12, Y2, Y12
+	VPAND      Y1, Y11, Y11
+	VPSHUFB    Y11, Y2, Y11
+	VPADDW     Y11, Y12, Y11
+	VPMADDUBSW constants<>+512(SB), Y11, Y11
+	VPADDW     Y10, Y10, Y10
+	VMOVDQU    (R8), Y12
+	VPANDN     Y10, Y12, Y10
+	VPADDW     Y11, Y7, Y7
+	VMOVDQU    Y10, 256(R8)
+	VPOR       Y10, Y8, Y8
+	ADDQ       $0x00000140, R8
+	DECQ       R9
+	JNZ        l29
+
+l30:
+	VPTEST  Y8, Y8
+	JZ      l31
+	VMOVDQU Y0, Y8
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l32:
+	VMOVDQU    256(R8), Y10
+	VPSRLW     $0x04, Y10, Y11
+	VPAND      Y1, Y10, Y12
+	VPSHUFB    Y12, Y2, Y12
+	VPAND      Y1, Y11, Y11
+	VPSHUFB    Y11, Y2, Y11
+	VPADDW     Y11, Y12, Y11
+	VPMADDUBSW constants<>+512(SB), Y11, Y11
+	VPADDW     Y10, Y10, Y10
+	VMOVDQU    (R8), Y12
+	VPANDN     Y10, Y12, Y10
+	VPADDW     Y11, Y7, Y7
+	VMOVDQU    Y10, 256(R8)
+	VPOR       Y10, Y8, Y8
+	ADDQ       $0x00000140, R8
+	DECQ       R9
+	JNZ        l32
+	VMOVDQU    Y8, Y8
+	JMP        l30
+
+l31:
 	VPBROADCASTD 43904(AX), Y8
 	VPMADDWD     Y7, Y8, Y8
 	VPADDD       Y8, Y4, Y4
@@ -496,67 +542,77 @@ l28:
 	VPMADDWD     Y7, Y8, Y8
 	VPADDD       Y8, Y5, Y5
 
-l27:
-	// wells
+l28:
+	// well_shafts
 	MOVQ    $0x0000000000000200, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l29
+	JZ      l33
 	VMOVDQU Y0, Y7
 	VMOVDQU Y0, Y8
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
-l30:
+l34:
 	VMOVDQU    -320(R8), Y10
 	VPAND      320(R8), Y10, Y10
 	VMOVDQU    (R8), Y11
 	VPANDN     Y10, Y11, Y10
-	VPSRLW     $0x04, Y10, Y11
-	VPAND      Y1, Y10, Y12
+	VMOVDQU    (R8), Y11
+	VPSUBW     Y10, Y0, Y12
+	VPAND      Y10, Y12, Y12
+	VPSUBW     Y12, Y11, Y12
+	VPANDN     Y12, Y11, Y11
+	VPSRLW     $0x04, Y11, Y12
+	VPAND      Y1, Y11, Y13
+	VPSHUFB    Y13, Y2, Y13
+	VPAND      Y1, Y12, Y12
 	VPSHUFB    Y12, Y2, Y12
-	VPAND      Y1, Y11, Y11
-	VPSHUFB    Y11, Y2, Y11
-	VPADDW     Y11, Y12, Y11
-	VPMADDUBSW constants<>+512(SB), Y11, Y11
-	VPADDW     Y10, Y10, Y10
-	VMOVDQU    (R8), Y12
-	VPANDN     Y10, Y12, Y10
-	VPADDW     Y11, Y7, Y7
+	VPADDW     Y12, Y13, Y12
+	VPMADDUBSW constants<>+512(SB), Y12, Y12
+	VMOVDQU    constants<>+704(SB), Y13
+	VPSHUFB    Y12, Y13, Y12
+	VPANDN     Y10, Y11, Y10
+	VPADDW     Y12, Y7, Y7
 	VMOVDQU    Y10, 256(R8)
 	VPOR       Y10, Y8, Y8
 	ADDQ       $0x00000140, R8
 	DECQ       R9
-	JNZ        l30
+	JNZ        l34
 
-l31:
+l35:
 	VPTEST  Y8, Y8
-	JZ      l32
+	JZ      l36
 	VMOVDQU Y0, Y8
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
-l33:
+l37:
 	VMOVDQU    256(R8), Y10
-	VPSRLW     $0x04, Y10, Y11
-	VPAND      Y1, Y10, Y12
+	VMOVDQU    (R8), Y11
+	VPSUBW     Y10, Y0, Y12
+	VPAND      Y10, Y12, Y12
+	VPSUBW     Y12, Y11, Y12
+	VPANDN     Y12, Y11, Y11
+	VPSRLW     $0x04, Y11, Y12
+	VPAND      Y1, Y11, Y13
+	VPSHUFB    Y13, Y2, Y13
+	VPAND      Y1, Y12, Y12
 	VPSHUFB    Y12, Y2, Y12
-	VPAND      Y1, Y11, Y11
-	VPSHUFB    Y11, Y2, Y11
-	VPADDW     Y11, Y12, Y11
-	VPMADDUBSW constants<>+512(SB), Y11, Y11
-	VPADDW     Y10, Y10, Y10
-	VMOVDQU    (R8), Y12
-	VPANDN     Y10, Y12, Y10
-	VPADDW     Y11, Y7, Y7
+	VPADDW     Y12, Y13, Y12
+	VPMADDUBSW constants<>+512(SB), Y12, Y12
+	VMOVDQU    constants<>+704(SB), Y13
+	VPSHUFB    Y12, Y13, Y12
+	VPANDN     Y10, Y11, Y10
+	VPADDW     Y12, Y7, Y7
 	VMOVDQU    Y10, 256(R8)
 	VPOR       Y10, Y8, Y8
 	ADDQ       $0x00000140, R8
 	DECQ       R9
-	JNZ        l33
+	JNZ        l37
 	VMOVDQU    Y8, Y8
-	JMP        l31
+	JMP        l35
 
-l32:
+l36:
 	VPBROADCASTD 43912(AX), Y8
 	VPMADDWD     Y7, Y8, Y8
 	VPADDD       Y8, Y4, Y4
@@ -564,77 +620,12 @@ l32:
 	VPMADDWD     Y7, Y8, Y8
 	VPADDD       Y8, Y5, Y5
 
-l29:
-	// well_shafts
-	MOVQ    $0x0000000000000400, R8
-	TESTQ   R8, 44352(AX)
-	JZ      l34
-	VMOVDQU Y0, Y7
-	VMOVDQU Y0, Y8
-	LEAQ    20992(AX), R8
-	LEAQ    (CX), R9
-
-l35:
-	VMOVDQU    -320(R8), Y10
-	VPAND      320(R8), Y10, Y10
-	VMOVDQU    (R8), Y11
-	VPANDN     Y10, Y11, Y10
-	VMOVDQU    (R8), Y11
-	VPSUBW     Y10, Y0, Y12
-	VPAND      Y10, Y12, Y12
-	VPSUBW     Y12, Y11, Y12
-	VPANDN     Y12, Y11, Y11
-	VPSRLW     $0x04, Y11, Y12
-	VPAND      Y1, Y11, Y13
-	VPSHUFB    Y13, Y2, Y13
-	VPAND      Y1, Y12, Y12
-	VPSHUFB    Y12, Y2, Y12
-	VPADDW     Y12, Y13, Y12
-	VPMADDUBSW constants<>+512(SB), Y12, Y12
-	VMOVDQU    constants<>+704(SB), Y13
-	VPSHUFB    Y12, Y13, Y12
-	VPANDN     Y10, Y11, Y10
-	VPADDW     Y12, Y7, Y7
-	VMOVDQU    Y10, 256(R8)
-	VPOR       Y10, Y8, Y8
-	ADDQ       $0x00000140, R8
-	DECQ       R9
-	JNZ        l35
-
-l36:
-	VPTEST  Y8, Y8
-	JZ      l37
-	VMOVDQU Y0, Y8
-	LEAQ    20992(AX), R8
-	LEAQ    (CX), R9
-
-l38:
-	VMOVDQU    256(R8), Y10
-	VMOVDQU    (R8), Y11
-	VPSUBW     Y10, Y0, Y12
-	VPAND      Y10, Y12, Y12
-	VPSUBW     Y12, Y11, Y12
-	VPANDN     Y12, Y11, Y11
-	VPSRLW     $0x04, Y11, Y12
-	VPAND      Y1, Y11, Y13
-	VPSHUFB    Y13, Y2, Y13
-	VPAND      Y1, Y12, Y12
-	VPSHUFB    Y12, Y2, Y12
-	VPADDW     Y12, Y13, Y12
-	VPMADDUBSW constants<>+512(SB), Y12, Y12
-	VMOVDQU    constants<>+704(SB), Y13
-	VPSHUFB    Y12, Y13, Y12
-	VPANDN     Y10, Y11, Y10
-	VPADDW     Y12, Y7, Y7
-	VMOVDQU    Y10, 256(R8)
-	VPOR       Y10, Y8, Y8
-	ADDQ       $0x00000140, R8
-	DECQ       R9
-	JNZ        l38
-	VMOVDQU    Y8, Y8
-	JMP        l36
-
-l37:
+l33:
+	// holes
+	MOVQ         $0x0000000000000400, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l38
+	VPSUBW       Y6, Y3, Y7
 	VPBROADCASTD 43920(AX), Y8
 	VPMADDWD     Y7, Y8, Y8
 	VPADDD       Y8, Y4, Y4
@@ -642,8 +633,8 @@ l37:
 	VPMADDWD     Y7, Y8, Y8
 	VPADDD       Y8, Y5, Y5
 
-l34:
-	// max_height
+l38:
+	// hole_depth
 	MOVQ    $0x0000000000000800, R8
 	TESTQ   R8, 44352(AX)
 	JZ      l39
@@ -652,214 +643,198 @@ l34:
 	LEAQ    (CX), R9
 
 l40:
-	VPMAXSW      128(R8), Y7, Y7
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l40
-	VPBROADCASTD 43928(AX), Y8
-	VPMADDWD     Y7, Y8, Y8
-	VPADDD       Y8, Y4, Y4
-	VPBROADCASTD 43932(AX), Y8
-	VPMADDWD     Y7, Y8, Y8
-	VPADDD       Y8, Y5, Y5
-
-l39:
-	// aggregate_height
-	MOVQ         $0x0000000000001000, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l41
-	VPBROADCASTD 43936(AX), Y7
-	VPMADDWD     Y3, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 43940(AX), Y7
-	VPMADDWD     Y3, Y7, Y7
-	VPADDD       Y7, Y5, Y5
-
-l41:
-	// bumpiness
-	MOVQ    $0x0000000000002000, R8
-	TESTQ   R8, 44352(AX)
-	JZ      l42
-	VMOVDQU Y0, Y7
-	LEAQ    21312(AX), R8
-	LEAQ    -1(CX), R9
-
-l43:
-	VMOVDQU      128(R8), Y8
-	VPSUBW       -192(R8), Y8, Y8
-	VPABSW       Y8, Y8
+	VMOVDQU      (R8), Y8
+	VPSRLW       $0x04, Y8, Y10
+	VPAND        Y1, Y10, Y10
+	VMOVDQU      constants<>+768(SB), Y11
+	VPSHUFB      Y10, Y11, Y10
+	VPAND        Y1, Y8, Y8
+	VMOVDQU      constants<>+832(SB), Y11
+	VPSHUFB      Y8, Y11, Y8
+	VPMINUB      Y10, Y8, Y8
+	VPADDB       constants<>+896(SB), Y8, Y8
+	VPSRLW       $0x08, Y8, Y10
+	VPMINUB      Y10, Y8, Y8
 	VPADDW       Y8, Y7, Y7
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l43
-	VPBROADCASTD 43944(AX), Y8
-	VPMADDWD     Y7, Y8, Y8
-	VPADDD       Y8, Y4, Y4
-	VPBROADCASTD 43948(AX), Y8
-	VPMADDWD     Y7, Y8, Y8
-	VPADDD       Y8, Y5, Y5
-
-l42:
-	// holes
-	MOVQ         $0x0000000000004000, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l44
-	VPSUBW       Y6, Y3, Y3
-	VPBROADCASTD 43952(AX), Y7
-	VPMADDWD     Y3, Y7, Y7
+	JNZ          l40
+	VPSUBW       Y7, Y6, Y6
+	VPBROADCASTD 43928(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VPBROADCASTD 43956(AX), Y7
-	VPMADDWD     Y3, Y7, Y7
+	VPBROADCASTD 43932(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y5, Y5
 
+l39:
+	// rows_with_holes
+	MOVQ         $0x0000000000001000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l41
+	VPSRLW       $0x04, Y9, Y6
+	VPAND        Y1, Y9, Y7
+	VPSHUFB      Y7, Y2, Y7
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPADDW       Y6, Y7, Y6
+	VPMADDUBSW   constants<>+512(SB), Y6, Y6
+	VPBROADCASTD 43936(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPBROADCASTD 43940(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+
+l41:
+l23:
+	MOVQ  $0x0000000003ffe000, R8
+	TESTQ R8, 44352(AX)
+	JZ    l42
+
+	// columns_with_holes
+	MOVQ    $0x0000000000002000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l43
+	VMOVDQU Y0, Y6
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
 l44:
-	// hole_depth
-	MOVQ    $0x0000000000008000, R8
+	VMOVDQU      64(R8), Y7
+	VPMINUW      constants<>+128(SB), Y7, Y7
+	VPADDW       Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l44
+	VPBROADCASTD 43944(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPBROADCASTD 43948(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+
+l43:
+	// buried_rows
+	MOVQ    $0x0000000000004000, R8
 	TESTQ   R8, 44352(AX)
 	JZ      l45
-	VMOVDQU Y0, Y3
+	VMOVDQU Y0, Y6
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l46:
-	VMOVDQU      (R8), Y7
-	VPSRLW       $0x04, Y7, Y8
-	VPAND        Y1, Y8, Y8
-	VMOVDQU      constants<>+768(SB), Y10
-	VPSHUFB      Y8, Y10, Y8
-	VPAND        Y1, Y7, Y7
-	VMOVDQU      constants<>+832(SB), Y10
-	VPSHUFB      Y7, Y10, Y7
-	VPMINUB      Y8, Y7, Y7
-	VPADDB       constants<>+896(SB), Y7, Y7
-	VPSRLW       $0x08, Y7, Y8
-	VPMINUB      Y8, Y7, Y7
-	VPADDW       Y7, Y3, Y3
+	VPAND        (R8), Y9, Y7
+	VPSUBW       Y7, Y0, Y7
+	VPAND        64(R8), Y7, Y7
+	VPOR         Y7, Y6, Y6
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l46
-	VPSUBW       Y3, Y6, Y3
-	VPBROADCASTD 43960(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-	VPBROADCASTD 43964(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y5, Y5
+	VPSRLW       $0x04, Y6, Y7
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPAND        Y1, Y7, Y7
+	VPSHUFB      Y7, Y2, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMADDUBSW   constants<>+512(SB), Y6, Y6
+	VPBROADCASTD 43952(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPBROADCASTD 43956(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
 
 l45:
-	// rows_with_holes
-	MOVQ         $0x0000000000010000, R8
+	// top_hole_height
+	MOVQ         $0x0000000000008000, R8
 	TESTQ        R8, 44352(AX)
 	JZ           l47
-	VPSRLW       $0x04, Y9, Y3
-	VPAND        Y1, Y9, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPAND        Y1, Y3, Y3
-	VPSHUFB      Y3, Y2, Y3
-	VPADDW       Y3, Y6, Y3
-	VPMADDUBSW   constants<>+512(SB), Y3, Y3
-	VPBROADCASTD 43968(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-	VPBROADCASTD 43972(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y5, Y5
+	VPSUBW       Y9, Y0, Y6
+	VPAND        Y9, Y6, Y6
+	VPMULLW      constants<>+384(SB), Y6, Y6
+	VPSRLW       $0x0c, Y6, Y6
+	VMOVDQU      constants<>+448(SB), Y7
+	VPSHUFB      Y6, Y7, Y6
+	VPBROADCASTD 43960(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPBROADCASTD 43964(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
 
 l47:
-	// columns_with_holes
-	MOVQ    $0x0000000000020000, R8
+	// top_holes
+	MOVQ    $0x0000000000010000, R8
 	TESTQ   R8, 44352(AX)
 	JZ      l48
-	VMOVDQU Y0, Y3
+	VPSUBW  Y9, Y0, Y6
+	VPAND   Y9, Y6, Y6
+	VMOVDQU Y0, Y7
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l49:
-	VMOVDQU      64(R8), Y6
-	VPMINUW      constants<>+128(SB), Y6, Y6
-	VPADDW       Y6, Y3, Y3
+	VPAND        64(R8), Y6, Y8
+	VPMINUW      constants<>+128(SB), Y8, Y8
+	VPADDW       Y8, Y7, Y7
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l49
-	VPBROADCASTD 43976(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
+	VPBROADCASTD 43968(AX), Y6
+	VPMADDWD     Y7, Y6, Y6
 	VPADDD       Y6, Y4, Y4
-	VPBROADCASTD 43980(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
+	VPBROADCASTD 43972(AX), Y6
+	VPMADDWD     Y7, Y6, Y6
 	VPADDD       Y6, Y5, Y5
 
 l48:
-	// cover_rows
-	MOVQ    $0x0000000000040000, R8
+	// max_height
+	MOVQ    $0x0000000000020000, R8
 	TESTQ   R8, 44352(AX)
 	JZ      l50
-	VMOVDQU Y0, Y3
+	VMOVDQU Y0, Y6
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l51:
-	VMOVDQU      64(R8), Y6
-	VPSRLW       $0x01, Y6, Y6
-	VPSRLW       $0x01, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLW       $0x02, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLW       $0x04, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLW       $0x08, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPAND        (R8), Y6, Y6
-	VPOR         Y6, Y3, Y3
+	VPMAXSW      128(R8), Y6, Y6
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l51
-	VPSRLW       $0x04, Y3, Y6
-	VPAND        Y1, Y3, Y3
-	VPSHUFB      Y3, Y2, Y3
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPADDW       Y6, Y3, Y3
-	VPMADDUBSW   constants<>+512(SB), Y3, Y3
-	VPBROADCASTD 43984(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-	VPBROADCASTD 43988(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y5, Y5
+	VPBROADCASTD 43976(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPBROADCASTD 43980(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
 
 l50:
-	// clean_cover_rows
-	MOVQ    $0x0000000000080000, R8
+	// min_height
+	MOVQ    $0x0000000000040000, R8
 	TESTQ   R8, 44352(AX)
 	JZ      l52
-	VMOVDQU Y0, Y3
+	VMOVDQU constants<>+320(SB), Y6
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l53:
-	VMOVDQU      64(R8), Y6
-	VPSRLW       $0x01, Y6, Y6
-	VPSRLW       $0x01, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLW       $0x02, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLW       $0x04, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPSRLW       $0x08, Y6, Y7
-	VPOR         Y7, Y6, Y6
-	VPAND        (R8), Y6, Y6
-	VPOR         Y6, Y3, Y3
+	VPMINSW      128(R8), Y6, Y6
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l53
-	VPANDN       Y3, Y9, Y3
-	VPSRLW       $0x04, Y3, Y6
-	VPAND        Y1, Y3, Y3
-	VPSHUFB      Y3, Y2, Y3
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPADDW       Y6, Y3, Y3
-	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPBROADCASTD 43984(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPBROADCASTD 43988(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+
+l52:
+	// aggregate_height
+	MOVQ         $0x0000000000080000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l54
 	VPBROADCASTD 43992(AX), Y6
 	VPMADDWD     Y3, Y6, Y6
 	VPADDD       Y6, Y4, Y4
@@ -867,33 +842,22 @@ l53:
 	VPMADDWD     Y3, Y6, Y6
 	VPADDD       Y6, Y5, Y5
 
-l52:
-	// dig_rows
+l54:
+	// pair_floor
 	MOVQ    $0x0000000000100000, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l54
-	VPSUBW  Y9, Y0, Y3
-	VPAND   Y9, Y3, Y3
-	VMOVDQU Y0, Y6
-	LEAQ    20992(AX), R8
-	LEAQ    (CX), R9
+	JZ      l55
+	VMOVDQU constants<>+320(SB), Y3
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
 
-l55:
-	VPAND        64(R8), Y3, Y7
-	VPMINUW      constants<>+128(SB), Y7, Y8
-	VPSUBW       Y8, Y7, Y7
-	VPAND        (R8), Y7, Y7
-	VPOR         Y7, Y6, Y6
+l56:
+	VMOVDQU      -192(R8), Y6
+	VPMAXSW      128(R8), Y6, Y6
+	VPMINSW      Y6, Y3, Y3
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l55
-	VPSRLW       $0x04, Y6, Y3
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPAND        Y1, Y3, Y3
-	VPSHUFB      Y3, Y2, Y3
-	VPADDW       Y3, Y6, Y3
-	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	JNZ          l56
 	VPBROADCASTD 44000(AX), Y6
 	VPMADDWD     Y3, Y6, Y6
 	VPADDD       Y6, Y4, Y4
@@ -901,18 +865,219 @@ l55:
 	VPMADDWD     Y3, Y6, Y6
 	VPADDD       Y6, Y5, Y5
 
-l54:
-	// dig_cells
+l55:
+	// triple_floor
 	MOVQ    $0x0000000000200000, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l56
+	JZ      l57
+	VMOVDQU constants<>+320(SB), Y3
+	LEAQ    21632(AX), R8
+	LEAQ    -2(CX), R9
+
+l58:
+	VMOVDQU      -512(R8), Y6
+	VPMAXSW      -192(R8), Y6, Y6
+	VPMAXSW      128(R8), Y6, Y6
+	VPMINSW      Y6, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l58
+	VPBROADCASTD 44008(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 44012(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l57:
+	// pressure
+	MOVQ         $0x0000000000400000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l59
+	VPBROADCASTW 44376(AX), Y3
+	VPSUBW       constants<>+896(SB), Y3, Y3
+	VMOVDQU      Y0, Y6
+	LEAQ         20992(AX), R8
+	LEAQ         (CX), R9
+
+l60:
+	VPMAXSW      128(R8), Y3, Y7
+	VPSUBW       Y3, Y7, Y7
+	VPMULLW      Y7, Y7, Y7
+	VPADDW       Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l60
+	VPBROADCASTD 44016(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VPBROADCASTD 44020(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y5, Y5
+
+l59:
+	// crowding
+	MOVQ         $0x0000000000800000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l61
+	VPBROADCASTW 44376(AX), Y3
+	VPSUBW       constants<>+960(SB), Y3, Y3
+	VMOVDQU      Y0, Y6
+	LEAQ         20992(AX), R8
+	LEAQ         (CX), R9
+
+l62:
+	VPMAXSW      128(R8), Y3, Y7
+	VPSUBW       Y3, Y7, Y7
+	VPMULLW      Y7, Y7, Y7
+	VPADDW       Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l62
+	VPBROADCASTD 44024(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VPBROADCASTD 44028(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y5, Y5
+
+l61:
+	// bumpiness
+	MOVQ    $0x0000000001000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l63
+	VMOVDQU Y0, Y3
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l64:
+	VMOVDQU      128(R8), Y6
+	VPSUBW       -192(R8), Y6, Y6
+	VPABSW       Y6, Y6
+	VPADDW       Y6, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l64
+	VPBROADCASTD 44032(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 44036(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l63:
+	// peaks
+	MOVQ    $0x0000000002000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l65
+	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l66:
+	VMOVDQU      -192(R8), Y6
+	VPMAXSW      448(R8), Y6, Y6
+	VPMAXSW      128(R8), Y6, Y7
+	VPSUBW       Y6, Y7, Y6
+	VPMINUW      constants<>+128(SB), Y6, Y6
+	VPADDW       Y6, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l66
+	VPBROADCASTD 44040(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 44044(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l65:
+l42:
+	MOVQ    $0x000000000c000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l67
+	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l68:
+	VMOVDQU 64(R8), Y6
+	VPSRLW  $0x01, Y6, Y6
+	VPSRLW  $0x01, Y6, Y7
+	VPOR    Y7, Y6, Y6
+	VPSRLW  $0x02, Y6, Y7
+	VPOR    Y7, Y6, Y6
+	VPSRLW  $0x04, Y6, Y7
+	VPOR    Y7, Y6, Y6
+	VPSRLW  $0x08, Y6, Y7
+	VPOR    Y7, Y6, Y6
+	VPAND   (R8), Y6, Y6
+	VPOR    Y6, Y3, Y3
+	ADDQ    $0x00000140, R8
+	DECQ    R9
+	JNZ     l68
+
+	// clean_cover_rows
+	MOVQ         $0x0000000004000000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l69
+	VPANDN       Y3, Y9, Y6
+	VPSRLW       $0x04, Y6, Y7
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPAND        Y1, Y7, Y7
+	VPSHUFB      Y7, Y2, Y7
+	VPADDW       Y7, Y6, Y6
+	VPMADDUBSW   constants<>+512(SB), Y6, Y6
+	VPBROADCASTD 44048(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPBROADCASTD 44052(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+
+l69:
+	// cover_gaps
+	MOVQ    $0x0000000008000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l70
+	VMOVDQU Y0, Y6
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l71:
+	VMOVDQU      (R8), Y7
+	VPANDN       Y3, Y7, Y7
+	VPSRLW       $0x04, Y7, Y8
+	VPAND        Y1, Y7, Y7
+	VPSHUFB      Y7, Y2, Y7
+	VPAND        Y1, Y8, Y8
+	VPSHUFB      Y8, Y2, Y8
+	VPADDW       Y8, Y7, Y7
+	VPADDW       Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l71
+	VPMADDUBSW   constants<>+512(SB), Y6, Y3
+	VPBROADCASTD 44056(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 44060(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l70:
+l67:
+	MOVQ    $0x0000000070000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l72
 	VPSUBW  Y9, Y0, Y3
 	VPAND   Y9, Y3, Y3
 	VMOVDQU Y0, Y6
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
-l57:
+l73:
 	VPAND   64(R8), Y3, Y7
 	VPMINUW constants<>+128(SB), Y7, Y8
 	VPSUBW  Y8, Y7, Y7
@@ -920,12 +1085,36 @@ l57:
 	VPOR    Y7, Y6, Y6
 	ADDQ    $0x00000140, R8
 	DECQ    R9
-	JNZ     l57
+	JNZ     l73
+
+	// dig_rows
+	MOVQ         $0x0000000010000000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l74
+	VPSRLW       $0x04, Y6, Y3
+	VPAND        Y1, Y6, Y7
+	VPSHUFB      Y7, Y2, Y7
+	VPAND        Y1, Y3, Y3
+	VPSHUFB      Y3, Y2, Y3
+	VPADDW       Y3, Y7, Y3
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPBROADCASTD 44064(AX), Y7
+	VPMADDWD     Y3, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPBROADCASTD 44068(AX), Y7
+	VPMADDWD     Y3, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+
+l74:
+	// dig_gaps
+	MOVQ    $0x0000000020000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l75
 	VMOVDQU Y0, Y3
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
-l58:
+l76:
 	VMOVDQU      (R8), Y7
 	VPANDN       Y6, Y7, Y7
 	VPSRLW       $0x04, Y7, Y8
@@ -937,77 +1126,397 @@ l58:
 	VPADDW       Y7, Y3, Y3
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l58
+	JNZ          l76
 	VPMADDUBSW   constants<>+512(SB), Y3, Y3
-	VPBROADCASTD 44008(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-	VPBROADCASTD 44012(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y5, Y5
+	VPBROADCASTD 44072(AX), Y7
+	VPMADDWD     Y3, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPBROADCASTD 44076(AX), Y7
+	VPMADDWD     Y3, Y7, Y7
+	VPADDD       Y7, Y5, Y5
 
-l56:
-	// top_hole_height
-	MOVQ         $0x0000000000400000, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l59
-	VPSUBW       Y9, Y0, Y3
-	VPAND        Y9, Y3, Y3
-	VPMULLW      constants<>+384(SB), Y3, Y3
-	VPSRLW       $0x0c, Y3, Y3
-	VMOVDQU      constants<>+448(SB), Y6
-	VPSHUFB      Y3, Y6, Y3
-	VPBROADCASTD 44016(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-	VPBROADCASTD 44020(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y5, Y5
-
-l59:
-l24:
-	MOVQ    $0x0000000000800000, R8
+l75:
+	// dig_transitions
+	MOVQ    $0x0000000040000000, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l60
+	JZ      l77
 	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    1(CX), R9
+
+l78:
+	VMOVDQU      -320(R8), Y7
+	VPXOR        (R8), Y7, Y7
+	VPAND        Y6, Y7, Y7
+	VPSRLW       $0x04, Y7, Y8
+	VPAND        Y1, Y7, Y7
+	VPSHUFB      Y7, Y2, Y7
+	VPAND        Y1, Y8, Y8
+	VPSHUFB      Y8, Y2, Y8
+	VPADDW       Y8, Y7, Y7
+	VPADDW       Y7, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l78
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPBROADCASTD 44080(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 44084(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l77:
+l72:
+	MOVQ   $0x0000000180000000, R8
+	TESTQ  R8, 44352(AX)
+	JZ     l79
+	VPSRLW $0x01, Y9, Y3
+	VPOR   constants<>+1024(SB), Y3, Y3
+	VPSUBW Y3, Y0, Y6
+	VPAND  Y3, Y6, Y3
+
+	// lid_gaps
+	MOVQ    $0x0000000080000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l80
+	VMOVDQU Y0, Y6
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l81:
+	VMOVDQU      (R8), Y7
+	VPANDN       Y3, Y7, Y7
+	VPSRLW       $0x04, Y7, Y8
+	VPAND        Y1, Y7, Y7
+	VPSHUFB      Y7, Y2, Y7
+	VPAND        Y1, Y8, Y8
+	VPSHUFB      Y8, Y2, Y8
+	VPADDW       Y8, Y7, Y7
+	VPADDW       Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l81
+	VPMADDUBSW   constants<>+512(SB), Y6, Y6
+	VPBROADCASTD 44088(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VPBROADCASTD 44092(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+
+l80:
+	// lid_transitions
+	MOVQ    $0x0000000100000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l82
+	VMOVDQU Y0, Y6
+	LEAQ    20992(AX), R8
+	LEAQ    1(CX), R9
+
+l83:
+	VMOVDQU      -320(R8), Y7
+	VPXOR        (R8), Y7, Y7
+	VPAND        Y3, Y7, Y7
+	VPSRLW       $0x04, Y7, Y8
+	VPAND        Y1, Y7, Y7
+	VPSHUFB      Y7, Y2, Y7
+	VPAND        Y1, Y8, Y8
+	VPSHUFB      Y8, Y2, Y8
+	VPADDW       Y8, Y7, Y7
+	VPADDW       Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l83
+	VPMADDUBSW   constants<>+512(SB), Y6, Y3
+	VPBROADCASTD 44096(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 44100(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l82:
+l79:
+	MOVQ    $0x0000007e00000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l84
+	VMOVDQU constants<>+576(SB), Y3
+	VMOVDQU Y3, 21184(AX)
 	LEAQ    21312(AX), R8
 	LEAQ    -1(CX), R9
 
-l61:
-	VMOVDQU 128(R8), Y6
-	VPSUBW  -192(R8), Y6, Y6
-	VPADDW  constants<>+896(SB), Y6, Y6
-	VPMAXSW constants<>+128(SB), Y6, Y6
-	VPMINSW constants<>+576(SB), Y6, Y6
-	VMOVDQU Y6, 192(R8)
-	VMOVDQU constants<>+960(SB), Y7
-	VPSHUFB Y6, Y7, Y6
-	VPOR    Y6, Y3, Y3
+l85:
+	VMOVDQU 128(R8), Y3
+	VPSUBW  -192(R8), Y3, Y3
+	VPADDW  constants<>+896(SB), Y3, Y3
+	VPMAXSW constants<>+128(SB), Y3, Y3
+	VPMINSW constants<>+576(SB), Y3, Y3
+	VMOVDQU Y3, 192(R8)
 	ADDQ    $0x00000140, R8
 	DECQ    R9
-	JNZ     l61
+	JNZ     l85
 
 	// diversity
-	MOVQ         $0x0000000000800000, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l62
-	VPAND        constants<>+1024(SB), Y3, Y3
-	VPSRLW       $0x04, Y3, Y6
-	VPAND        Y1, Y3, Y3
-	VPSHUFB      Y3, Y2, Y3
+	MOVQ    $0x0000000200000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l86
+	VMOVDQU constants<>+1088(SB), Y3
+	VMOVDQU Y0, Y6
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l87:
+	VPSHUFB      192(R8), Y3, Y7
+	VPOR         Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l87
+	VPSRLW       $0x04, Y6, Y3
 	VPAND        Y1, Y6, Y6
 	VPSHUFB      Y6, Y2, Y6
-	VPADDW       Y6, Y3, Y3
+	VPAND        Y1, Y3, Y3
+	VPSHUFB      Y3, Y2, Y3
+	VPADDW       Y3, Y6, Y3
 	VPMADDUBSW   constants<>+512(SB), Y3, Y3
-	VPBROADCASTD 44024(AX), Y6
+	VPBROADCASTD 44104(AX), Y6
 	VPMADDWD     Y3, Y6, Y6
 	VPADDD       Y6, Y4, Y4
-	VPBROADCASTD 44028(AX), Y6
+	VPBROADCASTD 44108(AX), Y6
 	VPMADDWD     Y3, Y6, Y6
 	VPADDD       Y6, Y5, Y5
 
-l62:
-l60:
+l86:
+	// level_steps
+	MOVQ    $0x0000000400000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l88
+	VMOVDQU constants<>+1152(SB), Y3
+	VMOVDQU Y0, Y6
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l89:
+	VPSHUFB      192(R8), Y3, Y7
+	VPADDW       Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l89
+	VPBROADCASTD 44112(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VPBROADCASTD 44116(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y5, Y5
+
+l88:
+	// unit_steps
+	MOVQ    $0x0000000800000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l90
+	VMOVDQU constants<>+1216(SB), Y3
+	VMOVDQU Y0, Y6
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l91:
+	VPSHUFB      192(R8), Y3, Y7
+	VPADDW       Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l91
+	VPBROADCASTD 44120(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VPBROADCASTD 44124(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y5, Y5
+
+l90:
+	// cliffs
+	MOVQ    $0x0000001000000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l92
+	VMOVDQU constants<>+1280(SB), Y3
+	VMOVDQU Y0, Y6
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l93:
+	VPSHUFB      192(R8), Y3, Y7
+	VPADDW       Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l93
+	VPBROADCASTD 44128(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VPBROADCASTD 44132(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y5, Y5
+
+l92:
+	// sz_spots
+	MOVQ    $0x0000002000000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l94
+	VMOVDQU constants<>+1344(SB), Y3
+	VMOVDQU constants<>+1408(SB), Y6
+	VMOVDQU constants<>+1472(SB), Y7
+	VMOVDQU Y0, Y8
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l95:
+	VPSHUFB      192(R8), Y3, Y9
+	VPSHUFB      -128(R8), Y6, Y10
+	VPSHUFB      192(R8), Y7, Y11
+	VPAND        Y11, Y10, Y10
+	VPADDW       Y10, Y9, Y9
+	VPADDW       Y9, Y8, Y8
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l95
+	VPAND        constants<>+576(SB), Y8, Y3
+	VMOVDQU      constants<>+1536(SB), Y6
+	VPSHUFB      Y3, Y6, Y3
+	VPSRLW       $0x04, Y8, Y6
+	VMOVDQU      constants<>+1536(SB), Y7
+	VPSHUFB      Y6, Y7, Y6
+	VPADDW       Y6, Y3, Y3
+	VPBROADCASTD 44136(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 44140(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l94:
+	// sz_spares
+	MOVQ    $0x0000004000000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l96
+	VMOVDQU constants<>+1344(SB), Y3
+	VMOVDQU constants<>+1408(SB), Y6
+	VMOVDQU constants<>+1472(SB), Y7
+	VMOVDQU Y0, Y8
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l97:
+	VPSHUFB      192(R8), Y3, Y9
+	VPSHUFB      -128(R8), Y6, Y10
+	VPSHUFB      192(R8), Y7, Y11
+	VPAND        Y11, Y10, Y10
+	VPADDW       Y10, Y9, Y9
+	VPADDW       Y9, Y8, Y8
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l97
+	VPAND        constants<>+576(SB), Y8, Y3
+	VMOVDQU      constants<>+1600(SB), Y6
+	VPSHUFB      Y3, Y6, Y3
+	VPSRLW       $0x04, Y8, Y6
+	VMOVDQU      constants<>+1600(SB), Y7
+	VPSHUFB      Y6, Y7, Y6
+	VPADDW       Y6, Y3, Y3
+	VPBROADCASTD 44144(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	VPBROADCASTD 44148(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+
+l96:
+l84:
+	MOVQ  $0x0000038000000000, R8
+	TESTQ R8, 44352(AX)
+	JZ    l98
+	LEAQ  20992(AX), R8
+	LEAQ  (CX), R9
+
+l99:
+	VMOVDQU -192(R8), Y3
+	VPMINSW 448(R8), Y3, Y3
+	VPSUBW  128(R8), Y3, Y3
+	VPADDW  constants<>+896(SB), Y3, Y3
+	VPMAXSW constants<>+128(SB), Y3, Y3
+	VPMINSW constants<>+576(SB), Y3, Y3
+	VMOVDQU Y3, 192(R8)
+	ADDQ    $0x00000140, R8
+	DECQ    R9
+	JNZ     l99
+
+	// notches
+	MOVQ    $0x0000008000000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l100
+	VMOVDQU constants<>+1664(SB), Y3
+	VMOVDQU Y0, Y6
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l101:
+	VPSHUFB      192(R8), Y3, Y7
+	VPADDW       Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l101
+	VPBROADCASTD 44152(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VPBROADCASTD 44156(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y5, Y5
+
+l100:
+	// deep_wells
+	MOVQ    $0x0000010000000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l102
+	VMOVDQU constants<>+1728(SB), Y3
+	VMOVDQU Y0, Y6
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l103:
+	VPSHUFB      192(R8), Y3, Y7
+	VPADDW       Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l103
+	VPBROADCASTD 44160(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VPBROADCASTD 44164(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y5, Y5
+
+l102:
+	// open_shafts
+	MOVQ    $0x0000020000000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l104
+	VMOVDQU constants<>+1792(SB), Y3
+	VMOVDQU Y0, Y6
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l105:
+	VPSHUFB      192(R8), Y3, Y7
+	VPADDW       Y7, Y6, Y6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l105
+	VPBROADCASTD 44168(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VPBROADCASTD 44172(AX), Y3
+	VPMADDWD     Y6, Y3, Y3
+	VPADDD       Y3, Y5, Y5
+
+l104:
+l98:
 	VMOVDQU    20928(AX), Y3
 	VPSLLD     $0x10, Y3, Y3
 	VPSRAD     $0x1f, Y3, Y3
@@ -1074,7 +1583,7 @@ l3:
 	VMOVDQU      Y2, 17408(R9)
 	VPXOR        constants<>+64(SB), Y2, Y2
 	VPSRLD       $0x04, Y2, Y2
-	VPADDD       constants<>+1088(SB), Y2, Y2
+	VPADDD       constants<>+1856(SB), Y2, Y2
 	CMPQ         44360(AX), $0x00
 	JE           l4
 	MOVQ         DI, R10
@@ -1132,7 +1641,7 @@ TEXT ·scoreAVX2Tall(SB), NOSPLIT, $0-32
 	VMOVDQU      constants<>+192(SB), Y1
 	VMOVDQU      constants<>+256(SB), Y2
 	VPBROADCASTD 44384(AX), Y3
-	VMOVDQU      constants<>+1152(SB), Y4
+	VMOVDQU      constants<>+1920(SB), Y4
 	IMUL3Q       $0x00000140, CX, DI
 	VMOVDQU      Y3, 20672(AX)
 	VMOVDQU      Y4, 20800(AX)
@@ -1159,11 +1668,11 @@ l8:
 	JNZ     l8
 	VMOVDQU 20672(AX), Y5
 	VPANDN  Y4, Y5, Y4
-	VPMINUD constants<>+1088(SB), Y4, Y4
+	VPMINUD constants<>+1856(SB), Y4, Y4
 	VPSUBD  Y4, Y0, Y4
 	VMOVDQU Y4, 20928(AX)
 	VMOVDQU Y0, Y4
-	MOVQ    $0x000000000000001f, R8
+	MOVQ    $0x000000000000000f, R8
 	TESTQ   R8, 44352(AX)
 	JZ      l9
 
@@ -1184,7 +1693,7 @@ l8:
 	VPADDD       Y5, Y5, Y5
 	VMOVDQU      18496(SI), Y6
 	VPSRLD       $0x08, Y6, Y6
-	VPSUBD       constants<>+1088(SB), Y6, Y6
+	VPSUBD       constants<>+1856(SB), Y6, Y6
 	VPADDD       Y6, Y5, Y5
 	VPBROADCASTD 43840(AX), Y6
 	VPMADDWD     Y5, Y6, Y6
@@ -1215,9 +1724,9 @@ l11:
 	VMOVDQU      17408(SI), Y5
 	VPXOR        constants<>+64(SB), Y5, Y5
 	VPSRLD       $0x04, Y5, Y5
-	VPADDD       constants<>+1088(SB), Y5, Y5
+	VPADDD       constants<>+1856(SB), Y5, Y5
 	VMOVDQU      18496(SI), Y6
-	VPAND        constants<>+1216(SB), Y6, Y6
+	VPAND        constants<>+1984(SB), Y6, Y6
 	VPMULLD      Y5, Y6, Y6
 	VPAND        Y3, Y6, Y6
 	VPSRLW       $0x04, Y6, Y7
@@ -1228,7 +1737,7 @@ l11:
 	VPADDD       Y7, Y6, Y6
 	VMOVDQU      18496(SI), Y7
 	VPSRLD       $0x04, Y7, Y7
-	VPAND        constants<>+1216(SB), Y7, Y7
+	VPAND        constants<>+1984(SB), Y7, Y7
 	VPMULLD      Y5, Y7, Y5
 	VPAND        Y3, Y5, Y5
 	VPSRLW       $0x04, Y5, Y7
@@ -1275,44 +1784,21 @@ l12:
 	VPADDD       Y6, Y4, Y4
 
 l13:
-	// top_squared
-	MOVQ         $0x0000000000000010, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l14
-	VPSUBD       17408(SI), Y0, Y5
-	VPOR         17408(SI), Y5, Y5
-	VPSRLW       $0x04, Y5, Y6
-	VPAND        Y1, Y5, Y5
-	VPSHUFB      Y5, Y2, Y5
-	VPAND        Y1, Y6, Y6
-	VPSHUFB      Y6, Y2, Y6
-	VPADDD       Y6, Y5, Y5
-	VPMADDUBSW   constants<>+512(SB), Y5, Y5
-	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VMOVDQU      18496(SI), Y6
-	VPSRLD       $0x08, Y6, Y6
-	VPADDD       Y6, Y5, Y5
-	VPMULLD      Y5, Y5, Y5
-	VPBROADCASTD 43872(AX), Y6
-	VPMADDWD     Y5, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-
-l14:
 l9:
-	MOVQ  $0x0000000000000060, R8
+	MOVQ  $0x0000000000000030, R8
 	TESTQ R8, 44352(AX)
-	JZ    l15
+	JZ    l14
 
 	// supports
-	MOVQ    $0x0000000000000020, R8
+	MOVQ    $0x0000000000000010, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l16
+	JZ      l15
 	VMOVDQU Y0, Y5
 	MOVQ    SI, R8
 	LEAQ    20992(AX), R9
 	LEAQ    (CX), R10
 
-l17:
+l16:
 	VMOVDQU      (R9), Y6
 	VPSRLD       $0x01, Y6, Y6
 	VPSRLD       $0x01, Y6, Y7
@@ -1336,24 +1822,24 @@ l17:
 	ADDQ         $0x00000440, R8
 	ADDQ         $0x00000140, R9
 	DECQ         R10
-	JNZ          l17
+	JNZ          l16
 	VPMADDUBSW   constants<>+512(SB), Y5, Y5
 	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 43880(AX), Y6
+	VPBROADCASTD 43872(AX), Y6
 	VPMADDWD     Y5, Y6, Y6
 	VPADDD       Y6, Y4, Y4
 
-l16:
+l15:
 	// gaps
-	MOVQ    $0x0000000000000040, R8
+	MOVQ    $0x0000000000000020, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l18
+	JZ      l17
 	VMOVDQU Y0, Y5
 	MOVQ    SI, R8
 	LEAQ    20992(AX), R9
 	LEAQ    (CX), R10
 
-l19:
+l18:
 	VMOVDQU      (R9), Y6
 	VPXOR        constants<>+64(SB), Y6, Y7
 	VMOVDQU      26432(R8), Y8
@@ -1372,15 +1858,15 @@ l19:
 	ADDQ         $0x00000440, R8
 	ADDQ         $0x00000140, R9
 	DECQ         R10
-	JNZ          l19
+	JNZ          l18
 	VPMADDUBSW   constants<>+512(SB), Y5, Y5
 	VPMADDWD     constants<>+128(SB), Y5, Y5
-	VPBROADCASTD 43888(AX), Y6
+	VPBROADCASTD 43880(AX), Y6
 	VPMADDWD     Y5, Y6, Y6
 	VPADDD       Y6, Y4, Y4
 
-l18:
-l15:
+l17:
+l14:
 	VMOVDQU      Y4, (BX)
 	ADDQ         $0x00000020, BX
 	VPSRLW       $0x04, Y3, Y5
@@ -1396,19 +1882,19 @@ l15:
 	VMOVDQU      19584(SI), Y6
 	VPSUBD       Y5, Y6, Y5
 
-l20:
+l19:
 	VPSUBD  Y3, Y0, Y6
 	VPAND   Y3, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 	VMOVDQU Y3, Y3
-	VPMINUD constants<>+1088(SB), Y6, Y7
+	VPMINUD constants<>+1856(SB), Y6, Y7
 	VPSUBD  Y7, Y6, Y7
 	VPTEST  Y3, Y3
-	JZ      l21
+	JZ      l20
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
-l22:
+l21:
 	VMOVDQU (R8), Y8
 	VPSUBD  Y6, Y8, Y9
 	VPAND   Y7, Y8, Y8
@@ -1416,16 +1902,16 @@ l22:
 	VMOVDQU Y8, (R8)
 	ADDQ    $0x00000140, R8
 	DECQ    R9
-	JNZ     l22
-	JMP     l20
+	JNZ     l21
+	JMP     l19
 
-l21:
+l20:
 	VMOVDQU Y0, Y3
 	VMOVDQU Y0, Y8
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
-l23:
+l22:
 	VMOVDQU    (R8), Y9
 	VPSUBD     Y6, Y9, Y10
 	VPAND      Y7, Y9, Y9
@@ -1448,20 +1934,20 @@ l23:
 	VPOR       Y11, Y8, Y8
 	ADDQ       $0x00000140, R8
 	DECQ       R9
-	JNZ        l23
-	MOVQ       $0x00000000007fff80, R8
+	JNZ        l22
+	MOVQ       $0x0000000000001fc0, R8
 	TESTQ      R8, 44352(AX)
-	JZ         l24
+	JZ         l23
 
 	// row_transitions
-	MOVQ    $0x0000000000000080, R8
+	MOVQ    $0x0000000000000040, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l25
+	JZ      l24
 	VMOVDQU Y0, Y6
 	LEAQ    20992(AX), R8
 	LEAQ    1(CX), R9
 
-l26:
+l25:
 	VMOVDQU      -320(R8), Y7
 	VPXOR        (R8), Y7, Y7
 	VPSRLW       $0x04, Y7, Y9
@@ -1473,28 +1959,28 @@ l26:
 	VPADDD       Y7, Y6, Y6
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l26
+	JNZ          l25
 	VPMADDUBSW   constants<>+512(SB), Y6, Y6
 	VPMADDWD     constants<>+128(SB), Y6, Y6
 	VPBROADCASTD 44376(AX), Y7
-	VPSUBD       constants<>+1280(SB), Y7, Y7
+	VPSUBD       constants<>+2048(SB), Y7, Y7
 	VPMAXSD      Y0, Y7, Y7
 	VPADDD       Y7, Y7, Y7
 	VPADDD       Y7, Y6, Y6
-	VPBROADCASTD 43896(AX), Y7
+	VPBROADCASTD 43888(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y4, Y4
 
-l25:
+l24:
 	// column_transitions
-	MOVQ    $0x0000000000000100, R8
+	MOVQ    $0x0000000000000080, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l27
+	JZ      l26
 	VMOVDQU Y0, Y6
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
-l28:
+l27:
 	VMOVDQU      (R8), Y7
 	VPADDD       Y7, Y7, Y7
 	VPAND        64(R8), Y7, Y7
@@ -1507,164 +1993,174 @@ l28:
 	VPADDD       Y7, Y6, Y6
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l28
+	JNZ          l27
 	VPMADDUBSW   constants<>+512(SB), Y6, Y6
 	VPMADDWD     constants<>+128(SB), Y6, Y6
 	VPADDD       Y6, Y6, Y6
 	VPBROADCASTD 44368(AX), Y7
 	VPADDD       Y7, Y6, Y6
+	VPBROADCASTD 43896(AX), Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+
+l26:
+	// wells
+	MOVQ    $0x0000000000000100, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l28
+	VMOVDQU Y0, Y6
+	VMOVDQU Y0, Y7
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l29:
+	VMOVDQU    -320(R8), Y9
+	VPAND      320(R8), Y9, Y9
+	VMOVDQU    (R8), Y10
+	VPANDN     Y9, Y10, Y9
+	VPSRLW     $0x04, Y9, Y10
+	VPAND      Y1, Y9, Y11
+	VPSHUFB    Y11, Y2, Y11
+	VPAND      Y1, Y10, Y10
+	VPSHUFB    Y10, Y2, Y10
+	VPADDD     Y10, Y11, Y10
+	VPMADDUBSW constants<>+512(SB), Y10, Y10
+	VPMADDWD   constants<>+128(SB), Y10, Y10
+	VPADDD     Y9, Y9, Y9
+	VMOVDQU    (R8), Y11
+	VPANDN     Y9, Y11, Y9
+	VPADDD     Y10, Y6, Y6
+	VMOVDQU    Y9, 256(R8)
+	VPOR       Y9, Y7, Y7
+	ADDQ       $0x00000140, R8
+	DECQ       R9
+	JNZ        l29
+
+l30:
+	VPTEST  Y7, Y7
+	JZ      l31
+	VMOVDQU Y0, Y7
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l32:
+	VMOVDQU    256(R8), Y9
+	VPSRLW     $0x04, Y9, Y10
+	VPAND      Y1, Y9, Y11
+	VPSHUFB    Y11, Y2, Y11
+	VPAND      Y1, Y10, Y10
+	VPSHUFB    Y10, Y2, Y10
+	VPADDD     Y10, Y11, Y10
+	VPMADDUBSW constants<>+512(SB), Y10, Y10
+	VPMADDWD   constants<>+128(SB), Y10, Y10
+	VPADDD     Y9, Y9, Y9
+	VMOVDQU    (R8), Y11
+	VPANDN     Y9, Y11, Y9
+	VPADDD     Y10, Y6, Y6
+	VMOVDQU    Y9, 256(R8)
+	VPOR       Y9, Y7, Y7
+	ADDQ       $0x00000140, R8
+	DECQ       R9
+	JNZ        l32
+	VMOVDQU    Y7, Y7
+	JMP        l30
+
+l31:
 	VPBROADCASTD 43904(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y4, Y4
 
-l27:
-	// wells
+l28:
+	// well_shafts
 	MOVQ    $0x0000000000000200, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l29
+	JZ      l33
 	VMOVDQU Y0, Y6
 	VMOVDQU Y0, Y7
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
-l30:
+l34:
 	VMOVDQU    -320(R8), Y9
 	VPAND      320(R8), Y9, Y9
 	VMOVDQU    (R8), Y10
 	VPANDN     Y9, Y10, Y9
-	VPSRLW     $0x04, Y9, Y10
-	VPAND      Y1, Y9, Y11
+	VMOVDQU    (R8), Y10
+	VPSUBD     Y9, Y0, Y11
+	VPAND      Y9, Y11, Y11
+	VPSUBD     Y11, Y10, Y11
+	VPANDN     Y11, Y10, Y10
+	VPSRLW     $0x04, Y10, Y11
+	VPAND      Y1, Y10, Y12
+	VPSHUFB    Y12, Y2, Y12
+	VPAND      Y1, Y11, Y11
 	VPSHUFB    Y11, Y2, Y11
-	VPAND      Y1, Y10, Y10
-	VPSHUFB    Y10, Y2, Y10
-	VPADDD     Y10, Y11, Y10
-	VPMADDUBSW constants<>+512(SB), Y10, Y10
-	VPMADDWD   constants<>+128(SB), Y10, Y10
-	VPADDD     Y9, Y9, Y9
-	VMOVDQU    (R8), Y11
-	VPANDN     Y9, Y11, Y9
-	VPADDD     Y10, Y6, Y6
+	VPADDD     Y11, Y12, Y11
+	VPMADDUBSW constants<>+512(SB), Y11, Y11
+	VPMADDWD   constants<>+128(SB), Y11, Y11
+	VPMULLD    Y11, Y11, Y12
+	VPADDD     Y11, Y12, Y11
+	VPSRLD     $0x01, Y11, Y11
+	VPANDN     Y9, Y10, Y9
+	VPADDD     Y11, Y6, Y6
 	VMOVDQU    Y9, 256(R8)
 	VPOR       Y9, Y7, Y7
 	ADDQ       $0x00000140, R8
 	DECQ       R9
-	JNZ        l30
+	JNZ        l34
 
-l31:
+l35:
 	VPTEST  Y7, Y7
-	JZ      l32
+	JZ      l36
 	VMOVDQU Y0, Y7
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
-l33:
+l37:
 	VMOVDQU    256(R8), Y9
-	VPSRLW     $0x04, Y9, Y10
-	VPAND      Y1, Y9, Y11
+	VMOVDQU    (R8), Y10
+	VPSUBD     Y9, Y0, Y11
+	VPAND      Y9, Y11, Y11
+	VPSUBD     Y11, Y10, Y11
+	VPANDN     Y11, Y10, Y10
+	VPSRLW     $0x04, Y10, Y11
+	VPAND      Y1, Y10, Y12
+	VPSHUFB    Y12, Y2, Y12
+	VPAND      Y1, Y11, Y11
 	VPSHUFB    Y11, Y2, Y11
-	VPAND      Y1, Y10, Y10
-	VPSHUFB    Y10, Y2, Y10
-	VPADDD     Y10, Y11, Y10
-	VPMADDUBSW constants<>+512(SB), Y10, Y10
-	VPMADDWD   constants<>+128(SB), Y10, Y10
-	VPADDD     Y9, Y9, Y9
-	VMOVDQU    (R8), Y11
-	VPANDN     Y9, Y11, Y9
-	VPADDD     Y10, Y6, Y6
+	VPADDD     Y11, Y12, Y11
+	VPMADDUBSW constants<>+512(SB), Y11, Y11
+	VPMADDWD   constants<>+128(SB), Y11, Y11
+	VPMULLD    Y11, Y11, Y12
+	VPADDD     Y11, Y12, Y11
+	VPSRLD     $0x01, Y11, Y11
+	VPANDN     Y9, Y10, Y9
+	VPADDD     Y11, Y6, Y6
 	VMOVDQU    Y9, 256(R8)
 	VPOR       Y9, Y7, Y7
 	ADDQ       $0x00000140, R8
 	DECQ       R9
-	JNZ        l33
+	JNZ        l37
 	VMOVDQU    Y7, Y7
-	JMP        l31
+	JMP        l35
 
-l32:
+l36:
 	VPBROADCASTD 43912(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y4, Y4
 
-l29:
-	// well_shafts
-	MOVQ    $0x0000000000000400, R8
-	TESTQ   R8, 44352(AX)
-	JZ      l34
-	VMOVDQU Y0, Y6
-	VMOVDQU Y0, Y7
-	LEAQ    20992(AX), R8
-	LEAQ    (CX), R9
-
-l35:
-	VMOVDQU    -320(R8), Y9
-	VPAND      320(R8), Y9, Y9
-	VMOVDQU    (R8), Y10
-	VPANDN     Y9, Y10, Y9
-	VMOVDQU    (R8), Y10
-	VPSUBD     Y9, Y0, Y11
-	VPAND      Y9, Y11, Y11
-	VPSUBD     Y11, Y10, Y11
-	VPANDN     Y11, Y10, Y10
-	VPSRLW     $0x04, Y10, Y11
-	VPAND      Y1, Y10, Y12
-	VPSHUFB    Y12, Y2, Y12
-	VPAND      Y1, Y11, Y11
-	VPSHUFB    Y11, Y2, Y11
-	VPADDD     Y11, Y12, Y11
-	VPMADDUBSW constants<>+512(SB), Y11, Y11
-	VPMADDWD   constants<>+128(SB), Y11, Y11
-	VPMULLD    Y11, Y11, Y12
-	VPADDD     Y11, Y12, Y11
-	VPSRLD     $0x01, Y11, Y11
-	VPANDN     Y9, Y10, Y9
-	VPADDD     Y11, Y6, Y6
-	VMOVDQU    Y9, 256(R8)
-	VPOR       Y9, Y7, Y7
-	ADDQ       $0x00000140, R8
-	DECQ       R9
-	JNZ        l35
-
-l36:
-	VPTEST  Y7, Y7
-	JZ      l37
-	VMOVDQU Y0, Y7
-	LEAQ    20992(AX), R8
-	LEAQ    (CX), R9
-
-l38:
-	VMOVDQU    256(R8), Y9
-	VMOVDQU    (R8), Y10
-	VPSUBD     Y9, Y0, Y11
-	VPAND      Y9, Y11, Y11
-	VPSUBD     Y11, Y10, Y11
-	VPANDN     Y11, Y10, Y10
-	VPSRLW     $0x04, Y10, Y11
-	VPAND      Y1, Y10, Y12
-	VPSHUFB    Y12, Y2, Y12
-	VPAND      Y1, Y11, Y11
-	VPSHUFB    Y11, Y2, Y11
-	VPADDD     Y11, Y12, Y11
-	VPMADDUBSW constants<>+512(SB), Y11, Y11
-	VPMADDWD   constants<>+128(SB), Y11, Y11
-	VPMULLD    Y11, Y11, Y12
-	VPADDD     Y11, Y12, Y11
-	VPSRLD     $0x01, Y11, Y11
-	VPANDN     Y9, Y10, Y9
-	VPADDD     Y11, Y6, Y6
-	VMOVDQU    Y9, 256(R8)
-	VPOR       Y9, Y7, Y7
-	ADDQ       $0x00000140, R8
-	DECQ       R9
-	JNZ        l38
-	VMOVDQU    Y7, Y7
-	JMP        l36
-
-l37:
+l33:
+	// holes
+	MOVQ         $0x0000000000000400, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l38
+	VPSUBD       Y5, Y3, Y6
 	VPBROADCASTD 43920(AX), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y4, Y4
 
-l34:
-	// max_height
+l38:
+	// hole_depth
 	MOVQ    $0x0000000000000800, R8
 	TESTQ   R8, 44352(AX)
 	JZ      l39
@@ -1673,260 +2169,437 @@ l34:
 	LEAQ    (CX), R9
 
 l40:
-	VPMAXSD      128(R8), Y6, Y6
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l40
-	VPBROADCASTD 43928(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-
-l39:
-	// aggregate_height
-	MOVQ         $0x0000000000001000, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l41
-	VPBROADCASTD 43936(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-
-l41:
-	// bumpiness
-	MOVQ    $0x0000000000002000, R8
-	TESTQ   R8, 44352(AX)
-	JZ      l42
-	VMOVDQU Y0, Y6
-	LEAQ    21312(AX), R8
-	LEAQ    -1(CX), R9
-
-l43:
-	VMOVDQU      128(R8), Y7
-	VPSUBD       -192(R8), Y7, Y7
-	VPABSD       Y7, Y7
+	VMOVDQU      (R8), Y7
+	VPSRLD       $0x04, Y7, Y9
+	VPAND        Y1, Y9, Y9
+	VMOVDQU      constants<>+768(SB), Y10
+	VPSHUFB      Y9, Y10, Y9
+	VPAND        Y1, Y7, Y7
+	VMOVDQU      constants<>+832(SB), Y10
+	VPSHUFB      Y7, Y10, Y7
+	VPMINUB      Y9, Y7, Y7
+	VPADDB       constants<>+2112(SB), Y7, Y7
+	VPSRLD       $0x10, Y7, Y9
+	VPMINUB      Y9, Y7, Y7
+	VPSRLD       $0x08, Y7, Y9
+	VPMINUB      Y9, Y7, Y7
 	VPADDD       Y7, Y6, Y6
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l43
-	VPBROADCASTD 43944(AX), Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y4, Y4
-
-l42:
-	// holes
-	MOVQ         $0x0000000000004000, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l44
-	VPSUBD       Y5, Y3, Y3
-	VPBROADCASTD 43952(AX), Y6
-	VPMADDWD     Y3, Y6, Y6
+	JNZ          l40
+	VPSUBD       Y6, Y5, Y5
+	VPBROADCASTD 43928(AX), Y6
+	VPMADDWD     Y5, Y6, Y6
 	VPADDD       Y6, Y4, Y4
 
+l39:
+	// rows_with_holes
+	MOVQ         $0x0000000000001000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l41
+	VPSRLW       $0x04, Y8, Y5
+	VPAND        Y1, Y8, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPAND        Y1, Y5, Y5
+	VPSHUFB      Y5, Y2, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMADDUBSW   constants<>+512(SB), Y5, Y5
+	VPMADDWD     constants<>+128(SB), Y5, Y5
+	VPBROADCASTD 43936(AX), Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+
+l41:
+l23:
+	MOVQ  $0x0000000003ffe000, R8
+	TESTQ R8, 44352(AX)
+	JZ    l42
+
+	// columns_with_holes
+	MOVQ    $0x0000000000002000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l43
+	VMOVDQU Y0, Y5
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
 l44:
-	// hole_depth
-	MOVQ    $0x0000000000008000, R8
+	VMOVDQU      64(R8), Y6
+	VPMINUD      constants<>+1856(SB), Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l44
+	VPBROADCASTD 43944(AX), Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+
+l43:
+	// buried_rows
+	MOVQ    $0x0000000000004000, R8
 	TESTQ   R8, 44352(AX)
 	JZ      l45
-	VMOVDQU Y0, Y3
+	VMOVDQU Y0, Y5
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l46:
-	VMOVDQU      (R8), Y6
-	VPSRLD       $0x04, Y6, Y7
-	VPAND        Y1, Y7, Y7
-	VMOVDQU      constants<>+768(SB), Y9
-	VPSHUFB      Y7, Y9, Y7
-	VPAND        Y1, Y6, Y6
-	VMOVDQU      constants<>+832(SB), Y9
-	VPSHUFB      Y6, Y9, Y6
-	VPMINUB      Y7, Y6, Y6
-	VPADDB       constants<>+1344(SB), Y6, Y6
-	VPSRLD       $0x10, Y6, Y7
-	VPMINUB      Y7, Y6, Y6
-	VPSRLD       $0x08, Y6, Y7
-	VPMINUB      Y7, Y6, Y6
-	VPADDD       Y6, Y3, Y3
+	VPAND        (R8), Y8, Y6
+	VPSUBD       Y6, Y0, Y6
+	VPAND        64(R8), Y6, Y6
+	VPOR         Y6, Y5, Y5
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l46
-	VPSUBD       Y3, Y5, Y3
-	VPBROADCASTD 43960(AX), Y5
-	VPMADDWD     Y3, Y5, Y5
-	VPADDD       Y5, Y4, Y4
+	VPSRLW       $0x04, Y5, Y6
+	VPAND        Y1, Y5, Y5
+	VPSHUFB      Y5, Y2, Y5
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPADDD       Y6, Y5, Y5
+	VPMADDUBSW   constants<>+512(SB), Y5, Y5
+	VPMADDWD     constants<>+128(SB), Y5, Y5
+	VPBROADCASTD 43952(AX), Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y4, Y4
 
 l45:
-	// rows_with_holes
-	MOVQ         $0x0000000000010000, R8
+	// top_hole_height
+	MOVQ         $0x0000000000008000, R8
 	TESTQ        R8, 44352(AX)
 	JZ           l47
-	VPSRLW       $0x04, Y8, Y3
-	VPAND        Y1, Y8, Y5
+	VPSUBD       Y8, Y0, Y5
+	VPOR         Y8, Y5, Y5
+	VPSRLW       $0x04, Y5, Y6
+	VPAND        Y1, Y5, Y5
 	VPSHUFB      Y5, Y2, Y5
-	VPAND        Y1, Y3, Y3
-	VPSHUFB      Y3, Y2, Y3
-	VPADDD       Y3, Y5, Y3
-	VPMADDUBSW   constants<>+512(SB), Y3, Y3
-	VPMADDWD     constants<>+128(SB), Y3, Y3
-	VPBROADCASTD 43968(AX), Y5
-	VPMADDWD     Y3, Y5, Y5
-	VPADDD       Y5, Y4, Y4
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPADDD       Y6, Y5, Y5
+	VPMADDUBSW   constants<>+512(SB), Y5, Y5
+	VPMADDWD     constants<>+128(SB), Y5, Y5
+	VPBROADCASTD 43960(AX), Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y4, Y4
 
 l47:
-	// columns_with_holes
-	MOVQ    $0x0000000000020000, R8
+	// top_holes
+	MOVQ    $0x0000000000010000, R8
 	TESTQ   R8, 44352(AX)
 	JZ      l48
-	VMOVDQU Y0, Y3
+	VPSUBD  Y8, Y0, Y5
+	VPAND   Y8, Y5, Y5
+	VMOVDQU Y0, Y6
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l49:
-	VMOVDQU      64(R8), Y5
-	VPMINUD      constants<>+1088(SB), Y5, Y5
-	VPADDD       Y5, Y3, Y3
+	VPAND        64(R8), Y5, Y7
+	VPMINUD      constants<>+1856(SB), Y7, Y7
+	VPADDD       Y7, Y6, Y6
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l49
-	VPBROADCASTD 43976(AX), Y5
-	VPMADDWD     Y3, Y5, Y5
+	VPBROADCASTD 43968(AX), Y5
+	VPMADDWD     Y6, Y5, Y5
 	VPADDD       Y5, Y4, Y4
 
 l48:
-	// cover_rows
-	MOVQ    $0x0000000000040000, R8
+	// max_height
+	MOVQ    $0x0000000000020000, R8
 	TESTQ   R8, 44352(AX)
 	JZ      l50
-	VMOVDQU Y0, Y3
+	VMOVDQU Y0, Y5
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l51:
-	VMOVDQU      64(R8), Y5
-	VPSRLD       $0x01, Y5, Y5
-	VPSRLD       $0x01, Y5, Y6
-	VPOR         Y6, Y5, Y5
-	VPSRLD       $0x02, Y5, Y6
-	VPOR         Y6, Y5, Y5
-	VPSRLD       $0x04, Y5, Y6
-	VPOR         Y6, Y5, Y5
-	VPSRLD       $0x08, Y5, Y6
-	VPOR         Y6, Y5, Y5
-	VPSRLD       $0x10, Y5, Y6
-	VPOR         Y6, Y5, Y5
-	VPAND        (R8), Y5, Y5
-	VPOR         Y5, Y3, Y3
+	VPMAXSD      128(R8), Y5, Y5
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l51
-	VPSRLW       $0x04, Y3, Y5
-	VPAND        Y1, Y3, Y3
-	VPSHUFB      Y3, Y2, Y3
-	VPAND        Y1, Y5, Y5
-	VPSHUFB      Y5, Y2, Y5
-	VPADDD       Y5, Y3, Y3
-	VPMADDUBSW   constants<>+512(SB), Y3, Y3
-	VPMADDWD     constants<>+128(SB), Y3, Y3
-	VPBROADCASTD 43984(AX), Y5
-	VPMADDWD     Y3, Y5, Y5
-	VPADDD       Y5, Y4, Y4
+	VPBROADCASTD 43976(AX), Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y4, Y4
 
 l50:
-	// clean_cover_rows
-	MOVQ    $0x0000000000080000, R8
+	// min_height
+	MOVQ    $0x0000000000040000, R8
 	TESTQ   R8, 44352(AX)
 	JZ      l52
-	VMOVDQU Y0, Y3
+	VMOVDQU constants<>+1920(SB), Y5
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
 l53:
-	VMOVDQU      64(R8), Y5
-	VPSRLD       $0x01, Y5, Y5
-	VPSRLD       $0x01, Y5, Y6
-	VPOR         Y6, Y5, Y5
-	VPSRLD       $0x02, Y5, Y6
-	VPOR         Y6, Y5, Y5
-	VPSRLD       $0x04, Y5, Y6
-	VPOR         Y6, Y5, Y5
-	VPSRLD       $0x08, Y5, Y6
-	VPOR         Y6, Y5, Y5
-	VPSRLD       $0x10, Y5, Y6
-	VPOR         Y6, Y5, Y5
-	VPAND        (R8), Y5, Y5
-	VPOR         Y5, Y3, Y3
+	VPMINSD      128(R8), Y5, Y5
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l53
-	VPANDN       Y3, Y8, Y3
-	VPSRLW       $0x04, Y3, Y5
-	VPAND        Y1, Y3, Y3
-	VPSHUFB      Y3, Y2, Y3
-	VPAND        Y1, Y5, Y5
-	VPSHUFB      Y5, Y2, Y5
-	VPADDD       Y5, Y3, Y3
-	VPMADDUBSW   constants<>+512(SB), Y3, Y3
-	VPMADDWD     constants<>+128(SB), Y3, Y3
+	VPBROADCASTD 43984(AX), Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+
+l52:
+	// aggregate_height
+	MOVQ         $0x0000000000080000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l54
 	VPBROADCASTD 43992(AX), Y5
 	VPMADDWD     Y3, Y5, Y5
 	VPADDD       Y5, Y4, Y4
 
-l52:
-	// dig_rows
+l54:
+	// pair_floor
 	MOVQ    $0x0000000000100000, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l54
-	VPSUBD  Y8, Y0, Y3
-	VPAND   Y8, Y3, Y3
-	VMOVDQU Y0, Y5
-	LEAQ    20992(AX), R8
-	LEAQ    (CX), R9
+	JZ      l55
+	VMOVDQU constants<>+1920(SB), Y3
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
 
-l55:
-	VPAND        64(R8), Y3, Y6
-	VPMINUD      constants<>+1088(SB), Y6, Y7
-	VPSUBD       Y7, Y6, Y6
-	VPAND        (R8), Y6, Y6
-	VPOR         Y6, Y5, Y5
+l56:
+	VMOVDQU      -192(R8), Y5
+	VPMAXSD      128(R8), Y5, Y5
+	VPMINSD      Y5, Y3, Y3
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l55
-	VPSRLW       $0x04, Y5, Y3
-	VPAND        Y1, Y5, Y5
-	VPSHUFB      Y5, Y2, Y5
-	VPAND        Y1, Y3, Y3
-	VPSHUFB      Y3, Y2, Y3
-	VPADDD       Y3, Y5, Y3
-	VPMADDUBSW   constants<>+512(SB), Y3, Y3
-	VPMADDWD     constants<>+128(SB), Y3, Y3
+	JNZ          l56
 	VPBROADCASTD 44000(AX), Y5
 	VPMADDWD     Y3, Y5, Y5
 	VPADDD       Y5, Y4, Y4
 
-l54:
-	// dig_cells
+l55:
+	// triple_floor
 	MOVQ    $0x0000000000200000, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l56
+	JZ      l57
+	VMOVDQU constants<>+1920(SB), Y3
+	LEAQ    21632(AX), R8
+	LEAQ    -2(CX), R9
+
+l58:
+	VMOVDQU      -512(R8), Y5
+	VPMAXSD      -192(R8), Y5, Y5
+	VPMAXSD      128(R8), Y5, Y5
+	VPMINSD      Y5, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l58
+	VPBROADCASTD 44008(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+
+l57:
+	// pressure
+	MOVQ         $0x0000000000400000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l59
+	VPBROADCASTD 44376(AX), Y3
+	VPSUBD       constants<>+2176(SB), Y3, Y3
+	VMOVDQU      Y0, Y5
+	LEAQ         20992(AX), R8
+	LEAQ         (CX), R9
+
+l60:
+	VPMAXSD      128(R8), Y3, Y6
+	VPSUBD       Y3, Y6, Y6
+	VPMULLD      Y6, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l60
+	VPBROADCASTD 44016(AX), Y3
+	VPMADDWD     Y5, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+
+l59:
+	// crowding
+	MOVQ         $0x0000000000800000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l61
+	VPBROADCASTD 44376(AX), Y3
+	VPSUBD       constants<>+2240(SB), Y3, Y3
+	VMOVDQU      Y0, Y5
+	LEAQ         20992(AX), R8
+	LEAQ         (CX), R9
+
+l62:
+	VPMAXSD      128(R8), Y3, Y6
+	VPSUBD       Y3, Y6, Y6
+	VPMULLD      Y6, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l62
+	VPBROADCASTD 44024(AX), Y3
+	VPMADDWD     Y5, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+
+l61:
+	// bumpiness
+	MOVQ    $0x0000000001000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l63
+	VMOVDQU Y0, Y3
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l64:
+	VMOVDQU      128(R8), Y5
+	VPSUBD       -192(R8), Y5, Y5
+	VPABSD       Y5, Y5
+	VPADDD       Y5, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l64
+	VPBROADCASTD 44032(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+
+l63:
+	// peaks
+	MOVQ    $0x0000000002000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l65
+	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l66:
+	VMOVDQU      -192(R8), Y5
+	VPMAXSD      448(R8), Y5, Y5
+	VPMAXSD      128(R8), Y5, Y6
+	VPSUBD       Y5, Y6, Y5
+	VPMINUD      constants<>+1856(SB), Y5, Y5
+	VPADDD       Y5, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l66
+	VPBROADCASTD 44040(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+
+l65:
+l42:
+	MOVQ    $0x000000000c000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l67
+	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l68:
+	VMOVDQU 64(R8), Y5
+	VPSRLD  $0x01, Y5, Y5
+	VPSRLD  $0x01, Y5, Y6
+	VPOR    Y6, Y5, Y5
+	VPSRLD  $0x02, Y5, Y6
+	VPOR    Y6, Y5, Y5
+	VPSRLD  $0x04, Y5, Y6
+	VPOR    Y6, Y5, Y5
+	VPSRLD  $0x08, Y5, Y6
+	VPOR    Y6, Y5, Y5
+	VPSRLD  $0x10, Y5, Y6
+	VPOR    Y6, Y5, Y5
+	VPAND   (R8), Y5, Y5
+	VPOR    Y5, Y3, Y3
+	ADDQ    $0x00000140, R8
+	DECQ    R9
+	JNZ     l68
+
+	// clean_cover_rows
+	MOVQ         $0x0000000004000000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l69
+	VPANDN       Y3, Y8, Y5
+	VPSRLW       $0x04, Y5, Y6
+	VPAND        Y1, Y5, Y5
+	VPSHUFB      Y5, Y2, Y5
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPADDD       Y6, Y5, Y5
+	VPMADDUBSW   constants<>+512(SB), Y5, Y5
+	VPMADDWD     constants<>+128(SB), Y5, Y5
+	VPBROADCASTD 44048(AX), Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+
+l69:
+	// cover_gaps
+	MOVQ    $0x0000000008000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l70
+	VMOVDQU Y0, Y5
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l71:
+	VMOVDQU      (R8), Y6
+	VPANDN       Y3, Y6, Y6
+	VPSRLW       $0x04, Y6, Y7
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPAND        Y1, Y7, Y7
+	VPSHUFB      Y7, Y2, Y7
+	VPADDD       Y7, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l71
+	VPMADDUBSW   constants<>+512(SB), Y5, Y3
+	VPMADDWD     constants<>+128(SB), Y3, Y3
+	VPBROADCASTD 44056(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+
+l70:
+l67:
+	MOVQ    $0x0000000070000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l72
 	VPSUBD  Y8, Y0, Y3
 	VPAND   Y8, Y3, Y3
 	VMOVDQU Y0, Y5
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
-l57:
+l73:
 	VPAND   64(R8), Y3, Y6
-	VPMINUD constants<>+1088(SB), Y6, Y7
+	VPMINUD constants<>+1856(SB), Y6, Y7
 	VPSUBD  Y7, Y6, Y6
 	VPAND   (R8), Y6, Y6
 	VPOR    Y6, Y5, Y5
 	ADDQ    $0x00000140, R8
 	DECQ    R9
-	JNZ     l57
+	JNZ     l73
+
+	// dig_rows
+	MOVQ         $0x0000000010000000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l74
+	VPSRLW       $0x04, Y5, Y3
+	VPAND        Y1, Y5, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPAND        Y1, Y3, Y3
+	VPSHUFB      Y3, Y2, Y3
+	VPADDD       Y3, Y6, Y3
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPMADDWD     constants<>+128(SB), Y3, Y3
+	VPBROADCASTD 44064(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+
+l74:
+	// dig_gaps
+	MOVQ    $0x0000000020000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l75
 	VMOVDQU Y0, Y3
 	LEAQ    20992(AX), R8
 	LEAQ    (CX), R9
 
-l58:
+l76:
 	VMOVDQU      (R8), Y6
 	VPANDN       Y5, Y6, Y6
 	VPSRLW       $0x04, Y6, Y7
@@ -1938,74 +2611,363 @@ l58:
 	VPADDD       Y6, Y3, Y3
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l58
+	JNZ          l76
 	VPMADDUBSW   constants<>+512(SB), Y3, Y3
 	VPMADDWD     constants<>+128(SB), Y3, Y3
-	VPBROADCASTD 44008(AX), Y5
-	VPMADDWD     Y3, Y5, Y5
-	VPADDD       Y5, Y4, Y4
+	VPBROADCASTD 44072(AX), Y6
+	VPMADDWD     Y3, Y6, Y6
+	VPADDD       Y6, Y4, Y4
 
-l56:
-	// top_hole_height
-	MOVQ         $0x0000000000400000, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l59
-	VPSUBD       Y8, Y0, Y3
-	VPOR         Y8, Y3, Y3
-	VPSRLW       $0x04, Y3, Y5
-	VPAND        Y1, Y3, Y3
-	VPSHUFB      Y3, Y2, Y3
-	VPAND        Y1, Y5, Y5
-	VPSHUFB      Y5, Y2, Y5
-	VPADDD       Y5, Y3, Y3
-	VPMADDUBSW   constants<>+512(SB), Y3, Y3
-	VPMADDWD     constants<>+128(SB), Y3, Y3
-	VPBROADCASTD 44016(AX), Y5
-	VPMADDWD     Y3, Y5, Y5
-	VPADDD       Y5, Y4, Y4
-
-l59:
-l24:
-	MOVQ    $0x0000000000800000, R8
+l75:
+	// dig_transitions
+	MOVQ    $0x0000000040000000, R8
 	TESTQ   R8, 44352(AX)
-	JZ      l60
+	JZ      l77
 	VMOVDQU Y0, Y3
+	LEAQ    20992(AX), R8
+	LEAQ    1(CX), R9
+
+l78:
+	VMOVDQU      -320(R8), Y6
+	VPXOR        (R8), Y6, Y6
+	VPAND        Y5, Y6, Y6
+	VPSRLW       $0x04, Y6, Y7
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPAND        Y1, Y7, Y7
+	VPSHUFB      Y7, Y2, Y7
+	VPADDD       Y7, Y6, Y6
+	VPADDD       Y6, Y3, Y3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l78
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPMADDWD     constants<>+128(SB), Y3, Y3
+	VPBROADCASTD 44080(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+
+l77:
+l72:
+	MOVQ   $0x0000000180000000, R8
+	TESTQ  R8, 44352(AX)
+	JZ     l79
+	VPSRLD $0x01, Y8, Y3
+	VPOR   constants<>+2304(SB), Y3, Y3
+	VPSUBD Y3, Y0, Y5
+	VPAND  Y3, Y5, Y3
+
+	// lid_gaps
+	MOVQ    $0x0000000080000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l80
+	VMOVDQU Y0, Y5
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l81:
+	VMOVDQU      (R8), Y6
+	VPANDN       Y3, Y6, Y6
+	VPSRLW       $0x04, Y6, Y7
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPAND        Y1, Y7, Y7
+	VPSHUFB      Y7, Y2, Y7
+	VPADDD       Y7, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l81
+	VPMADDUBSW   constants<>+512(SB), Y5, Y5
+	VPMADDWD     constants<>+128(SB), Y5, Y5
+	VPBROADCASTD 44088(AX), Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+
+l80:
+	// lid_transitions
+	MOVQ    $0x0000000100000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l82
+	VMOVDQU Y0, Y5
+	LEAQ    20992(AX), R8
+	LEAQ    1(CX), R9
+
+l83:
+	VMOVDQU      -320(R8), Y6
+	VPXOR        (R8), Y6, Y6
+	VPAND        Y3, Y6, Y6
+	VPSRLW       $0x04, Y6, Y7
+	VPAND        Y1, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPAND        Y1, Y7, Y7
+	VPSHUFB      Y7, Y2, Y7
+	VPADDD       Y7, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l83
+	VPMADDUBSW   constants<>+512(SB), Y5, Y3
+	VPMADDWD     constants<>+128(SB), Y3, Y3
+	VPBROADCASTD 44096(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+
+l82:
+l79:
+	MOVQ    $0x0000007e00000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l84
+	VMOVDQU constants<>+1984(SB), Y3
+	VMOVDQU Y3, 21184(AX)
 	LEAQ    21312(AX), R8
 	LEAQ    -1(CX), R9
 
-l61:
-	VMOVDQU 128(R8), Y5
-	VPSUBD  -192(R8), Y5, Y5
-	VPADDD  constants<>+1408(SB), Y5, Y5
-	VPMAXSD constants<>+1088(SB), Y5, Y5
-	VPMINSD constants<>+1216(SB), Y5, Y5
-	VMOVDQU Y5, 192(R8)
-	VMOVDQU constants<>+960(SB), Y6
-	VPSHUFB Y5, Y6, Y5
-	VPOR    Y5, Y3, Y3
+l85:
+	VMOVDQU 128(R8), Y3
+	VPSUBD  -192(R8), Y3, Y3
+	VPADDD  constants<>+2176(SB), Y3, Y3
+	VPMAXSD constants<>+1856(SB), Y3, Y3
+	VPMINSD constants<>+1984(SB), Y3, Y3
+	VMOVDQU Y3, 192(R8)
 	ADDQ    $0x00000140, R8
 	DECQ    R9
-	JNZ     l61
+	JNZ     l85
 
 	// diversity
-	MOVQ         $0x0000000000800000, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l62
-	VPAND        constants<>+1472(SB), Y3, Y3
-	VPSRLW       $0x04, Y3, Y5
-	VPAND        Y1, Y3, Y3
-	VPSHUFB      Y3, Y2, Y3
+	MOVQ    $0x0000000200000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l86
+	VMOVDQU constants<>+1088(SB), Y3
+	VMOVDQU Y0, Y5
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l87:
+	VPSHUFB      192(R8), Y3, Y6
+	VPOR         Y6, Y5, Y5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l87
+	VPSRLW       $0x04, Y5, Y3
 	VPAND        Y1, Y5, Y5
 	VPSHUFB      Y5, Y2, Y5
-	VPADDD       Y5, Y3, Y3
+	VPAND        Y1, Y3, Y3
+	VPSHUFB      Y3, Y2, Y3
+	VPADDD       Y3, Y5, Y3
 	VPMADDUBSW   constants<>+512(SB), Y3, Y3
 	VPMADDWD     constants<>+128(SB), Y3, Y3
-	VPBROADCASTD 44024(AX), Y5
+	VPBROADCASTD 44104(AX), Y5
 	VPMADDWD     Y3, Y5, Y5
 	VPADDD       Y5, Y4, Y4
 
-l62:
-l60:
+l86:
+	// level_steps
+	MOVQ    $0x0000000400000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l88
+	VMOVDQU constants<>+1152(SB), Y3
+	VMOVDQU Y0, Y5
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l89:
+	VPSHUFB      192(R8), Y3, Y6
+	VPADDD       Y6, Y5, Y5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l89
+	VPBROADCASTD 44112(AX), Y3
+	VPMADDWD     Y5, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+
+l88:
+	// unit_steps
+	MOVQ    $0x0000000800000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l90
+	VMOVDQU constants<>+1216(SB), Y3
+	VMOVDQU Y0, Y5
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l91:
+	VPSHUFB      192(R8), Y3, Y6
+	VPADDD       Y6, Y5, Y5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l91
+	VPBROADCASTD 44120(AX), Y3
+	VPMADDWD     Y5, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+
+l90:
+	// cliffs
+	MOVQ    $0x0000001000000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l92
+	VMOVDQU constants<>+1280(SB), Y3
+	VMOVDQU Y0, Y5
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l93:
+	VPSHUFB      192(R8), Y3, Y6
+	VPADDD       Y6, Y5, Y5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l93
+	VPBROADCASTD 44128(AX), Y3
+	VPMADDWD     Y5, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+
+l92:
+	// sz_spots
+	MOVQ    $0x0000002000000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l94
+	VMOVDQU constants<>+1344(SB), Y3
+	VMOVDQU constants<>+1408(SB), Y5
+	VMOVDQU constants<>+1472(SB), Y6
+	VMOVDQU Y0, Y7
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l95:
+	VPSHUFB      192(R8), Y3, Y8
+	VPSHUFB      -128(R8), Y5, Y9
+	VPSHUFB      192(R8), Y6, Y10
+	VPAND        Y10, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPADDD       Y8, Y7, Y7
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l95
+	VPAND        constants<>+1984(SB), Y7, Y3
+	VMOVDQU      constants<>+1536(SB), Y5
+	VPSHUFB      Y3, Y5, Y3
+	VPSRLD       $0x04, Y7, Y5
+	VMOVDQU      constants<>+1536(SB), Y6
+	VPSHUFB      Y5, Y6, Y5
+	VPADDD       Y5, Y3, Y3
+	VPBROADCASTD 44136(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+
+l94:
+	// sz_spares
+	MOVQ    $0x0000004000000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l96
+	VMOVDQU constants<>+1344(SB), Y3
+	VMOVDQU constants<>+1408(SB), Y5
+	VMOVDQU constants<>+1472(SB), Y6
+	VMOVDQU Y0, Y7
+	LEAQ    21312(AX), R8
+	LEAQ    -1(CX), R9
+
+l97:
+	VPSHUFB      192(R8), Y3, Y8
+	VPSHUFB      -128(R8), Y5, Y9
+	VPSHUFB      192(R8), Y6, Y10
+	VPAND        Y10, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPADDD       Y8, Y7, Y7
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l97
+	VPAND        constants<>+1984(SB), Y7, Y3
+	VMOVDQU      constants<>+1600(SB), Y5
+	VPSHUFB      Y3, Y5, Y3
+	VPSRLD       $0x04, Y7, Y5
+	VMOVDQU      constants<>+1600(SB), Y6
+	VPSHUFB      Y5, Y6, Y5
+	VPADDD       Y5, Y3, Y3
+	VPBROADCASTD 44144(AX), Y5
+	VPMADDWD     Y3, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+
+l96:
+l84:
+	MOVQ  $0x0000038000000000, R8
+	TESTQ R8, 44352(AX)
+	JZ    l98
+	LEAQ  20992(AX), R8
+	LEAQ  (CX), R9
+
+l99:
+	VMOVDQU -192(R8), Y3
+	VPMINSD 448(R8), Y3, Y3
+	VPSUBD  128(R8), Y3, Y3
+	VPADDD  constants<>+2176(SB), Y3, Y3
+	VPMAXSD constants<>+1856(SB), Y3, Y3
+	VPMINSD constants<>+1984(SB), Y3, Y3
+	VMOVDQU Y3, 192(R8)
+	ADDQ    $0x00000140, R8
+	DECQ    R9
+	JNZ     l99
+
+	// notches
+	MOVQ    $0x0000008000000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l100
+	VMOVDQU constants<>+1664(SB), Y3
+	VMOVDQU Y0, Y5
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l101:
+	VPSHUFB      192(R8), Y3, Y6
+	VPADDD       Y6, Y5, Y5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l101
+	VPBROADCASTD 44152(AX), Y3
+	VPMADDWD     Y5, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+
+l100:
+	// deep_wells
+	MOVQ    $0x0000010000000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l102
+	VMOVDQU constants<>+1728(SB), Y3
+	VMOVDQU Y0, Y5
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l103:
+	VPSHUFB      192(R8), Y3, Y6
+	VPADDD       Y6, Y5, Y5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l103
+	VPBROADCASTD 44160(AX), Y3
+	VPMADDWD     Y5, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+
+l102:
+	// open_shafts
+	MOVQ    $0x0000020000000000, R8
+	TESTQ   R8, 44352(AX)
+	JZ      l104
+	VMOVDQU constants<>+1792(SB), Y3
+	VMOVDQU Y0, Y5
+	LEAQ    20992(AX), R8
+	LEAQ    (CX), R9
+
+l105:
+	VPSHUFB      192(R8), Y3, Y6
+	VPADDD       Y6, Y5, Y5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l105
+	VPBROADCASTD 44168(AX), Y3
+	VPMADDWD     Y5, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+
+l104:
+l98:
 	VMOVDQU 20928(AX), Y3
 	VPSRAD  $0x1f, Y3, Y3
 	VPSLLD  $0x1f, Y3, Y5
@@ -2147,7 +3109,7 @@ l8:
 	VMOVDQU64 Z2, 20928(AX)
 	VMOVDQU64 Z0, Z2
 	VMOVDQU64 Z0, Z3
-	MOVQ      $0x000000000000001f, R8
+	MOVQ      $0x000000000000000f, R8
 	TESTQ     R8, 44352(AX)
 	JZ        l9
 
@@ -2231,40 +3193,21 @@ l12:
 	VPADDD       Z5, Z3, Z3
 
 l13:
-	// top_squared
-	MOVQ         $0x0000000000000010, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l14
-	VPSUBW       17408(SI), Z0, Z4
-	VPORD        17408(SI), Z4, Z4
-	VPOPCNTW     Z4, Z4
-	VMOVDQU64    18496(SI), Z5
-	VPSRLW       $0x08, Z5, Z5
-	VPADDW       Z5, Z4, Z4
-	VPMULLW      Z4, Z4, Z4
-	VPBROADCASTD 43872(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 43876(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z3, Z3
-
-l14:
 l9:
-	MOVQ  $0x0000000000000060, R8
+	MOVQ  $0x0000000000000030, R8
 	TESTQ R8, 44352(AX)
-	JZ    l15
+	JZ    l14
 
 	// supports
-	MOVQ      $0x0000000000000020, R8
+	MOVQ      $0x0000000000000010, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l16
+	JZ        l15
 	VMOVDQU64 Z0, Z4
 	MOVQ      SI, R8
 	LEAQ      20992(AX), R9
 	LEAQ      (CX), R10
 
-l17:
+l16:
 	VMOVDQU64    (R9), Z5
 	VPSRLW       $0x01, Z5, Z5
 	VPSRLW       $0x01, Z5, Z6
@@ -2281,25 +3224,25 @@ l17:
 	ADDQ         $0x00000440, R8
 	ADDQ         $0x00000140, R9
 	DECQ         R10
-	JNZ          l17
-	VPBROADCASTD 43880(AX), Z5
+	JNZ          l16
+	VPBROADCASTD 43872(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 43884(AX), Z5
+	VPBROADCASTD 43876(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z3, Z3
 
-l16:
+l15:
 	// gaps
-	MOVQ      $0x0000000000000040, R8
+	MOVQ      $0x0000000000000020, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l18
+	JZ        l17
 	VMOVDQU64 Z0, Z4
 	MOVQ      SI, R8
 	LEAQ      20992(AX), R9
 	LEAQ      (CX), R10
 
-l19:
+l18:
 	VMOVDQU64    (R9), Z5
 	VPXORD       constants<>+64(SB), Z5, Z6
 	VMOVDQU64    26432(R8), Z7
@@ -2313,20 +3256,20 @@ l19:
 	ADDQ         $0x00000440, R8
 	ADDQ         $0x00000140, R9
 	DECQ         R10
-	JNZ          l19
-	VPBROADCASTD 43888(AX), Z5
+	JNZ          l18
+	VPBROADCASTD 43880(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 43892(AX), Z5
+	VPBROADCASTD 43884(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z3, Z3
 
-l18:
-l15:
-	VMOVDQU64    constants<>+1536(SB), Z4
+l17:
+l14:
+	VMOVDQU64    constants<>+2368(SB), Z4
 	VPERMI2D     Z3, Z2, Z4
 	VMOVDQU64    Z4, (BX)
-	VMOVDQU64    constants<>+1600(SB), Z4
+	VMOVDQU64    constants<>+2432(SB), Z4
 	VPERMI2D     Z3, Z2, Z4
 	VMOVDQU64    Z4, 64(BX)
 	ADDQ         $0x00000080, BX
@@ -2336,7 +3279,7 @@ l15:
 	VMOVDQU64    19584(SI), Z5
 	VPSUBW       Z4, Z5, Z4
 
-l20:
+l19:
 	VPSUBW    Z1, Z0, Z5
 	VPANDD    Z1, Z5, Z5
 	VPXORD    Z5, Z1, Z1
@@ -2345,11 +3288,11 @@ l20:
 	VPSUBW    Z6, Z5, Z6
 	VPTESTMD  Z1, Z1, K1
 	KORTESTW  K1, K1
-	JZ        l21
+	JZ        l20
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
-l22:
+l21:
 	VMOVDQU64 (R8), Z7
 	VPSUBW    Z5, Z7, Z8
 	VPANDD    Z6, Z7, Z7
@@ -2357,16 +3300,16 @@ l22:
 	VMOVDQU64 Z7, (R8)
 	ADDQ      $0x00000140, R8
 	DECQ      R9
-	JNZ       l22
-	JMP       l20
+	JNZ       l21
+	JMP       l19
 
-l21:
+l20:
 	VMOVDQU64 Z0, Z1
 	VMOVDQU64 Z0, Z7
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
-l23:
+l22:
 	VMOVDQU64 (R8), Z8
 	VPSUBW    Z5, Z8, Z9
 	VPANDD    Z6, Z8, Z8
@@ -2382,31 +3325,59 @@ l23:
 	VPORD     Z10, Z7, Z7
 	ADDQ      $0x00000140, R8
 	DECQ      R9
-	JNZ       l23
-	MOVQ      $0x00000000007fff80, R8
+	JNZ       l22
+	MOVQ      $0x0000000000001fc0, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l24
+	JZ        l23
 
 	// row_transitions
-	MOVQ      $0x0000000000000080, R8
+	MOVQ      $0x0000000000000040, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l25
+	JZ        l24
 	VMOVDQU64 Z0, Z5
 	LEAQ      20992(AX), R8
 	LEAQ      1(CX), R9
 
-l26:
+l25:
 	VMOVDQU64    -320(R8), Z6
 	VPXORD       (R8), Z6, Z6
 	VPOPCNTW     Z6, Z6
 	VPADDW       Z6, Z5, Z5
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l26
+	JNZ          l25
 	VPBROADCASTW 44376(AX), Z6
 	VPSUBW       constants<>+640(SB), Z6, Z6
 	VPMAXSW      Z0, Z6, Z6
 	VPADDW       Z6, Z6, Z6
+	VPADDW       Z6, Z5, Z5
+	VPBROADCASTD 43888(AX), Z6
+	VPMADDWD     Z5, Z6, Z6
+	VPADDD       Z6, Z2, Z2
+	VPBROADCASTD 43892(AX), Z6
+	VPMADDWD     Z5, Z6, Z6
+	VPADDD       Z6, Z3, Z3
+
+l24:
+	// column_transitions
+	MOVQ      $0x0000000000000080, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l26
+	VMOVDQU64 Z0, Z5
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l27:
+	VMOVDQU64    (R8), Z6
+	VPADDW       Z6, Z6, Z6
+	VPANDD       64(R8), Z6, Z6
+	VPOPCNTW     Z6, Z6
+	VPADDW       Z6, Z5, Z5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l27
+	VPADDW       Z5, Z5, Z5
+	VPBROADCASTW 44368(AX), Z6
 	VPADDW       Z6, Z5, Z5
 	VPBROADCASTD 43896(AX), Z6
 	VPMADDWD     Z5, Z6, Z6
@@ -2415,27 +3386,56 @@ l26:
 	VPMADDWD     Z5, Z6, Z6
 	VPADDD       Z6, Z3, Z3
 
-l25:
-	// column_transitions
+l26:
+	// wells
 	MOVQ      $0x0000000000000100, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l27
+	JZ        l28
 	VMOVDQU64 Z0, Z5
+	VMOVDQU64 Z0, Z6
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
-l28:
-	VMOVDQU64    (R8), Z6
-	VPADDW       Z6, Z6, Z6
-	VPANDD       64(R8), Z6, Z6
-	VPOPCNTW     Z6, Z6
-	VPADDW       Z6, Z5, Z5
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l28
-	VPADDW       Z5, Z5, Z5
-	VPBROADCASTW 44368(AX), Z6
-	VPADDW       Z6, Z5, Z5
+l29:
+	VMOVDQU64 -320(R8), Z8
+	VPANDD    320(R8), Z8, Z8
+	VMOVDQU64 (R8), Z9
+	VPANDND   Z8, Z9, Z8
+	VPOPCNTW  Z8, Z9
+	VPADDW    Z8, Z8, Z8
+	VMOVDQU64 (R8), Z10
+	VPANDND   Z8, Z10, Z8
+	VPADDW    Z9, Z5, Z5
+	VMOVDQU64 Z8, 256(R8)
+	VPORD     Z8, Z6, Z6
+	ADDQ      $0x00000140, R8
+	DECQ      R9
+	JNZ       l29
+
+l30:
+	VPTESTMD  Z6, Z6, K1
+	KORTESTW  K1, K1
+	JZ        l31
+	VMOVDQU64 Z0, Z6
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l32:
+	VMOVDQU64 256(R8), Z8
+	VPOPCNTW  Z8, Z9
+	VPADDW    Z8, Z8, Z8
+	VMOVDQU64 (R8), Z10
+	VPANDND   Z8, Z10, Z8
+	VPADDW    Z9, Z5, Z5
+	VMOVDQU64 Z8, 256(R8)
+	VPORD     Z8, Z6, Z6
+	ADDQ      $0x00000140, R8
+	DECQ      R9
+	JNZ       l32
+	VMOVDQU64 Z6, Z6
+	JMP       l30
+
+l31:
 	VPBROADCASTD 43904(AX), Z6
 	VPMADDWD     Z5, Z6, Z6
 	VPADDD       Z6, Z2, Z2
@@ -2443,56 +3443,66 @@ l28:
 	VPMADDWD     Z5, Z6, Z6
 	VPADDD       Z6, Z3, Z3
 
-l27:
-	// wells
+l28:
+	// well_shafts
 	MOVQ      $0x0000000000000200, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l29
+	JZ        l33
 	VMOVDQU64 Z0, Z5
 	VMOVDQU64 Z0, Z6
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
-l30:
+l34:
 	VMOVDQU64 -320(R8), Z8
 	VPANDD    320(R8), Z8, Z8
 	VMOVDQU64 (R8), Z9
 	VPANDND   Z8, Z9, Z8
-	VPOPCNTW  Z8, Z9
-	VPADDW    Z8, Z8, Z8
-	VMOVDQU64 (R8), Z10
-	VPANDND   Z8, Z10, Z8
-	VPADDW    Z9, Z5, Z5
+	VMOVDQU64 (R8), Z9
+	VPSUBW    Z8, Z0, Z10
+	VPANDD    Z8, Z10, Z10
+	VPSUBW    Z10, Z9, Z10
+	VPANDND   Z10, Z9, Z9
+	VPOPCNTW  Z9, Z10
+	VMOVDQU64 constants<>+704(SB), Z11
+	VPSHUFB   Z10, Z11, Z10
+	VPANDND   Z8, Z9, Z8
+	VPADDW    Z10, Z5, Z5
 	VMOVDQU64 Z8, 256(R8)
 	VPORD     Z8, Z6, Z6
 	ADDQ      $0x00000140, R8
 	DECQ      R9
-	JNZ       l30
+	JNZ       l34
 
-l31:
+l35:
 	VPTESTMD  Z6, Z6, K1
 	KORTESTW  K1, K1
-	JZ        l32
+	JZ        l36
 	VMOVDQU64 Z0, Z6
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
-l33:
+l37:
 	VMOVDQU64 256(R8), Z8
-	VPOPCNTW  Z8, Z9
-	VPADDW    Z8, Z8, Z8
-	VMOVDQU64 (R8), Z10
-	VPANDND   Z8, Z10, Z8
-	VPADDW    Z9, Z5, Z5
+	VMOVDQU64 (R8), Z9
+	VPSUBW    Z8, Z0, Z10
+	VPANDD    Z8, Z10, Z10
+	VPSUBW    Z10, Z9, Z10
+	VPANDND   Z10, Z9, Z9
+	VPOPCNTW  Z9, Z10
+	VMOVDQU64 constants<>+704(SB), Z11
+	VPSHUFB   Z10, Z11, Z10
+	VPANDND   Z8, Z9, Z8
+	VPADDW    Z10, Z5, Z5
 	VMOVDQU64 Z8, 256(R8)
 	VPORD     Z8, Z6, Z6
 	ADDQ      $0x00000140, R8
 	DECQ      R9
-	JNZ       l33
+	JNZ       l37
 	VMOVDQU64 Z6, Z6
-	JMP       l31
+	JMP       l35
 
-l32:
+l36:
 	VPBROADCASTD 43912(AX), Z6
 	VPMADDWD     Z5, Z6, Z6
 	VPADDD       Z6, Z2, Z2
@@ -2500,66 +3510,12 @@ l32:
 	VPMADDWD     Z5, Z6, Z6
 	VPADDD       Z6, Z3, Z3
 
-l29:
-	// well_shafts
-	MOVQ      $0x0000000000000400, R8
-	TESTQ     R8, 44352(AX)
-	JZ        l34
-	VMOVDQU64 Z0, Z5
-	VMOVDQU64 Z0, Z6
-	LEAQ      20992(AX), R8
-	LEAQ      (CX), R9
-
-l35:
-	VMOVDQU64 -320(R8), Z8
-	VPANDD    320(R8), Z8, Z8
-	VMOVDQU64 (R8), Z9
-	VPANDND   Z8, Z9, Z8
-	VMOVDQU64 (R8), Z9
-	VPSUBW    Z8, Z0, Z10
-	VPANDD    Z8, Z10, Z10
-	VPSUBW    Z10, Z9, Z10
-	VPANDND   Z10, Z9, Z9
-	VPOPCNTW  Z9, Z10
-	VMOVDQU64 constants<>+704(SB), Z11
-	VPSHUFB   Z10, Z11, Z10
-	VPANDND   Z8, Z9, Z8
-	VPADDW    Z10, Z5, Z5
-	VMOVDQU64 Z8, 256(R8)
-	VPORD     Z8, Z6, Z6
-	ADDQ      $0x00000140, R8
-	DECQ      R9
-	JNZ       l35
-
-l36:
-	VPTESTMD  Z6, Z6, K1
-	KORTESTW  K1, K1
-	JZ        l37
-	VMOVDQU64 Z0, Z6
-	LEAQ      20992(AX), R8
-	LEAQ      (CX), R9
-
-l38:
-	VMOVDQU64 256(R8), Z8
-	VMOVDQU64 (R8), Z9
-	VPSUBW    Z8, Z0, Z10
-	VPANDD    Z8, Z10, Z10
-	VPSUBW    Z10, Z9, Z10
-	VPANDND   Z10, Z9, Z9
-	VPOPCNTW  Z9, Z10
-	VMOVDQU64 constants<>+704(SB), Z11
-	VPSHUFB   Z10, Z11, Z10
-	VPANDND   Z8, Z9, Z8
-	VPADDW    Z10, Z5, Z5
-	VMOVDQU64 Z8, 256(R8)
-	VPORD     Z8, Z6, Z6
-	ADDQ      $0x00000140, R8
-	DECQ      R9
-	JNZ       l38
-	VMOVDQU64 Z6, Z6
-	JMP       l36
-
-l37:
+l33:
+	// holes
+	MOVQ         $0x0000000000000400, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l38
+	VPSUBW       Z4, Z1, Z5
 	VPBROADCASTD 43920(AX), Z6
 	VPMADDWD     Z5, Z6, Z6
 	VPADDD       Z6, Z2, Z2
@@ -2567,8 +3523,8 @@ l37:
 	VPMADDWD     Z5, Z6, Z6
 	VPADDD       Z6, Z3, Z3
 
-l34:
-	// max_height
+l38:
+	// hole_depth
 	MOVQ      $0x0000000000000800, R8
 	TESTQ     R8, 44352(AX)
 	JZ        l39
@@ -2577,190 +3533,177 @@ l34:
 	LEAQ      (CX), R9
 
 l40:
-	VPMAXSW      128(R8), Z5, Z5
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l40
-	VPBROADCASTD 43928(AX), Z6
-	VPMADDWD     Z5, Z6, Z6
-	VPADDD       Z6, Z2, Z2
-	VPBROADCASTD 43932(AX), Z6
-	VPMADDWD     Z5, Z6, Z6
-	VPADDD       Z6, Z3, Z3
+	VMOVDQU64      (R8), Z6
+	VGF2P8AFFINEQB $0x00, constants<>+2496(SB), Z6, Z6
+	VPSHUFB        constants<>+2560(SB), Z6, Z6
+	VPADDW         constants<>+128(SB), Z6, Z8
+	VPANDND        Z6, Z8, Z6
+	VPOPCNTW       Z6, Z6
+	VPADDW         Z6, Z5, Z5
+	ADDQ           $0x00000140, R8
+	DECQ           R9
+	JNZ            l40
+	VPSUBW         Z5, Z4, Z4
+	VPBROADCASTD   43928(AX), Z5
+	VPMADDWD       Z4, Z5, Z5
+	VPADDD         Z5, Z2, Z2
+	VPBROADCASTD   43932(AX), Z5
+	VPMADDWD       Z4, Z5, Z5
+	VPADDD         Z5, Z3, Z3
 
 l39:
-	// aggregate_height
+	// rows_with_holes
 	MOVQ         $0x0000000000001000, R8
 	TESTQ        R8, 44352(AX)
 	JZ           l41
+	VPOPCNTW     Z7, Z4
 	VPBROADCASTD 43936(AX), Z5
-	VPMADDWD     Z1, Z5, Z5
+	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z2, Z2
 	VPBROADCASTD 43940(AX), Z5
-	VPMADDWD     Z1, Z5, Z5
+	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z3, Z3
 
 l41:
-	// bumpiness
+l23:
+	MOVQ  $0x0000000003ffe000, R8
+	TESTQ R8, 44352(AX)
+	JZ    l42
+
+	// columns_with_holes
 	MOVQ      $0x0000000000002000, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l42
-	VMOVDQU64 Z0, Z5
-	LEAQ      21312(AX), R8
-	LEAQ      -1(CX), R9
-
-l43:
-	VMOVDQU64    128(R8), Z6
-	VPSUBW       -192(R8), Z6, Z6
-	VPABSW       Z6, Z6
-	VPADDW       Z6, Z5, Z5
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l43
-	VPBROADCASTD 43944(AX), Z6
-	VPMADDWD     Z5, Z6, Z6
-	VPADDD       Z6, Z2, Z2
-	VPBROADCASTD 43948(AX), Z6
-	VPMADDWD     Z5, Z6, Z6
-	VPADDD       Z6, Z3, Z3
-
-l42:
-	// holes
-	MOVQ         $0x0000000000004000, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l44
-	VPSUBW       Z4, Z1, Z1
-	VPBROADCASTD 43952(AX), Z5
-	VPMADDWD     Z1, Z5, Z5
-	VPADDD       Z5, Z2, Z2
-	VPBROADCASTD 43956(AX), Z5
-	VPMADDWD     Z1, Z5, Z5
-	VPADDD       Z5, Z3, Z3
+	JZ        l43
+	VMOVDQU64 Z0, Z4
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
 
 l44:
-	// hole_depth
-	MOVQ      $0x0000000000008000, R8
+	VMOVDQU64    64(R8), Z5
+	VPMINUW      constants<>+128(SB), Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l44
+	VPBROADCASTD 43944(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z2, Z2
+	VPBROADCASTD 43948(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z3, Z3
+
+l43:
+	// buried_rows
+	MOVQ      $0x0000000000004000, R8
 	TESTQ     R8, 44352(AX)
 	JZ        l45
-	VMOVDQU64 Z0, Z1
+	VMOVDQU64 Z0, Z4
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l46:
-	VMOVDQU64      (R8), Z5
-	VGF2P8AFFINEQB $0x00, constants<>+1664(SB), Z5, Z5
-	VPSHUFB        constants<>+1728(SB), Z5, Z5
-	VPADDW         constants<>+128(SB), Z5, Z6
-	VPANDND        Z5, Z6, Z5
-	VPOPCNTW       Z5, Z5
-	VPADDW         Z5, Z1, Z1
-	ADDQ           $0x00000140, R8
-	DECQ           R9
-	JNZ            l46
-	VPSUBW         Z1, Z4, Z1
-	VPBROADCASTD   43960(AX), Z4
-	VPMADDWD       Z1, Z4, Z4
-	VPADDD         Z4, Z2, Z2
-	VPBROADCASTD   43964(AX), Z4
-	VPMADDWD       Z1, Z4, Z4
-	VPADDD         Z4, Z3, Z3
+	VPANDD       (R8), Z7, Z5
+	VPSUBW       Z5, Z0, Z5
+	VPANDD       64(R8), Z5, Z5
+	VPORD        Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l46
+	VPOPCNTW     Z4, Z4
+	VPBROADCASTD 43952(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z2, Z2
+	VPBROADCASTD 43956(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z3, Z3
 
 l45:
-	// rows_with_holes
-	MOVQ         $0x0000000000010000, R8
+	// top_hole_height
+	MOVQ         $0x0000000000008000, R8
 	TESTQ        R8, 44352(AX)
 	JZ           l47
-	VPOPCNTW     Z7, Z1
-	VPBROADCASTD 43968(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
-	VPADDD       Z4, Z2, Z2
-	VPBROADCASTD 43972(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
-	VPADDD       Z4, Z3, Z3
+	VPSUBW       Z7, Z0, Z4
+	VPORD        Z7, Z4, Z4
+	VPOPCNTW     Z4, Z4
+	VPBROADCASTD 43960(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z2, Z2
+	VPBROADCASTD 43964(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z3, Z3
 
 l47:
-	// columns_with_holes
-	MOVQ      $0x0000000000020000, R8
+	// top_holes
+	MOVQ      $0x0000000000010000, R8
 	TESTQ     R8, 44352(AX)
 	JZ        l48
-	VMOVDQU64 Z0, Z1
+	VPSUBW    Z7, Z0, Z4
+	VPANDD    Z7, Z4, Z4
+	VMOVDQU64 Z0, Z5
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l49:
-	VMOVDQU64    64(R8), Z4
-	VPMINUW      constants<>+128(SB), Z4, Z4
-	VPADDW       Z4, Z1, Z1
+	VPANDD       64(R8), Z4, Z6
+	VPMINUW      constants<>+128(SB), Z6, Z6
+	VPADDW       Z6, Z5, Z5
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l49
-	VPBROADCASTD 43976(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
+	VPBROADCASTD 43968(AX), Z4
+	VPMADDWD     Z5, Z4, Z4
 	VPADDD       Z4, Z2, Z2
-	VPBROADCASTD 43980(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
+	VPBROADCASTD 43972(AX), Z4
+	VPMADDWD     Z5, Z4, Z4
 	VPADDD       Z4, Z3, Z3
 
 l48:
-	// cover_rows
-	MOVQ      $0x0000000000040000, R8
+	// max_height
+	MOVQ      $0x0000000000020000, R8
 	TESTQ     R8, 44352(AX)
 	JZ        l50
-	VMOVDQU64 Z0, Z1
+	VMOVDQU64 Z0, Z4
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l51:
-	VMOVDQU64    64(R8), Z4
-	VPSRLW       $0x01, Z4, Z4
-	VPSRLW       $0x01, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLW       $0x02, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLW       $0x04, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLW       $0x08, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPANDD       (R8), Z4, Z4
-	VPORD        Z4, Z1, Z1
+	VPMAXSW      128(R8), Z4, Z4
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l51
-	VPOPCNTW     Z1, Z1
-	VPBROADCASTD 43984(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
-	VPADDD       Z4, Z2, Z2
-	VPBROADCASTD 43988(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
-	VPADDD       Z4, Z3, Z3
+	VPBROADCASTD 43976(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z2, Z2
+	VPBROADCASTD 43980(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z3, Z3
 
 l50:
-	// clean_cover_rows
-	MOVQ      $0x0000000000080000, R8
+	// min_height
+	MOVQ      $0x0000000000040000, R8
 	TESTQ     R8, 44352(AX)
 	JZ        l52
-	VMOVDQU64 Z0, Z1
+	VMOVDQU64 constants<>+320(SB), Z4
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l53:
-	VMOVDQU64    64(R8), Z4
-	VPSRLW       $0x01, Z4, Z4
-	VPSRLW       $0x01, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLW       $0x02, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLW       $0x04, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPSRLW       $0x08, Z4, Z5
-	VPORD        Z5, Z4, Z4
-	VPANDD       (R8), Z4, Z4
-	VPORD        Z4, Z1, Z1
+	VPMINSW      128(R8), Z4, Z4
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l53
-	VPANDND      Z1, Z7, Z1
-	VPOPCNTW     Z1, Z1
+	VPBROADCASTD 43984(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z2, Z2
+	VPBROADCASTD 43988(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z3, Z3
+
+l52:
+	// aggregate_height
+	MOVQ         $0x0000000000080000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l54
 	VPBROADCASTD 43992(AX), Z4
 	VPMADDWD     Z1, Z4, Z4
 	VPADDD       Z4, Z2, Z2
@@ -2768,27 +3711,22 @@ l53:
 	VPMADDWD     Z1, Z4, Z4
 	VPADDD       Z4, Z3, Z3
 
-l52:
-	// dig_rows
+l54:
+	// pair_floor
 	MOVQ      $0x0000000000100000, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l54
-	VPSUBW    Z7, Z0, Z1
-	VPANDD    Z7, Z1, Z1
-	VMOVDQU64 Z0, Z4
-	LEAQ      20992(AX), R8
-	LEAQ      (CX), R9
+	JZ        l55
+	VMOVDQU64 constants<>+320(SB), Z1
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
 
-l55:
-	VPANDD       64(R8), Z1, Z5
-	VPMINUW      constants<>+128(SB), Z5, Z6
-	VPSUBW       Z6, Z5, Z5
-	VPANDD       (R8), Z5, Z5
-	VPORD        Z5, Z4, Z4
+l56:
+	VMOVDQU64    -192(R8), Z4
+	VPMAXSW      128(R8), Z4, Z4
+	VPMINSW      Z4, Z1, Z1
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l55
-	VPOPCNTW     Z4, Z1
+	JNZ          l56
 	VPBROADCASTD 44000(AX), Z4
 	VPMADDWD     Z1, Z4, Z4
 	VPADDD       Z4, Z2, Z2
@@ -2796,35 +3734,20 @@ l55:
 	VPMADDWD     Z1, Z4, Z4
 	VPADDD       Z4, Z3, Z3
 
-l54:
-	// dig_cells
+l55:
+	// triple_floor
 	MOVQ      $0x0000000000200000, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l56
-	VPSUBW    Z7, Z0, Z1
-	VPANDD    Z7, Z1, Z1
-	VMOVDQU64 Z0, Z4
-	LEAQ      20992(AX), R8
-	LEAQ      (CX), R9
-
-l57:
-	VPANDD    64(R8), Z1, Z5
-	VPMINUW   constants<>+128(SB), Z5, Z6
-	VPSUBW    Z6, Z5, Z5
-	VPANDD    (R8), Z5, Z5
-	VPORD     Z5, Z4, Z4
-	ADDQ      $0x00000140, R8
-	DECQ      R9
-	JNZ       l57
-	VMOVDQU64 Z0, Z1
-	LEAQ      20992(AX), R8
-	LEAQ      (CX), R9
+	JZ        l57
+	VMOVDQU64 constants<>+320(SB), Z1
+	LEAQ      21632(AX), R8
+	LEAQ      -2(CX), R9
 
 l58:
-	VMOVDQU64    (R8), Z5
-	VPANDND      Z4, Z5, Z5
-	VPOPCNTW     Z5, Z5
-	VPADDW       Z5, Z1, Z1
+	VMOVDQU64    -512(R8), Z4
+	VPMAXSW      -192(R8), Z4, Z4
+	VPMAXSW      128(R8), Z4, Z4
+	VPMINSW      Z4, Z1, Z1
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l58
@@ -2835,59 +3758,586 @@ l58:
 	VPMADDWD     Z1, Z4, Z4
 	VPADDD       Z4, Z3, Z3
 
-l56:
-	// top_hole_height
+l57:
+	// pressure
 	MOVQ         $0x0000000000400000, R8
 	TESTQ        R8, 44352(AX)
 	JZ           l59
-	VPSUBW       Z7, Z0, Z1
-	VPORD        Z7, Z1, Z1
-	VPOPCNTW     Z1, Z1
-	VPBROADCASTD 44016(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
-	VPADDD       Z4, Z2, Z2
-	VPBROADCASTD 44020(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
-	VPADDD       Z4, Z3, Z3
+	VPBROADCASTW 44376(AX), Z1
+	VPSUBW       constants<>+896(SB), Z1, Z1
+	VMOVDQU64    Z0, Z4
+	LEAQ         20992(AX), R8
+	LEAQ         (CX), R9
+
+l60:
+	VPMAXSW      128(R8), Z1, Z5
+	VPSUBW       Z1, Z5, Z5
+	VPMULLW      Z5, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l60
+	VPBROADCASTD 44016(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+	VPBROADCASTD 44020(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z3, Z3
 
 l59:
-l24:
-	MOVQ      $0x0000000000800000, R8
+	// crowding
+	MOVQ         $0x0000000000800000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l61
+	VPBROADCASTW 44376(AX), Z1
+	VPSUBW       constants<>+960(SB), Z1, Z1
+	VMOVDQU64    Z0, Z4
+	LEAQ         20992(AX), R8
+	LEAQ         (CX), R9
+
+l62:
+	VPMAXSW      128(R8), Z1, Z5
+	VPSUBW       Z1, Z5, Z5
+	VPMULLW      Z5, Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l62
+	VPBROADCASTD 44024(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+	VPBROADCASTD 44028(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z3, Z3
+
+l61:
+	// bumpiness
+	MOVQ      $0x0000000001000000, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l60
+	JZ        l63
 	VMOVDQU64 Z0, Z1
 	LEAQ      21312(AX), R8
 	LEAQ      -1(CX), R9
 
-l61:
-	VMOVDQU64 128(R8), Z4
-	VPSUBW    -192(R8), Z4, Z4
-	VPADDW    constants<>+896(SB), Z4, Z4
-	VPMAXSW   constants<>+128(SB), Z4, Z4
-	VPMINSW   constants<>+576(SB), Z4, Z4
-	VMOVDQU64 Z4, 192(R8)
-	VMOVDQU64 constants<>+960(SB), Z5
-	VPSHUFB   Z4, Z5, Z4
-	VPORD     Z4, Z1, Z1
-	ADDQ      $0x00000140, R8
-	DECQ      R9
-	JNZ       l61
-
-	// diversity
-	MOVQ         $0x0000000000800000, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l62
-	VPANDD       constants<>+1024(SB), Z1, Z1
-	VPOPCNTW     Z1, Z1
-	VPBROADCASTD 44024(AX), Z4
+l64:
+	VMOVDQU64    128(R8), Z4
+	VPSUBW       -192(R8), Z4, Z4
+	VPABSW       Z4, Z4
+	VPADDW       Z4, Z1, Z1
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l64
+	VPBROADCASTD 44032(AX), Z4
 	VPMADDWD     Z1, Z4, Z4
 	VPADDD       Z4, Z2, Z2
-	VPBROADCASTD 44028(AX), Z4
+	VPBROADCASTD 44036(AX), Z4
 	VPMADDWD     Z1, Z4, Z4
 	VPADDD       Z4, Z3, Z3
 
-l62:
-l60:
+l63:
+	// peaks
+	MOVQ      $0x0000000002000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l65
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l66:
+	VMOVDQU64    -192(R8), Z4
+	VPMAXSW      448(R8), Z4, Z4
+	VPMAXSW      128(R8), Z4, Z5
+	VPSUBW       Z4, Z5, Z4
+	VPMINUW      constants<>+128(SB), Z4, Z4
+	VPADDW       Z4, Z1, Z1
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l66
+	VPBROADCASTD 44040(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 44044(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+
+l65:
+l42:
+	MOVQ      $0x000000000c000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l67
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l68:
+	VMOVDQU64 64(R8), Z4
+	VPSRLW    $0x01, Z4, Z4
+	VPSRLW    $0x01, Z4, Z5
+	VPORD     Z5, Z4, Z4
+	VPSRLW    $0x02, Z4, Z5
+	VPORD     Z5, Z4, Z4
+	VPSRLW    $0x04, Z4, Z5
+	VPORD     Z5, Z4, Z4
+	VPSRLW    $0x08, Z4, Z5
+	VPORD     Z5, Z4, Z4
+	VPANDD    (R8), Z4, Z4
+	VPORD     Z4, Z1, Z1
+	ADDQ      $0x00000140, R8
+	DECQ      R9
+	JNZ       l68
+
+	// clean_cover_rows
+	MOVQ         $0x0000000004000000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l69
+	VPANDND      Z1, Z7, Z4
+	VPOPCNTW     Z4, Z4
+	VPBROADCASTD 44048(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z2, Z2
+	VPBROADCASTD 44052(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z3, Z3
+
+l69:
+	// cover_gaps
+	MOVQ      $0x0000000008000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l70
+	VMOVDQU64 Z0, Z4
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l71:
+	VMOVDQU64    (R8), Z5
+	VPANDND      Z1, Z5, Z5
+	VPOPCNTW     Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l71
+	VPBROADCASTD 44056(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+	VPBROADCASTD 44060(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z3, Z3
+
+l70:
+l67:
+	MOVQ      $0x0000000070000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l72
+	VPSUBW    Z7, Z0, Z1
+	VPANDD    Z7, Z1, Z1
+	VMOVDQU64 Z0, Z4
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l73:
+	VPANDD  64(R8), Z1, Z5
+	VPMINUW constants<>+128(SB), Z5, Z6
+	VPSUBW  Z6, Z5, Z5
+	VPANDD  (R8), Z5, Z5
+	VPORD   Z5, Z4, Z4
+	ADDQ    $0x00000140, R8
+	DECQ    R9
+	JNZ     l73
+
+	// dig_rows
+	MOVQ         $0x0000000010000000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l74
+	VPOPCNTW     Z4, Z1
+	VPBROADCASTD 44064(AX), Z5
+	VPMADDWD     Z1, Z5, Z5
+	VPADDD       Z5, Z2, Z2
+	VPBROADCASTD 44068(AX), Z5
+	VPMADDWD     Z1, Z5, Z5
+	VPADDD       Z5, Z3, Z3
+
+l74:
+	// dig_gaps
+	MOVQ      $0x0000000020000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l75
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l76:
+	VMOVDQU64    (R8), Z5
+	VPANDND      Z4, Z5, Z5
+	VPOPCNTW     Z5, Z5
+	VPADDW       Z5, Z1, Z1
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l76
+	VPBROADCASTD 44072(AX), Z5
+	VPMADDWD     Z1, Z5, Z5
+	VPADDD       Z5, Z2, Z2
+	VPBROADCASTD 44076(AX), Z5
+	VPMADDWD     Z1, Z5, Z5
+	VPADDD       Z5, Z3, Z3
+
+l75:
+	// dig_transitions
+	MOVQ      $0x0000000040000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l77
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      1(CX), R9
+
+l78:
+	VMOVDQU64    -320(R8), Z5
+	VPXORD       (R8), Z5, Z5
+	VPANDD       Z4, Z5, Z5
+	VPOPCNTW     Z5, Z5
+	VPADDW       Z5, Z1, Z1
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l78
+	VPBROADCASTD 44080(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 44084(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+
+l77:
+l72:
+	MOVQ   $0x0000000180000000, R8
+	TESTQ  R8, 44352(AX)
+	JZ     l79
+	VPSRLW $0x01, Z7, Z1
+	VPORD  constants<>+1024(SB), Z1, Z1
+	VPSUBW Z1, Z0, Z4
+	VPANDD Z1, Z4, Z1
+
+	// lid_gaps
+	MOVQ      $0x0000000080000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l80
+	VMOVDQU64 Z0, Z4
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l81:
+	VMOVDQU64    (R8), Z5
+	VPANDND      Z1, Z5, Z5
+	VPOPCNTW     Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l81
+	VPBROADCASTD 44088(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z2, Z2
+	VPBROADCASTD 44092(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z3, Z3
+
+l80:
+	// lid_transitions
+	MOVQ      $0x0000000100000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l82
+	VMOVDQU64 Z0, Z4
+	LEAQ      20992(AX), R8
+	LEAQ      1(CX), R9
+
+l83:
+	VMOVDQU64    -320(R8), Z5
+	VPXORD       (R8), Z5, Z5
+	VPANDD       Z1, Z5, Z5
+	VPOPCNTW     Z5, Z5
+	VPADDW       Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l83
+	VPBROADCASTD 44096(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+	VPBROADCASTD 44100(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z3, Z3
+
+l82:
+l79:
+	MOVQ      $0x0000007e00000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l84
+	VMOVDQU64 constants<>+576(SB), Z1
+	VMOVDQU64 Z1, 21184(AX)
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l85:
+	VMOVDQU64 128(R8), Z1
+	VPSUBW    -192(R8), Z1, Z1
+	VPADDW    constants<>+896(SB), Z1, Z1
+	VPMAXSW   constants<>+128(SB), Z1, Z1
+	VPMINSW   constants<>+576(SB), Z1, Z1
+	VMOVDQU64 Z1, 192(R8)
+	ADDQ      $0x00000140, R8
+	DECQ      R9
+	JNZ       l85
+
+	// diversity
+	MOVQ      $0x0000000200000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l86
+	VMOVDQU64 constants<>+1088(SB), Z1
+	VMOVDQU64 Z0, Z4
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l87:
+	VPSHUFB      192(R8), Z1, Z5
+	VPORD        Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l87
+	VPOPCNTW     Z4, Z1
+	VPBROADCASTD 44104(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 44108(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+
+l86:
+	// level_steps
+	MOVQ      $0x0000000400000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l88
+	VMOVDQU64 constants<>+1152(SB), Z1
+	VMOVDQU64 Z0, Z4
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l89:
+	VPSHUFB      192(R8), Z1, Z5
+	VPADDW       Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l89
+	VPBROADCASTD 44112(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+	VPBROADCASTD 44116(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z3, Z3
+
+l88:
+	// unit_steps
+	MOVQ      $0x0000000800000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l90
+	VMOVDQU64 constants<>+1216(SB), Z1
+	VMOVDQU64 Z0, Z4
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l91:
+	VPSHUFB      192(R8), Z1, Z5
+	VPADDW       Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l91
+	VPBROADCASTD 44120(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+	VPBROADCASTD 44124(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z3, Z3
+
+l90:
+	// cliffs
+	MOVQ      $0x0000001000000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l92
+	VMOVDQU64 constants<>+1280(SB), Z1
+	VMOVDQU64 Z0, Z4
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l93:
+	VPSHUFB      192(R8), Z1, Z5
+	VPADDW       Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l93
+	VPBROADCASTD 44128(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+	VPBROADCASTD 44132(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z3, Z3
+
+l92:
+	// sz_spots
+	MOVQ      $0x0000002000000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l94
+	VMOVDQU64 constants<>+1344(SB), Z1
+	VMOVDQU64 constants<>+1408(SB), Z4
+	VMOVDQU64 constants<>+1472(SB), Z5
+	VMOVDQU64 Z0, Z6
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l95:
+	VPSHUFB      192(R8), Z1, Z7
+	VPSHUFB      -128(R8), Z4, Z8
+	VPSHUFB      192(R8), Z5, Z9
+	VPANDD       Z9, Z8, Z8
+	VPADDW       Z8, Z7, Z7
+	VPADDW       Z7, Z6, Z6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l95
+	VPANDD       constants<>+576(SB), Z6, Z1
+	VMOVDQU64    constants<>+1536(SB), Z4
+	VPSHUFB      Z1, Z4, Z1
+	VPSRLW       $0x04, Z6, Z4
+	VMOVDQU64    constants<>+1536(SB), Z5
+	VPSHUFB      Z4, Z5, Z4
+	VPADDW       Z4, Z1, Z1
+	VPBROADCASTD 44136(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 44140(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+
+l94:
+	// sz_spares
+	MOVQ      $0x0000004000000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l96
+	VMOVDQU64 constants<>+1344(SB), Z1
+	VMOVDQU64 constants<>+1408(SB), Z4
+	VMOVDQU64 constants<>+1472(SB), Z5
+	VMOVDQU64 Z0, Z6
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l97:
+	VPSHUFB      192(R8), Z1, Z7
+	VPSHUFB      -128(R8), Z4, Z8
+	VPSHUFB      192(R8), Z5, Z9
+	VPANDD       Z9, Z8, Z8
+	VPADDW       Z8, Z7, Z7
+	VPADDW       Z7, Z6, Z6
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l97
+	VPANDD       constants<>+576(SB), Z6, Z1
+	VMOVDQU64    constants<>+1600(SB), Z4
+	VPSHUFB      Z1, Z4, Z1
+	VPSRLW       $0x04, Z6, Z4
+	VMOVDQU64    constants<>+1600(SB), Z5
+	VPSHUFB      Z4, Z5, Z4
+	VPADDW       Z4, Z1, Z1
+	VPBROADCASTD 44144(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+	VPBROADCASTD 44148(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+
+l96:
+l84:
+	MOVQ  $0x0000038000000000, R8
+	TESTQ R8, 44352(AX)
+	JZ    l98
+	LEAQ  20992(AX), R8
+	LEAQ  (CX), R9
+
+l99:
+	VMOVDQU64 -192(R8), Z1
+	VPMINSW   448(R8), Z1, Z1
+	VPSUBW    128(R8), Z1, Z1
+	VPADDW    constants<>+896(SB), Z1, Z1
+	VPMAXSW   constants<>+128(SB), Z1, Z1
+	VPMINSW   constants<>+576(SB), Z1, Z1
+	VMOVDQU64 Z1, 192(R8)
+	ADDQ      $0x00000140, R8
+	DECQ      R9
+	JNZ       l99
+
+	// notches
+	MOVQ      $0x0000008000000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l100
+	VMOVDQU64 constants<>+1664(SB), Z1
+	VMOVDQU64 Z0, Z4
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l101:
+	VPSHUFB      192(R8), Z1, Z5
+	VPADDW       Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l101
+	VPBROADCASTD 44152(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+	VPBROADCASTD 44156(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z3, Z3
+
+l100:
+	// deep_wells
+	MOVQ      $0x0000010000000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l102
+	VMOVDQU64 constants<>+1728(SB), Z1
+	VMOVDQU64 Z0, Z4
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l103:
+	VPSHUFB      192(R8), Z1, Z5
+	VPADDW       Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l103
+	VPBROADCASTD 44160(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+	VPBROADCASTD 44164(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z3, Z3
+
+l102:
+	// open_shafts
+	MOVQ      $0x0000020000000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l104
+	VMOVDQU64 constants<>+1792(SB), Z1
+	VMOVDQU64 Z0, Z4
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l105:
+	VPSHUFB      192(R8), Z1, Z5
+	VPADDW       Z5, Z4, Z4
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l105
+	VPBROADCASTD 44168(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+	VPBROADCASTD 44172(AX), Z1
+	VPMADDWD     Z4, Z1, Z1
+	VPADDD       Z1, Z3, Z3
+
+l104:
+l98:
 	VMOVDQU64 20928(AX), Z1
 	VPSLLD    $0x10, Z1, Z1
 	VPSRAD    $0x1f, Z1, Z1
@@ -2899,10 +4349,10 @@ l60:
 	VPSLLD    $0x1f, Z1, Z4
 	VPANDND   Z3, Z1, Z1
 	VPORD     Z4, Z1, Z3
-	VMOVDQU64 constants<>+1536(SB), Z1
+	VMOVDQU64 constants<>+2368(SB), Z1
 	VPERMI2D  Z3, Z2, Z1
 	VMOVDQU64 Z1, (DX)
-	VMOVDQU64 constants<>+1600(SB), Z1
+	VMOVDQU64 constants<>+2432(SB), Z1
 	VPERMI2D  Z3, Z2, Z1
 	VMOVDQU64 Z1, 64(DX)
 	ADDQ      $0x00000080, DX
@@ -2952,7 +4402,7 @@ l3:
 	VMOVDQU64    Z2, 17408(R9)
 	VPXORD       constants<>+64(SB), Z2, Z2
 	VPSRLD       $0x04, Z2, Z2
-	VPADDD       constants<>+1088(SB), Z2, Z2
+	VPADDD       constants<>+1856(SB), Z2, Z2
 	CMPQ         44360(AX), $0x00
 	JE           l4
 	MOVQ         DI, R10
@@ -3008,7 +4458,7 @@ TEXT ·scoreAVX512Tall(SB), NOSPLIT, $0-32
 	MOVQ         moveValues+24(FP), BX
 	MOVQ         AX, SI
 	VPBROADCASTD 44384(AX), Z1
-	VMOVDQU64    constants<>+1152(SB), Z2
+	VMOVDQU64    constants<>+1920(SB), Z2
 	IMUL3Q       $0x00000140, CX, DI
 	VMOVDQU64    Z1, 20672(AX)
 	VMOVDQU64    Z2, 20800(AX)
@@ -3035,11 +4485,11 @@ l8:
 	JNZ       l8
 	VMOVDQU64 20672(AX), Z3
 	VPANDND   Z2, Z3, Z2
-	VPMINUD   constants<>+1088(SB), Z2, Z2
+	VPMINUD   constants<>+1856(SB), Z2, Z2
 	VPSUBD    Z2, Z0, Z2
 	VMOVDQU64 Z2, 20928(AX)
 	VMOVDQU64 Z0, Z2
-	MOVQ      $0x000000000000001f, R8
+	MOVQ      $0x000000000000000f, R8
 	TESTQ     R8, 44352(AX)
 	JZ        l9
 
@@ -3053,7 +4503,7 @@ l8:
 	VPADDD       Z3, Z3, Z3
 	VMOVDQU64    18496(SI), Z4
 	VPSRLD       $0x08, Z4, Z4
-	VPSUBD       constants<>+1088(SB), Z4, Z4
+	VPSUBD       constants<>+1856(SB), Z4, Z4
 	VPADDD       Z4, Z3, Z3
 	VPBROADCASTD 43840(AX), Z4
 	VPMADDWD     Z3, Z4, Z4
@@ -3077,15 +4527,15 @@ l11:
 	VMOVDQU64    17408(SI), Z3
 	VPXORD       constants<>+64(SB), Z3, Z3
 	VPSRLD       $0x04, Z3, Z3
-	VPADDD       constants<>+1088(SB), Z3, Z3
+	VPADDD       constants<>+1856(SB), Z3, Z3
 	VMOVDQU64    18496(SI), Z4
-	VPANDD       constants<>+1216(SB), Z4, Z4
+	VPANDD       constants<>+1984(SB), Z4, Z4
 	VPMULLD      Z3, Z4, Z4
 	VPANDD       Z1, Z4, Z4
 	VPOPCNTD     Z4, Z4
 	VMOVDQU64    18496(SI), Z5
 	VPSRLD       $0x04, Z5, Z5
-	VPANDD       constants<>+1216(SB), Z5, Z5
+	VPANDD       constants<>+1984(SB), Z5, Z5
 	VPMULLD      Z3, Z5, Z3
 	VPANDD       Z1, Z3, Z3
 	VPOPCNTD     Z3, Z3
@@ -3111,37 +4561,21 @@ l12:
 	VPADDD       Z4, Z2, Z2
 
 l13:
-	// top_squared
-	MOVQ         $0x0000000000000010, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l14
-	VPSUBD       17408(SI), Z0, Z3
-	VPORD        17408(SI), Z3, Z3
-	VPOPCNTD     Z3, Z3
-	VMOVDQU64    18496(SI), Z4
-	VPSRLD       $0x08, Z4, Z4
-	VPADDD       Z4, Z3, Z3
-	VPMULLD      Z3, Z3, Z3
-	VPBROADCASTD 43872(AX), Z4
-	VPMADDWD     Z3, Z4, Z4
-	VPADDD       Z4, Z2, Z2
-
-l14:
 l9:
-	MOVQ  $0x0000000000000060, R8
+	MOVQ  $0x0000000000000030, R8
 	TESTQ R8, 44352(AX)
-	JZ    l15
+	JZ    l14
 
 	// supports
-	MOVQ      $0x0000000000000020, R8
+	MOVQ      $0x0000000000000010, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l16
+	JZ        l15
 	VMOVDQU64 Z0, Z3
 	MOVQ      SI, R8
 	LEAQ      20992(AX), R9
 	LEAQ      (CX), R10
 
-l17:
+l16:
 	VMOVDQU64    (R9), Z4
 	VPSRLD       $0x01, Z4, Z4
 	VPSRLD       $0x01, Z4, Z5
@@ -3160,22 +4594,22 @@ l17:
 	ADDQ         $0x00000440, R8
 	ADDQ         $0x00000140, R9
 	DECQ         R10
-	JNZ          l17
-	VPBROADCASTD 43880(AX), Z4
+	JNZ          l16
+	VPBROADCASTD 43872(AX), Z4
 	VPMADDWD     Z3, Z4, Z4
 	VPADDD       Z4, Z2, Z2
 
-l16:
+l15:
 	// gaps
-	MOVQ      $0x0000000000000040, R8
+	MOVQ      $0x0000000000000020, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l18
+	JZ        l17
 	VMOVDQU64 Z0, Z3
 	MOVQ      SI, R8
 	LEAQ      20992(AX), R9
 	LEAQ      (CX), R10
 
-l19:
+l18:
 	VMOVDQU64    (R9), Z4
 	VPXORD       constants<>+64(SB), Z4, Z5
 	VMOVDQU64    26432(R8), Z6
@@ -3189,13 +4623,13 @@ l19:
 	ADDQ         $0x00000440, R8
 	ADDQ         $0x00000140, R9
 	DECQ         R10
-	JNZ          l19
-	VPBROADCASTD 43888(AX), Z4
+	JNZ          l18
+	VPBROADCASTD 43880(AX), Z4
 	VPMADDWD     Z3, Z4, Z4
 	VPADDD       Z4, Z2, Z2
 
-l18:
-l15:
+l17:
+l14:
 	VMOVDQU64    Z2, (BX)
 	ADDQ         $0x00000040, BX
 	VPOPCNTD     Z1, Z3
@@ -3204,20 +4638,20 @@ l15:
 	VMOVDQU64    19584(SI), Z4
 	VPSUBD       Z3, Z4, Z3
 
-l20:
+l19:
 	VPSUBD    Z1, Z0, Z4
 	VPANDD    Z1, Z4, Z4
 	VPXORD    Z4, Z1, Z1
 	VMOVDQU64 Z1, Z1
-	VPMINUD   constants<>+1088(SB), Z4, Z5
+	VPMINUD   constants<>+1856(SB), Z4, Z5
 	VPSUBD    Z5, Z4, Z5
 	VPTESTMD  Z1, Z1, K1
 	KORTESTW  K1, K1
-	JZ        l21
+	JZ        l20
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
-l22:
+l21:
 	VMOVDQU64 (R8), Z6
 	VPSUBD    Z4, Z6, Z7
 	VPANDD    Z5, Z6, Z6
@@ -3225,16 +4659,16 @@ l22:
 	VMOVDQU64 Z6, (R8)
 	ADDQ      $0x00000140, R8
 	DECQ      R9
-	JNZ       l22
-	JMP       l20
+	JNZ       l21
+	JMP       l19
 
-l21:
+l20:
 	VMOVDQU64 Z0, Z1
 	VMOVDQU64 Z0, Z6
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
-l23:
+l22:
 	VMOVDQU64 (R8), Z7
 	VPSUBD    Z4, Z7, Z8
 	VPANDD    Z5, Z7, Z7
@@ -3250,46 +4684,46 @@ l23:
 	VPORD     Z9, Z6, Z6
 	ADDQ      $0x00000140, R8
 	DECQ      R9
-	JNZ       l23
-	MOVQ      $0x00000000007fff80, R8
+	JNZ       l22
+	MOVQ      $0x0000000000001fc0, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l24
+	JZ        l23
 
 	// row_transitions
-	MOVQ      $0x0000000000000080, R8
+	MOVQ      $0x0000000000000040, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l25
+	JZ        l24
 	VMOVDQU64 Z0, Z4
 	LEAQ      20992(AX), R8
 	LEAQ      1(CX), R9
 
-l26:
+l25:
 	VMOVDQU64    -320(R8), Z5
 	VPXORD       (R8), Z5, Z5
 	VPOPCNTD     Z5, Z5
 	VPADDD       Z5, Z4, Z4
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l26
+	JNZ          l25
 	VPBROADCASTD 44376(AX), Z5
-	VPSUBD       constants<>+1280(SB), Z5, Z5
+	VPSUBD       constants<>+2048(SB), Z5, Z5
 	VPMAXSD      Z0, Z5, Z5
 	VPADDD       Z5, Z5, Z5
 	VPADDD       Z5, Z4, Z4
-	VPBROADCASTD 43896(AX), Z5
+	VPBROADCASTD 43888(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z2, Z2
 
-l25:
+l24:
 	// column_transitions
-	MOVQ      $0x0000000000000100, R8
+	MOVQ      $0x0000000000000080, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l27
+	JZ        l26
 	VMOVDQU64 Z0, Z4
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
-l28:
+l27:
 	VMOVDQU64    (R8), Z5
 	VPADDD       Z5, Z5, Z5
 	VPANDD       64(R8), Z5, Z5
@@ -3297,136 +4731,146 @@ l28:
 	VPADDD       Z5, Z4, Z4
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l28
+	JNZ          l27
 	VPADDD       Z4, Z4, Z4
 	VPBROADCASTD 44368(AX), Z5
 	VPADDD       Z5, Z4, Z4
+	VPBROADCASTD 43896(AX), Z5
+	VPMADDWD     Z4, Z5, Z5
+	VPADDD       Z5, Z2, Z2
+
+l26:
+	// wells
+	MOVQ      $0x0000000000000100, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l28
+	VMOVDQU64 Z0, Z4
+	VMOVDQU64 Z0, Z5
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l29:
+	VMOVDQU64 -320(R8), Z7
+	VPANDD    320(R8), Z7, Z7
+	VMOVDQU64 (R8), Z8
+	VPANDND   Z7, Z8, Z7
+	VPOPCNTD  Z7, Z8
+	VPADDD    Z7, Z7, Z7
+	VMOVDQU64 (R8), Z9
+	VPANDND   Z7, Z9, Z7
+	VPADDD    Z8, Z4, Z4
+	VMOVDQU64 Z7, 256(R8)
+	VPORD     Z7, Z5, Z5
+	ADDQ      $0x00000140, R8
+	DECQ      R9
+	JNZ       l29
+
+l30:
+	VPTESTMD  Z5, Z5, K1
+	KORTESTW  K1, K1
+	JZ        l31
+	VMOVDQU64 Z0, Z5
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l32:
+	VMOVDQU64 256(R8), Z7
+	VPOPCNTD  Z7, Z8
+	VPADDD    Z7, Z7, Z7
+	VMOVDQU64 (R8), Z9
+	VPANDND   Z7, Z9, Z7
+	VPADDD    Z8, Z4, Z4
+	VMOVDQU64 Z7, 256(R8)
+	VPORD     Z7, Z5, Z5
+	ADDQ      $0x00000140, R8
+	DECQ      R9
+	JNZ       l32
+	VMOVDQU64 Z5, Z5
+	JMP       l30
+
+l31:
 	VPBROADCASTD 43904(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z2, Z2
 
-l27:
-	// wells
+l28:
+	// well_shafts
 	MOVQ      $0x0000000000000200, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l29
+	JZ        l33
 	VMOVDQU64 Z0, Z4
 	VMOVDQU64 Z0, Z5
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
-l30:
+l34:
 	VMOVDQU64 -320(R8), Z7
 	VPANDD    320(R8), Z7, Z7
 	VMOVDQU64 (R8), Z8
 	VPANDND   Z7, Z8, Z7
-	VPOPCNTD  Z7, Z8
-	VPADDD    Z7, Z7, Z7
-	VMOVDQU64 (R8), Z9
-	VPANDND   Z7, Z9, Z7
-	VPADDD    Z8, Z4, Z4
+	VMOVDQU64 (R8), Z8
+	VPSUBD    Z7, Z0, Z9
+	VPANDD    Z7, Z9, Z9
+	VPSUBD    Z9, Z8, Z9
+	VPANDND   Z9, Z8, Z8
+	VPOPCNTD  Z8, Z9
+	VPMULLD   Z9, Z9, Z10
+	VPADDD    Z9, Z10, Z9
+	VPSRLD    $0x01, Z9, Z9
+	VPANDND   Z7, Z8, Z7
+	VPADDD    Z9, Z4, Z4
 	VMOVDQU64 Z7, 256(R8)
 	VPORD     Z7, Z5, Z5
 	ADDQ      $0x00000140, R8
 	DECQ      R9
-	JNZ       l30
+	JNZ       l34
 
-l31:
+l35:
 	VPTESTMD  Z5, Z5, K1
 	KORTESTW  K1, K1
-	JZ        l32
+	JZ        l36
 	VMOVDQU64 Z0, Z5
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
-l33:
+l37:
 	VMOVDQU64 256(R8), Z7
-	VPOPCNTD  Z7, Z8
-	VPADDD    Z7, Z7, Z7
-	VMOVDQU64 (R8), Z9
-	VPANDND   Z7, Z9, Z7
-	VPADDD    Z8, Z4, Z4
+	VMOVDQU64 (R8), Z8
+	VPSUBD    Z7, Z0, Z9
+	VPANDD    Z7, Z9, Z9
+	VPSUBD    Z9, Z8, Z9
+	VPANDND   Z9, Z8, Z8
+	VPOPCNTD  Z8, Z9
+	VPMULLD   Z9, Z9, Z10
+	VPADDD    Z9, Z10, Z9
+	VPSRLD    $0x01, Z9, Z9
+	VPANDND   Z7, Z8, Z7
+	VPADDD    Z9, Z4, Z4
 	VMOVDQU64 Z7, 256(R8)
 	VPORD     Z7, Z5, Z5
 	ADDQ      $0x00000140, R8
 	DECQ      R9
-	JNZ       l33
+	JNZ       l37
 	VMOVDQU64 Z5, Z5
-	JMP       l31
+	JMP       l35
 
-l32:
+l36:
 	VPBROADCASTD 43912(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z2, Z2
 
-l29:
-	// well_shafts
-	MOVQ      $0x0000000000000400, R8
-	TESTQ     R8, 44352(AX)
-	JZ        l34
-	VMOVDQU64 Z0, Z4
-	VMOVDQU64 Z0, Z5
-	LEAQ      20992(AX), R8
-	LEAQ      (CX), R9
-
-l35:
-	VMOVDQU64 -320(R8), Z7
-	VPANDD    320(R8), Z7, Z7
-	VMOVDQU64 (R8), Z8
-	VPANDND   Z7, Z8, Z7
-	VMOVDQU64 (R8), Z8
-	VPSUBD    Z7, Z0, Z9
-	VPANDD    Z7, Z9, Z9
-	VPSUBD    Z9, Z8, Z9
-	VPANDND   Z9, Z8, Z8
-	VPOPCNTD  Z8, Z9
-	VPMULLD   Z9, Z9, Z10
-	VPADDD    Z9, Z10, Z9
-	VPSRLD    $0x01, Z9, Z9
-	VPANDND   Z7, Z8, Z7
-	VPADDD    Z9, Z4, Z4
-	VMOVDQU64 Z7, 256(R8)
-	VPORD     Z7, Z5, Z5
-	ADDQ      $0x00000140, R8
-	DECQ      R9
-	JNZ       l35
-
-l36:
-	VPTESTMD  Z5, Z5, K1
-	KORTESTW  K1, K1
-	JZ        l37
-	VMOVDQU64 Z0, Z5
-	LEAQ      20992(AX), R8
-	LEAQ      (CX), R9
-
-l38:
-	VMOVDQU64 256(R8), Z7
-	VMOVDQU64 (R8), Z8
-	VPSUBD    Z7, Z0, Z9
-	VPANDD    Z7, Z9, Z9
-	VPSUBD    Z9, Z8, Z9
-	VPANDND   Z9, Z8, Z8
-	VPOPCNTD  Z8, Z9
-	VPMULLD   Z9, Z9, Z10
-	VPADDD    Z9, Z10, Z9
-	VPSRLD    $0x01, Z9, Z9
-	VPANDND   Z7, Z8, Z7
-	VPADDD    Z9, Z4, Z4
-	VMOVDQU64 Z7, 256(R8)
-	VPORD     Z7, Z5, Z5
-	ADDQ      $0x00000140, R8
-	DECQ      R9
-	JNZ       l38
-	VMOVDQU64 Z5, Z5
-	JMP       l36
-
-l37:
+l33:
+	// holes
+	MOVQ         $0x0000000000000400, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l38
+	VPSUBD       Z3, Z1, Z4
 	VPBROADCASTD 43920(AX), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z2, Z2
 
-l34:
-	// max_height
+l38:
+	// hole_depth
 	MOVQ      $0x0000000000000800, R8
 	TESTQ     R8, 44352(AX)
 	JZ        l39
@@ -3435,228 +4879,191 @@ l34:
 	LEAQ      (CX), R9
 
 l40:
-	VPMAXSD      128(R8), Z4, Z4
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l40
-	VPBROADCASTD 43928(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z2, Z2
+	VMOVDQU64      (R8), Z5
+	VGF2P8AFFINEQB $0x00, constants<>+2496(SB), Z5, Z5
+	VPSHUFB        constants<>+2624(SB), Z5, Z5
+	VPADDD         constants<>+1856(SB), Z5, Z7
+	VPANDND        Z5, Z7, Z5
+	VPOPCNTD       Z5, Z5
+	VPADDD         Z5, Z4, Z4
+	ADDQ           $0x00000140, R8
+	DECQ           R9
+	JNZ            l40
+	VPSUBD         Z4, Z3, Z3
+	VPBROADCASTD   43928(AX), Z4
+	VPMADDWD       Z3, Z4, Z4
+	VPADDD         Z4, Z2, Z2
 
 l39:
-	// aggregate_height
+	// rows_with_holes
 	MOVQ         $0x0000000000001000, R8
 	TESTQ        R8, 44352(AX)
 	JZ           l41
+	VPOPCNTD     Z6, Z3
 	VPBROADCASTD 43936(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
+	VPMADDWD     Z3, Z4, Z4
 	VPADDD       Z4, Z2, Z2
 
 l41:
-	// bumpiness
+l23:
+	MOVQ  $0x0000000003ffe000, R8
+	TESTQ R8, 44352(AX)
+	JZ    l42
+
+	// columns_with_holes
 	MOVQ      $0x0000000000002000, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l42
-	VMOVDQU64 Z0, Z4
-	LEAQ      21312(AX), R8
-	LEAQ      -1(CX), R9
-
-l43:
-	VMOVDQU64    128(R8), Z5
-	VPSUBD       -192(R8), Z5, Z5
-	VPABSD       Z5, Z5
-	VPADDD       Z5, Z4, Z4
-	ADDQ         $0x00000140, R8
-	DECQ         R9
-	JNZ          l43
-	VPBROADCASTD 43944(AX), Z5
-	VPMADDWD     Z4, Z5, Z5
-	VPADDD       Z5, Z2, Z2
-
-l42:
-	// holes
-	MOVQ         $0x0000000000004000, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l44
-	VPSUBD       Z3, Z1, Z1
-	VPBROADCASTD 43952(AX), Z4
-	VPMADDWD     Z1, Z4, Z4
-	VPADDD       Z4, Z2, Z2
+	JZ        l43
+	VMOVDQU64 Z0, Z3
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
 
 l44:
-	// hole_depth
-	MOVQ      $0x0000000000008000, R8
+	VMOVDQU64    64(R8), Z4
+	VPMINUD      constants<>+1856(SB), Z4, Z4
+	VPADDD       Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l44
+	VPBROADCASTD 43944(AX), Z4
+	VPMADDWD     Z3, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+
+l43:
+	// buried_rows
+	MOVQ      $0x0000000000004000, R8
 	TESTQ     R8, 44352(AX)
 	JZ        l45
-	VMOVDQU64 Z0, Z1
+	VMOVDQU64 Z0, Z3
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l46:
-	VMOVDQU64      (R8), Z4
-	VGF2P8AFFINEQB $0x00, constants<>+1664(SB), Z4, Z4
-	VPSHUFB        constants<>+1792(SB), Z4, Z4
-	VPADDD         constants<>+1088(SB), Z4, Z5
-	VPANDND        Z4, Z5, Z4
-	VPOPCNTD       Z4, Z4
-	VPADDD         Z4, Z1, Z1
-	ADDQ           $0x00000140, R8
-	DECQ           R9
-	JNZ            l46
-	VPSUBD         Z1, Z3, Z1
-	VPBROADCASTD   43960(AX), Z3
-	VPMADDWD       Z1, Z3, Z3
-	VPADDD         Z3, Z2, Z2
+	VPANDD       (R8), Z6, Z4
+	VPSUBD       Z4, Z0, Z4
+	VPANDD       64(R8), Z4, Z4
+	VPORD        Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l46
+	VPOPCNTD     Z3, Z3
+	VPBROADCASTD 43952(AX), Z4
+	VPMADDWD     Z3, Z4, Z4
+	VPADDD       Z4, Z2, Z2
 
 l45:
-	// rows_with_holes
-	MOVQ         $0x0000000000010000, R8
+	// top_hole_height
+	MOVQ         $0x0000000000008000, R8
 	TESTQ        R8, 44352(AX)
 	JZ           l47
-	VPOPCNTD     Z6, Z1
-	VPBROADCASTD 43968(AX), Z3
-	VPMADDWD     Z1, Z3, Z3
-	VPADDD       Z3, Z2, Z2
+	VPSUBD       Z6, Z0, Z3
+	VPORD        Z6, Z3, Z3
+	VPOPCNTD     Z3, Z3
+	VPBROADCASTD 43960(AX), Z4
+	VPMADDWD     Z3, Z4, Z4
+	VPADDD       Z4, Z2, Z2
 
 l47:
-	// columns_with_holes
-	MOVQ      $0x0000000000020000, R8
+	// top_holes
+	MOVQ      $0x0000000000010000, R8
 	TESTQ     R8, 44352(AX)
 	JZ        l48
-	VMOVDQU64 Z0, Z1
+	VPSUBD    Z6, Z0, Z3
+	VPANDD    Z6, Z3, Z3
+	VMOVDQU64 Z0, Z4
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l49:
-	VMOVDQU64    64(R8), Z3
-	VPMINUD      constants<>+1088(SB), Z3, Z3
-	VPADDD       Z3, Z1, Z1
+	VPANDD       64(R8), Z3, Z5
+	VPMINUD      constants<>+1856(SB), Z5, Z5
+	VPADDD       Z5, Z4, Z4
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l49
-	VPBROADCASTD 43976(AX), Z3
-	VPMADDWD     Z1, Z3, Z3
+	VPBROADCASTD 43968(AX), Z3
+	VPMADDWD     Z4, Z3, Z3
 	VPADDD       Z3, Z2, Z2
 
 l48:
-	// cover_rows
-	MOVQ      $0x0000000000040000, R8
+	// max_height
+	MOVQ      $0x0000000000020000, R8
 	TESTQ     R8, 44352(AX)
 	JZ        l50
-	VMOVDQU64 Z0, Z1
+	VMOVDQU64 Z0, Z3
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l51:
-	VMOVDQU64    64(R8), Z3
-	VPSRLD       $0x01, Z3, Z3
-	VPSRLD       $0x01, Z3, Z4
-	VPORD        Z4, Z3, Z3
-	VPSRLD       $0x02, Z3, Z4
-	VPORD        Z4, Z3, Z3
-	VPSRLD       $0x04, Z3, Z4
-	VPORD        Z4, Z3, Z3
-	VPSRLD       $0x08, Z3, Z4
-	VPORD        Z4, Z3, Z3
-	VPSRLD       $0x10, Z3, Z4
-	VPORD        Z4, Z3, Z3
-	VPANDD       (R8), Z3, Z3
-	VPORD        Z3, Z1, Z1
+	VPMAXSD      128(R8), Z3, Z3
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l51
-	VPOPCNTD     Z1, Z1
-	VPBROADCASTD 43984(AX), Z3
-	VPMADDWD     Z1, Z3, Z3
-	VPADDD       Z3, Z2, Z2
+	VPBROADCASTD 43976(AX), Z4
+	VPMADDWD     Z3, Z4, Z4
+	VPADDD       Z4, Z2, Z2
 
 l50:
-	// clean_cover_rows
-	MOVQ      $0x0000000000080000, R8
+	// min_height
+	MOVQ      $0x0000000000040000, R8
 	TESTQ     R8, 44352(AX)
 	JZ        l52
-	VMOVDQU64 Z0, Z1
+	VMOVDQU64 constants<>+1920(SB), Z3
 	LEAQ      20992(AX), R8
 	LEAQ      (CX), R9
 
 l53:
-	VMOVDQU64    64(R8), Z3
-	VPSRLD       $0x01, Z3, Z3
-	VPSRLD       $0x01, Z3, Z4
-	VPORD        Z4, Z3, Z3
-	VPSRLD       $0x02, Z3, Z4
-	VPORD        Z4, Z3, Z3
-	VPSRLD       $0x04, Z3, Z4
-	VPORD        Z4, Z3, Z3
-	VPSRLD       $0x08, Z3, Z4
-	VPORD        Z4, Z3, Z3
-	VPSRLD       $0x10, Z3, Z4
-	VPORD        Z4, Z3, Z3
-	VPANDD       (R8), Z3, Z3
-	VPORD        Z3, Z1, Z1
+	VPMINSD      128(R8), Z3, Z3
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l53
-	VPANDND      Z1, Z6, Z1
-	VPOPCNTD     Z1, Z1
+	VPBROADCASTD 43984(AX), Z4
+	VPMADDWD     Z3, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+
+l52:
+	// aggregate_height
+	MOVQ         $0x0000000000080000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l54
 	VPBROADCASTD 43992(AX), Z3
 	VPMADDWD     Z1, Z3, Z3
 	VPADDD       Z3, Z2, Z2
 
-l52:
-	// dig_rows
+l54:
+	// pair_floor
 	MOVQ      $0x0000000000100000, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l54
-	VPSUBD    Z6, Z0, Z1
-	VPANDD    Z6, Z1, Z1
-	VMOVDQU64 Z0, Z3
-	LEAQ      20992(AX), R8
-	LEAQ      (CX), R9
+	JZ        l55
+	VMOVDQU64 constants<>+1920(SB), Z1
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
 
-l55:
-	VPANDD       64(R8), Z1, Z4
-	VPMINUD      constants<>+1088(SB), Z4, Z5
-	VPSUBD       Z5, Z4, Z4
-	VPANDD       (R8), Z4, Z4
-	VPORD        Z4, Z3, Z3
+l56:
+	VMOVDQU64    -192(R8), Z3
+	VPMAXSD      128(R8), Z3, Z3
+	VPMINSD      Z3, Z1, Z1
 	ADDQ         $0x00000140, R8
 	DECQ         R9
-	JNZ          l55
-	VPOPCNTD     Z3, Z1
+	JNZ          l56
 	VPBROADCASTD 44000(AX), Z3
 	VPMADDWD     Z1, Z3, Z3
 	VPADDD       Z3, Z2, Z2
 
-l54:
-	// dig_cells
+l55:
+	// triple_floor
 	MOVQ      $0x0000000000200000, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l56
-	VPSUBD    Z6, Z0, Z1
-	VPANDD    Z6, Z1, Z1
-	VMOVDQU64 Z0, Z3
-	LEAQ      20992(AX), R8
-	LEAQ      (CX), R9
-
-l57:
-	VPANDD    64(R8), Z1, Z4
-	VPMINUD   constants<>+1088(SB), Z4, Z5
-	VPSUBD    Z5, Z4, Z4
-	VPANDD    (R8), Z4, Z4
-	VPORD     Z4, Z3, Z3
-	ADDQ      $0x00000140, R8
-	DECQ      R9
-	JNZ       l57
-	VMOVDQU64 Z0, Z1
-	LEAQ      20992(AX), R8
-	LEAQ      (CX), R9
+	JZ        l57
+	VMOVDQU64 constants<>+1920(SB), Z1
+	LEAQ      21632(AX), R8
+	LEAQ      -2(CX), R9
 
 l58:
-	VMOVDQU64    (R8), Z4
-	VPANDND      Z3, Z4, Z4
-	VPOPCNTD     Z4, Z4
-	VPADDD       Z4, Z1, Z1
+	VMOVDQU64    -512(R8), Z3
+	VPMAXSD      -192(R8), Z3, Z3
+	VPMAXSD      128(R8), Z3, Z3
+	VPMINSD      Z3, Z1, Z1
 	ADDQ         $0x00000140, R8
 	DECQ         R9
 	JNZ          l58
@@ -3664,53 +5071,528 @@ l58:
 	VPMADDWD     Z1, Z3, Z3
 	VPADDD       Z3, Z2, Z2
 
-l56:
-	// top_hole_height
+l57:
+	// pressure
 	MOVQ         $0x0000000000400000, R8
 	TESTQ        R8, 44352(AX)
 	JZ           l59
-	VPSUBD       Z6, Z0, Z1
-	VPORD        Z6, Z1, Z1
-	VPOPCNTD     Z1, Z1
-	VPBROADCASTD 44016(AX), Z3
-	VPMADDWD     Z1, Z3, Z3
-	VPADDD       Z3, Z2, Z2
+	VPBROADCASTD 44376(AX), Z1
+	VPSUBD       constants<>+2176(SB), Z1, Z1
+	VMOVDQU64    Z0, Z3
+	LEAQ         20992(AX), R8
+	LEAQ         (CX), R9
+
+l60:
+	VPMAXSD      128(R8), Z1, Z4
+	VPSUBD       Z1, Z4, Z4
+	VPMULLD      Z4, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l60
+	VPBROADCASTD 44016(AX), Z1
+	VPMADDWD     Z3, Z1, Z1
+	VPADDD       Z1, Z2, Z2
 
 l59:
-l24:
-	MOVQ      $0x0000000000800000, R8
+	// crowding
+	MOVQ         $0x0000000000800000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l61
+	VPBROADCASTD 44376(AX), Z1
+	VPSUBD       constants<>+2240(SB), Z1, Z1
+	VMOVDQU64    Z0, Z3
+	LEAQ         20992(AX), R8
+	LEAQ         (CX), R9
+
+l62:
+	VPMAXSD      128(R8), Z1, Z4
+	VPSUBD       Z1, Z4, Z4
+	VPMULLD      Z4, Z4, Z4
+	VPADDD       Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l62
+	VPBROADCASTD 44024(AX), Z1
+	VPMADDWD     Z3, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+
+l61:
+	// bumpiness
+	MOVQ      $0x0000000001000000, R8
 	TESTQ     R8, 44352(AX)
-	JZ        l60
+	JZ        l63
 	VMOVDQU64 Z0, Z1
 	LEAQ      21312(AX), R8
 	LEAQ      -1(CX), R9
 
-l61:
-	VMOVDQU64 128(R8), Z3
-	VPSUBD    -192(R8), Z3, Z3
-	VPADDD    constants<>+1408(SB), Z3, Z3
-	VPMAXSD   constants<>+1088(SB), Z3, Z3
-	VPMINSD   constants<>+1216(SB), Z3, Z3
-	VMOVDQU64 Z3, 192(R8)
-	VMOVDQU64 constants<>+960(SB), Z4
-	VPSHUFB   Z3, Z4, Z3
-	VPORD     Z3, Z1, Z1
-	ADDQ      $0x00000140, R8
-	DECQ      R9
-	JNZ       l61
-
-	// diversity
-	MOVQ         $0x0000000000800000, R8
-	TESTQ        R8, 44352(AX)
-	JZ           l62
-	VPANDD       constants<>+1472(SB), Z1, Z1
-	VPOPCNTD     Z1, Z1
-	VPBROADCASTD 44024(AX), Z3
+l64:
+	VMOVDQU64    128(R8), Z3
+	VPSUBD       -192(R8), Z3, Z3
+	VPABSD       Z3, Z3
+	VPADDD       Z3, Z1, Z1
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l64
+	VPBROADCASTD 44032(AX), Z3
 	VPMADDWD     Z1, Z3, Z3
 	VPADDD       Z3, Z2, Z2
 
-l62:
-l60:
+l63:
+	// peaks
+	MOVQ      $0x0000000002000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l65
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l66:
+	VMOVDQU64    -192(R8), Z3
+	VPMAXSD      448(R8), Z3, Z3
+	VPMAXSD      128(R8), Z3, Z4
+	VPSUBD       Z3, Z4, Z3
+	VPMINUD      constants<>+1856(SB), Z3, Z3
+	VPADDD       Z3, Z1, Z1
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l66
+	VPBROADCASTD 44040(AX), Z3
+	VPMADDWD     Z1, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+
+l65:
+l42:
+	MOVQ      $0x000000000c000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l67
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l68:
+	VMOVDQU64 64(R8), Z3
+	VPSRLD    $0x01, Z3, Z3
+	VPSRLD    $0x01, Z3, Z4
+	VPORD     Z4, Z3, Z3
+	VPSRLD    $0x02, Z3, Z4
+	VPORD     Z4, Z3, Z3
+	VPSRLD    $0x04, Z3, Z4
+	VPORD     Z4, Z3, Z3
+	VPSRLD    $0x08, Z3, Z4
+	VPORD     Z4, Z3, Z3
+	VPSRLD    $0x10, Z3, Z4
+	VPORD     Z4, Z3, Z3
+	VPANDD    (R8), Z3, Z3
+	VPORD     Z3, Z1, Z1
+	ADDQ      $0x00000140, R8
+	DECQ      R9
+	JNZ       l68
+
+	// clean_cover_rows
+	MOVQ         $0x0000000004000000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l69
+	VPANDND      Z1, Z6, Z3
+	VPOPCNTD     Z3, Z3
+	VPBROADCASTD 44048(AX), Z4
+	VPMADDWD     Z3, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+
+l69:
+	// cover_gaps
+	MOVQ      $0x0000000008000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l70
+	VMOVDQU64 Z0, Z3
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l71:
+	VMOVDQU64    (R8), Z4
+	VPANDND      Z1, Z4, Z4
+	VPOPCNTD     Z4, Z4
+	VPADDD       Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l71
+	VPBROADCASTD 44056(AX), Z1
+	VPMADDWD     Z3, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+
+l70:
+l67:
+	MOVQ      $0x0000000070000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l72
+	VPSUBD    Z6, Z0, Z1
+	VPANDD    Z6, Z1, Z1
+	VMOVDQU64 Z0, Z3
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l73:
+	VPANDD  64(R8), Z1, Z4
+	VPMINUD constants<>+1856(SB), Z4, Z5
+	VPSUBD  Z5, Z4, Z4
+	VPANDD  (R8), Z4, Z4
+	VPORD   Z4, Z3, Z3
+	ADDQ    $0x00000140, R8
+	DECQ    R9
+	JNZ     l73
+
+	// dig_rows
+	MOVQ         $0x0000000010000000, R8
+	TESTQ        R8, 44352(AX)
+	JZ           l74
+	VPOPCNTD     Z3, Z1
+	VPBROADCASTD 44064(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+
+l74:
+	// dig_gaps
+	MOVQ      $0x0000000020000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l75
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l76:
+	VMOVDQU64    (R8), Z4
+	VPANDND      Z3, Z4, Z4
+	VPOPCNTD     Z4, Z4
+	VPADDD       Z4, Z1, Z1
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l76
+	VPBROADCASTD 44072(AX), Z4
+	VPMADDWD     Z1, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+
+l75:
+	// dig_transitions
+	MOVQ      $0x0000000040000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l77
+	VMOVDQU64 Z0, Z1
+	LEAQ      20992(AX), R8
+	LEAQ      1(CX), R9
+
+l78:
+	VMOVDQU64    -320(R8), Z4
+	VPXORD       (R8), Z4, Z4
+	VPANDD       Z3, Z4, Z4
+	VPOPCNTD     Z4, Z4
+	VPADDD       Z4, Z1, Z1
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l78
+	VPBROADCASTD 44080(AX), Z3
+	VPMADDWD     Z1, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+
+l77:
+l72:
+	MOVQ   $0x0000000180000000, R8
+	TESTQ  R8, 44352(AX)
+	JZ     l79
+	VPSRLD $0x01, Z6, Z1
+	VPORD  constants<>+2304(SB), Z1, Z1
+	VPSUBD Z1, Z0, Z3
+	VPANDD Z1, Z3, Z1
+
+	// lid_gaps
+	MOVQ      $0x0000000080000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l80
+	VMOVDQU64 Z0, Z3
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l81:
+	VMOVDQU64    (R8), Z4
+	VPANDND      Z1, Z4, Z4
+	VPOPCNTD     Z4, Z4
+	VPADDD       Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l81
+	VPBROADCASTD 44088(AX), Z4
+	VPMADDWD     Z3, Z4, Z4
+	VPADDD       Z4, Z2, Z2
+
+l80:
+	// lid_transitions
+	MOVQ      $0x0000000100000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l82
+	VMOVDQU64 Z0, Z3
+	LEAQ      20992(AX), R8
+	LEAQ      1(CX), R9
+
+l83:
+	VMOVDQU64    -320(R8), Z4
+	VPXORD       (R8), Z4, Z4
+	VPANDD       Z1, Z4, Z4
+	VPOPCNTD     Z4, Z4
+	VPADDD       Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l83
+	VPBROADCASTD 44096(AX), Z1
+	VPMADDWD     Z3, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+
+l82:
+l79:
+	MOVQ      $0x0000007e00000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l84
+	VMOVDQU64 constants<>+1984(SB), Z1
+	VMOVDQU64 Z1, 21184(AX)
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l85:
+	VMOVDQU64 128(R8), Z1
+	VPSUBD    -192(R8), Z1, Z1
+	VPADDD    constants<>+2176(SB), Z1, Z1
+	VPMAXSD   constants<>+1856(SB), Z1, Z1
+	VPMINSD   constants<>+1984(SB), Z1, Z1
+	VMOVDQU64 Z1, 192(R8)
+	ADDQ      $0x00000140, R8
+	DECQ      R9
+	JNZ       l85
+
+	// diversity
+	MOVQ      $0x0000000200000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l86
+	VMOVDQU64 constants<>+1088(SB), Z1
+	VMOVDQU64 Z0, Z3
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l87:
+	VPSHUFB      192(R8), Z1, Z4
+	VPORD        Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l87
+	VPOPCNTD     Z3, Z1
+	VPBROADCASTD 44104(AX), Z3
+	VPMADDWD     Z1, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+
+l86:
+	// level_steps
+	MOVQ      $0x0000000400000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l88
+	VMOVDQU64 constants<>+1152(SB), Z1
+	VMOVDQU64 Z0, Z3
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l89:
+	VPSHUFB      192(R8), Z1, Z4
+	VPADDD       Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l89
+	VPBROADCASTD 44112(AX), Z1
+	VPMADDWD     Z3, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+
+l88:
+	// unit_steps
+	MOVQ      $0x0000000800000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l90
+	VMOVDQU64 constants<>+1216(SB), Z1
+	VMOVDQU64 Z0, Z3
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l91:
+	VPSHUFB      192(R8), Z1, Z4
+	VPADDD       Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l91
+	VPBROADCASTD 44120(AX), Z1
+	VPMADDWD     Z3, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+
+l90:
+	// cliffs
+	MOVQ      $0x0000001000000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l92
+	VMOVDQU64 constants<>+1280(SB), Z1
+	VMOVDQU64 Z0, Z3
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l93:
+	VPSHUFB      192(R8), Z1, Z4
+	VPADDD       Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l93
+	VPBROADCASTD 44128(AX), Z1
+	VPMADDWD     Z3, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+
+l92:
+	// sz_spots
+	MOVQ      $0x0000002000000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l94
+	VMOVDQU64 constants<>+1344(SB), Z1
+	VMOVDQU64 constants<>+1408(SB), Z3
+	VMOVDQU64 constants<>+1472(SB), Z4
+	VMOVDQU64 Z0, Z5
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l95:
+	VPSHUFB      192(R8), Z1, Z6
+	VPSHUFB      -128(R8), Z3, Z7
+	VPSHUFB      192(R8), Z4, Z8
+	VPANDD       Z8, Z7, Z7
+	VPADDD       Z7, Z6, Z6
+	VPADDD       Z6, Z5, Z5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l95
+	VPANDD       constants<>+1984(SB), Z5, Z1
+	VMOVDQU64    constants<>+1536(SB), Z3
+	VPSHUFB      Z1, Z3, Z1
+	VPSRLD       $0x04, Z5, Z3
+	VMOVDQU64    constants<>+1536(SB), Z4
+	VPSHUFB      Z3, Z4, Z3
+	VPADDD       Z3, Z1, Z1
+	VPBROADCASTD 44136(AX), Z3
+	VPMADDWD     Z1, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+
+l94:
+	// sz_spares
+	MOVQ      $0x0000004000000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l96
+	VMOVDQU64 constants<>+1344(SB), Z1
+	VMOVDQU64 constants<>+1408(SB), Z3
+	VMOVDQU64 constants<>+1472(SB), Z4
+	VMOVDQU64 Z0, Z5
+	LEAQ      21312(AX), R8
+	LEAQ      -1(CX), R9
+
+l97:
+	VPSHUFB      192(R8), Z1, Z6
+	VPSHUFB      -128(R8), Z3, Z7
+	VPSHUFB      192(R8), Z4, Z8
+	VPANDD       Z8, Z7, Z7
+	VPADDD       Z7, Z6, Z6
+	VPADDD       Z6, Z5, Z5
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l97
+	VPANDD       constants<>+1984(SB), Z5, Z1
+	VMOVDQU64    constants<>+1600(SB), Z3
+	VPSHUFB      Z1, Z3, Z1
+	VPSRLD       $0x04, Z5, Z3
+	VMOVDQU64    constants<>+1600(SB), Z4
+	VPSHUFB      Z3, Z4, Z3
+	VPADDD       Z3, Z1, Z1
+	VPBROADCASTD 44144(AX), Z3
+	VPMADDWD     Z1, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+
+l96:
+l84:
+	MOVQ  $0x0000038000000000, R8
+	TESTQ R8, 44352(AX)
+	JZ    l98
+	LEAQ  20992(AX), R8
+	LEAQ  (CX), R9
+
+l99:
+	VMOVDQU64 -192(R8), Z1
+	VPMINSD   448(R8), Z1, Z1
+	VPSUBD    128(R8), Z1, Z1
+	VPADDD    constants<>+2176(SB), Z1, Z1
+	VPMAXSD   constants<>+1856(SB), Z1, Z1
+	VPMINSD   constants<>+1984(SB), Z1, Z1
+	VMOVDQU64 Z1, 192(R8)
+	ADDQ      $0x00000140, R8
+	DECQ      R9
+	JNZ       l99
+
+	// notches
+	MOVQ      $0x0000008000000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l100
+	VMOVDQU64 constants<>+1664(SB), Z1
+	VMOVDQU64 Z0, Z3
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l101:
+	VPSHUFB      192(R8), Z1, Z4
+	VPADDD       Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l101
+	VPBROADCASTD 44152(AX), Z1
+	VPMADDWD     Z3, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+
+l100:
+	// deep_wells
+	MOVQ      $0x0000010000000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l102
+	VMOVDQU64 constants<>+1728(SB), Z1
+	VMOVDQU64 Z0, Z3
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l103:
+	VPSHUFB      192(R8), Z1, Z4
+	VPADDD       Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l103
+	VPBROADCASTD 44160(AX), Z1
+	VPMADDWD     Z3, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+
+l102:
+	// open_shafts
+	MOVQ      $0x0000020000000000, R8
+	TESTQ     R8, 44352(AX)
+	JZ        l104
+	VMOVDQU64 constants<>+1792(SB), Z1
+	VMOVDQU64 Z0, Z3
+	LEAQ      20992(AX), R8
+	LEAQ      (CX), R9
+
+l105:
+	VPSHUFB      192(R8), Z1, Z4
+	VPADDD       Z4, Z3, Z3
+	ADDQ         $0x00000140, R8
+	DECQ         R9
+	JNZ          l105
+	VPBROADCASTD 44168(AX), Z1
+	VPMADDWD     Z3, Z1, Z1
+	VPADDD       Z1, Z2, Z2
+
+l104:
+l98:
 	VMOVDQU64 20928(AX), Z1
 	VPSRAD    $0x1f, Z1, Z1
 	VPSLLD    $0x1f, Z1, Z3
@@ -3871,7 +5753,7 @@ l1:
 	NEGQ    R9
 	LEAQ    caps<>+256(SB), R8
 	LEAQ    (R8)(R9*4), R8
-	VMOVDQU constants<>+1856(SB), Y0
+	VMOVDQU constants<>+2304(SB), Y0
 	LEAQ    (BX), R9
 
 l2:
@@ -4028,124 +5910,220 @@ DATA constants<>+928(SB)/8, $0x0008000800080008
 DATA constants<>+936(SB)/8, $0x0008000800080008
 DATA constants<>+944(SB)/8, $0x0008000800080008
 DATA constants<>+952(SB)/8, $0x0008000800080008
-DATA constants<>+960(SB)/8, $0x0402010000000000
-DATA constants<>+968(SB)/8, $0x0000000040201008
-DATA constants<>+976(SB)/8, $0x0402010000000000
-DATA constants<>+984(SB)/8, $0x0000000040201008
-DATA constants<>+992(SB)/8, $0x0402010000000000
-DATA constants<>+1000(SB)/8, $0x0000000040201008
-DATA constants<>+1008(SB)/8, $0x0402010000000000
-DATA constants<>+1016(SB)/8, $0x0000000040201008
-DATA constants<>+1024(SB)/8, $0x003e003e003e003e
-DATA constants<>+1032(SB)/8, $0x003e003e003e003e
-DATA constants<>+1040(SB)/8, $0x003e003e003e003e
-DATA constants<>+1048(SB)/8, $0x003e003e003e003e
-DATA constants<>+1056(SB)/8, $0x003e003e003e003e
-DATA constants<>+1064(SB)/8, $0x003e003e003e003e
-DATA constants<>+1072(SB)/8, $0x003e003e003e003e
-DATA constants<>+1080(SB)/8, $0x003e003e003e003e
-DATA constants<>+1088(SB)/8, $0x0000000100000001
-DATA constants<>+1096(SB)/8, $0x0000000100000001
-DATA constants<>+1104(SB)/8, $0x0000000100000001
-DATA constants<>+1112(SB)/8, $0x0000000100000001
-DATA constants<>+1120(SB)/8, $0x0000000100000001
-DATA constants<>+1128(SB)/8, $0x0000000100000001
-DATA constants<>+1136(SB)/8, $0x0000000100000001
-DATA constants<>+1144(SB)/8, $0x0000000100000001
-DATA constants<>+1152(SB)/8, $0x0000004000000040
-DATA constants<>+1160(SB)/8, $0x0000004000000040
-DATA constants<>+1168(SB)/8, $0x0000004000000040
-DATA constants<>+1176(SB)/8, $0x0000004000000040
-DATA constants<>+1184(SB)/8, $0x0000004000000040
-DATA constants<>+1192(SB)/8, $0x0000004000000040
-DATA constants<>+1200(SB)/8, $0x0000004000000040
-DATA constants<>+1208(SB)/8, $0x0000004000000040
-DATA constants<>+1216(SB)/8, $0x0000000f0000000f
-DATA constants<>+1224(SB)/8, $0x0000000f0000000f
-DATA constants<>+1232(SB)/8, $0x0000000f0000000f
-DATA constants<>+1240(SB)/8, $0x0000000f0000000f
-DATA constants<>+1248(SB)/8, $0x0000000f0000000f
-DATA constants<>+1256(SB)/8, $0x0000000f0000000f
-DATA constants<>+1264(SB)/8, $0x0000000f0000000f
-DATA constants<>+1272(SB)/8, $0x0000000f0000000f
-DATA constants<>+1280(SB)/8, $0x0000002000000020
-DATA constants<>+1288(SB)/8, $0x0000002000000020
-DATA constants<>+1296(SB)/8, $0x0000002000000020
-DATA constants<>+1304(SB)/8, $0x0000002000000020
-DATA constants<>+1312(SB)/8, $0x0000002000000020
-DATA constants<>+1320(SB)/8, $0x0000002000000020
-DATA constants<>+1328(SB)/8, $0x0000002000000020
-DATA constants<>+1336(SB)/8, $0x0000002000000020
-DATA constants<>+1344(SB)/8, $0x0008101800081018
-DATA constants<>+1352(SB)/8, $0x0008101800081018
-DATA constants<>+1360(SB)/8, $0x0008101800081018
-DATA constants<>+1368(SB)/8, $0x0008101800081018
-DATA constants<>+1376(SB)/8, $0x0008101800081018
-DATA constants<>+1384(SB)/8, $0x0008101800081018
-DATA constants<>+1392(SB)/8, $0x0008101800081018
-DATA constants<>+1400(SB)/8, $0x0008101800081018
-DATA constants<>+1408(SB)/8, $0x0000000800000008
-DATA constants<>+1416(SB)/8, $0x0000000800000008
-DATA constants<>+1424(SB)/8, $0x0000000800000008
-DATA constants<>+1432(SB)/8, $0x0000000800000008
-DATA constants<>+1440(SB)/8, $0x0000000800000008
-DATA constants<>+1448(SB)/8, $0x0000000800000008
-DATA constants<>+1456(SB)/8, $0x0000000800000008
-DATA constants<>+1464(SB)/8, $0x0000000800000008
-DATA constants<>+1472(SB)/8, $0x0000003e0000003e
-DATA constants<>+1480(SB)/8, $0x0000003e0000003e
-DATA constants<>+1488(SB)/8, $0x0000003e0000003e
-DATA constants<>+1496(SB)/8, $0x0000003e0000003e
-DATA constants<>+1504(SB)/8, $0x0000003e0000003e
-DATA constants<>+1512(SB)/8, $0x0000003e0000003e
-DATA constants<>+1520(SB)/8, $0x0000003e0000003e
-DATA constants<>+1528(SB)/8, $0x0000003e0000003e
-DATA constants<>+1536(SB)/8, $0x0000001000000000
-DATA constants<>+1544(SB)/8, $0x0000001100000001
-DATA constants<>+1552(SB)/8, $0x0000001200000002
-DATA constants<>+1560(SB)/8, $0x0000001300000003
-DATA constants<>+1568(SB)/8, $0x0000001400000004
-DATA constants<>+1576(SB)/8, $0x0000001500000005
-DATA constants<>+1584(SB)/8, $0x0000001600000006
-DATA constants<>+1592(SB)/8, $0x0000001700000007
-DATA constants<>+1600(SB)/8, $0x0000001800000008
-DATA constants<>+1608(SB)/8, $0x0000001900000009
-DATA constants<>+1616(SB)/8, $0x0000001a0000000a
-DATA constants<>+1624(SB)/8, $0x0000001b0000000b
-DATA constants<>+1632(SB)/8, $0x0000001c0000000c
-DATA constants<>+1640(SB)/8, $0x0000001d0000000d
-DATA constants<>+1648(SB)/8, $0x0000001e0000000e
-DATA constants<>+1656(SB)/8, $0x0000001f0000000f
-DATA constants<>+1664(SB)/8, $0x8040201008040201
-DATA constants<>+1672(SB)/8, $0x8040201008040201
-DATA constants<>+1680(SB)/8, $0x8040201008040201
-DATA constants<>+1688(SB)/8, $0x8040201008040201
-DATA constants<>+1696(SB)/8, $0x8040201008040201
-DATA constants<>+1704(SB)/8, $0x8040201008040201
-DATA constants<>+1712(SB)/8, $0x8040201008040201
-DATA constants<>+1720(SB)/8, $0x8040201008040201
-DATA constants<>+1728(SB)/8, $0x0607040502030001
-DATA constants<>+1736(SB)/8, $0x0e0f0c0d0a0b0809
-DATA constants<>+1744(SB)/8, $0x0607040502030001
-DATA constants<>+1752(SB)/8, $0x0e0f0c0d0a0b0809
-DATA constants<>+1760(SB)/8, $0x0607040502030001
-DATA constants<>+1768(SB)/8, $0x0e0f0c0d0a0b0809
-DATA constants<>+1776(SB)/8, $0x0607040502030001
-DATA constants<>+1784(SB)/8, $0x0e0f0c0d0a0b0809
-DATA constants<>+1792(SB)/8, $0x0405060700010203
-DATA constants<>+1800(SB)/8, $0x0c0d0e0f08090a0b
-DATA constants<>+1808(SB)/8, $0x0405060700010203
-DATA constants<>+1816(SB)/8, $0x0c0d0e0f08090a0b
-DATA constants<>+1824(SB)/8, $0x0405060700010203
-DATA constants<>+1832(SB)/8, $0x0c0d0e0f08090a0b
-DATA constants<>+1840(SB)/8, $0x0405060700010203
-DATA constants<>+1848(SB)/8, $0x0c0d0e0f08090a0b
-DATA constants<>+1856(SB)/8, $0x8000000080000000
-DATA constants<>+1864(SB)/8, $0x8000000080000000
-DATA constants<>+1872(SB)/8, $0x8000000080000000
-DATA constants<>+1880(SB)/8, $0x8000000080000000
-DATA constants<>+1888(SB)/8, $0x8000000080000000
-DATA constants<>+1896(SB)/8, $0x8000000080000000
-DATA constants<>+1904(SB)/8, $0x8000000080000000
-DATA constants<>+1912(SB)/8, $0x8000000080000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1920
+DATA constants<>+960(SB)/8, $0x0003000300030003
+DATA constants<>+968(SB)/8, $0x0003000300030003
+DATA constants<>+976(SB)/8, $0x0003000300030003
+DATA constants<>+984(SB)/8, $0x0003000300030003
+DATA constants<>+992(SB)/8, $0x0003000300030003
+DATA constants<>+1000(SB)/8, $0x0003000300030003
+DATA constants<>+1008(SB)/8, $0x0003000300030003
+DATA constants<>+1016(SB)/8, $0x0003000300030003
+DATA constants<>+1024(SB)/8, $0x8000800080008000
+DATA constants<>+1032(SB)/8, $0x8000800080008000
+DATA constants<>+1040(SB)/8, $0x8000800080008000
+DATA constants<>+1048(SB)/8, $0x8000800080008000
+DATA constants<>+1056(SB)/8, $0x8000800080008000
+DATA constants<>+1064(SB)/8, $0x8000800080008000
+DATA constants<>+1072(SB)/8, $0x8000800080008000
+DATA constants<>+1080(SB)/8, $0x8000800080008000
+DATA constants<>+1088(SB)/8, $0x0201000000000000
+DATA constants<>+1096(SB)/8, $0x0000000000100804
+DATA constants<>+1104(SB)/8, $0x0201000000000000
+DATA constants<>+1112(SB)/8, $0x0000000000100804
+DATA constants<>+1120(SB)/8, $0x0201000000000000
+DATA constants<>+1128(SB)/8, $0x0000000000100804
+DATA constants<>+1136(SB)/8, $0x0201000000000000
+DATA constants<>+1144(SB)/8, $0x0000000000100804
+DATA constants<>+1152(SB)/8, $0x0000000000000000
+DATA constants<>+1160(SB)/8, $0x0000000000000001
+DATA constants<>+1168(SB)/8, $0x0000000000000000
+DATA constants<>+1176(SB)/8, $0x0000000000000001
+DATA constants<>+1184(SB)/8, $0x0000000000000000
+DATA constants<>+1192(SB)/8, $0x0000000000000001
+DATA constants<>+1200(SB)/8, $0x0000000000000000
+DATA constants<>+1208(SB)/8, $0x0000000000000001
+DATA constants<>+1216(SB)/8, $0x0100000000000000
+DATA constants<>+1224(SB)/8, $0x0000000000000100
+DATA constants<>+1232(SB)/8, $0x0100000000000000
+DATA constants<>+1240(SB)/8, $0x0000000000000100
+DATA constants<>+1248(SB)/8, $0x0100000000000000
+DATA constants<>+1256(SB)/8, $0x0000000000000100
+DATA constants<>+1264(SB)/8, $0x0100000000000000
+DATA constants<>+1272(SB)/8, $0x0000000000000100
+DATA constants<>+1280(SB)/8, $0x0000000102030400
+DATA constants<>+1288(SB)/8, $0x0403020100000000
+DATA constants<>+1296(SB)/8, $0x0000000102030400
+DATA constants<>+1304(SB)/8, $0x0403020100000000
+DATA constants<>+1312(SB)/8, $0x0000000102030400
+DATA constants<>+1320(SB)/8, $0x0403020100000000
+DATA constants<>+1328(SB)/8, $0x0000000102030400
+DATA constants<>+1336(SB)/8, $0x0403020100000000
+DATA constants<>+1344(SB)/8, $0x0100000000000000
+DATA constants<>+1352(SB)/8, $0x0000000000001000
+DATA constants<>+1360(SB)/8, $0x0100000000000000
+DATA constants<>+1368(SB)/8, $0x0000000000001000
+DATA constants<>+1376(SB)/8, $0x0100000000000000
+DATA constants<>+1384(SB)/8, $0x0000000000001000
+DATA constants<>+1392(SB)/8, $0x0100000000000000
+DATA constants<>+1400(SB)/8, $0x0000000000001000
+DATA constants<>+1408(SB)/8, $0x1000000000000000
+DATA constants<>+1416(SB)/8, $0x0000000000000001
+DATA constants<>+1424(SB)/8, $0x1000000000000000
+DATA constants<>+1432(SB)/8, $0x0000000000000001
+DATA constants<>+1440(SB)/8, $0x1000000000000000
+DATA constants<>+1448(SB)/8, $0x0000000000000001
+DATA constants<>+1456(SB)/8, $0x1000000000000000
+DATA constants<>+1464(SB)/8, $0x0000000000000001
+DATA constants<>+1472(SB)/8, $0x0000000000000000
+DATA constants<>+1480(SB)/8, $0x0000000000000110
+DATA constants<>+1488(SB)/8, $0x0000000000000000
+DATA constants<>+1496(SB)/8, $0x0000000000000110
+DATA constants<>+1504(SB)/8, $0x0000000000000000
+DATA constants<>+1512(SB)/8, $0x0000000000000110
+DATA constants<>+1520(SB)/8, $0x0000000000000000
+DATA constants<>+1528(SB)/8, $0x0000000000000110
+DATA constants<>+1536(SB)/8, $0x0101010101010100
+DATA constants<>+1544(SB)/8, $0x0101010101010101
+DATA constants<>+1552(SB)/8, $0x0101010101010100
+DATA constants<>+1560(SB)/8, $0x0101010101010101
+DATA constants<>+1568(SB)/8, $0x0101010101010100
+DATA constants<>+1576(SB)/8, $0x0101010101010101
+DATA constants<>+1584(SB)/8, $0x0101010101010100
+DATA constants<>+1592(SB)/8, $0x0101010101010101
+DATA constants<>+1600(SB)/8, $0x0101010101010000
+DATA constants<>+1608(SB)/8, $0x0101010101010101
+DATA constants<>+1616(SB)/8, $0x0101010101010000
+DATA constants<>+1624(SB)/8, $0x0101010101010101
+DATA constants<>+1632(SB)/8, $0x0101010101010000
+DATA constants<>+1640(SB)/8, $0x0101010101010101
+DATA constants<>+1648(SB)/8, $0x0101010101010000
+DATA constants<>+1656(SB)/8, $0x0101010101010101
+DATA constants<>+1664(SB)/8, $0x0000000000000000
+DATA constants<>+1672(SB)/8, $0x0000000000000100
+DATA constants<>+1680(SB)/8, $0x0000000000000000
+DATA constants<>+1688(SB)/8, $0x0000000000000100
+DATA constants<>+1696(SB)/8, $0x0000000000000000
+DATA constants<>+1704(SB)/8, $0x0000000000000100
+DATA constants<>+1712(SB)/8, $0x0000000000000000
+DATA constants<>+1720(SB)/8, $0x0000000000000100
+DATA constants<>+1728(SB)/8, $0x0000000000000000
+DATA constants<>+1736(SB)/8, $0x0101010101000000
+DATA constants<>+1744(SB)/8, $0x0000000000000000
+DATA constants<>+1752(SB)/8, $0x0101010101000000
+DATA constants<>+1760(SB)/8, $0x0000000000000000
+DATA constants<>+1768(SB)/8, $0x0101010101000000
+DATA constants<>+1776(SB)/8, $0x0000000000000000
+DATA constants<>+1784(SB)/8, $0x0101010101000000
+DATA constants<>+1792(SB)/8, $0x0000000000000000
+DATA constants<>+1800(SB)/8, $0x1c150f0a06030100
+DATA constants<>+1808(SB)/8, $0x0000000000000000
+DATA constants<>+1816(SB)/8, $0x1c150f0a06030100
+DATA constants<>+1824(SB)/8, $0x0000000000000000
+DATA constants<>+1832(SB)/8, $0x1c150f0a06030100
+DATA constants<>+1840(SB)/8, $0x0000000000000000
+DATA constants<>+1848(SB)/8, $0x1c150f0a06030100
+DATA constants<>+1856(SB)/8, $0x0000000100000001
+DATA constants<>+1864(SB)/8, $0x0000000100000001
+DATA constants<>+1872(SB)/8, $0x0000000100000001
+DATA constants<>+1880(SB)/8, $0x0000000100000001
+DATA constants<>+1888(SB)/8, $0x0000000100000001
+DATA constants<>+1896(SB)/8, $0x0000000100000001
+DATA constants<>+1904(SB)/8, $0x0000000100000001
+DATA constants<>+1912(SB)/8, $0x0000000100000001
+DATA constants<>+1920(SB)/8, $0x0000004000000040
+DATA constants<>+1928(SB)/8, $0x0000004000000040
+DATA constants<>+1936(SB)/8, $0x0000004000000040
+DATA constants<>+1944(SB)/8, $0x0000004000000040
+DATA constants<>+1952(SB)/8, $0x0000004000000040
+DATA constants<>+1960(SB)/8, $0x0000004000000040
+DATA constants<>+1968(SB)/8, $0x0000004000000040
+DATA constants<>+1976(SB)/8, $0x0000004000000040
+DATA constants<>+1984(SB)/8, $0x0000000f0000000f
+DATA constants<>+1992(SB)/8, $0x0000000f0000000f
+DATA constants<>+2000(SB)/8, $0x0000000f0000000f
+DATA constants<>+2008(SB)/8, $0x0000000f0000000f
+DATA constants<>+2016(SB)/8, $0x0000000f0000000f
+DATA constants<>+2024(SB)/8, $0x0000000f0000000f
+DATA constants<>+2032(SB)/8, $0x0000000f0000000f
+DATA constants<>+2040(SB)/8, $0x0000000f0000000f
+DATA constants<>+2048(SB)/8, $0x0000002000000020
+DATA constants<>+2056(SB)/8, $0x0000002000000020
+DATA constants<>+2064(SB)/8, $0x0000002000000020
+DATA constants<>+2072(SB)/8, $0x0000002000000020
+DATA constants<>+2080(SB)/8, $0x0000002000000020
+DATA constants<>+2088(SB)/8, $0x0000002000000020
+DATA constants<>+2096(SB)/8, $0x0000002000000020
+DATA constants<>+2104(SB)/8, $0x0000002000000020
+DATA constants<>+2112(SB)/8, $0x0008101800081018
+DATA constants<>+2120(SB)/8, $0x0008101800081018
+DATA constants<>+2128(SB)/8, $0x0008101800081018
+DATA constants<>+2136(SB)/8, $0x0008101800081018
+DATA constants<>+2144(SB)/8, $0x0008101800081018
+DATA constants<>+2152(SB)/8, $0x0008101800081018
+DATA constants<>+2160(SB)/8, $0x0008101800081018
+DATA constants<>+2168(SB)/8, $0x0008101800081018
+DATA constants<>+2176(SB)/8, $0x0000000800000008
+DATA constants<>+2184(SB)/8, $0x0000000800000008
+DATA constants<>+2192(SB)/8, $0x0000000800000008
+DATA constants<>+2200(SB)/8, $0x0000000800000008
+DATA constants<>+2208(SB)/8, $0x0000000800000008
+DATA constants<>+2216(SB)/8, $0x0000000800000008
+DATA constants<>+2224(SB)/8, $0x0000000800000008
+DATA constants<>+2232(SB)/8, $0x0000000800000008
+DATA constants<>+2240(SB)/8, $0x0000000300000003
+DATA constants<>+2248(SB)/8, $0x0000000300000003
+DATA constants<>+2256(SB)/8, $0x0000000300000003
+DATA constants<>+2264(SB)/8, $0x0000000300000003
+DATA constants<>+2272(SB)/8, $0x0000000300000003
+DATA constants<>+2280(SB)/8, $0x0000000300000003
+DATA constants<>+2288(SB)/8, $0x0000000300000003
+DATA constants<>+2296(SB)/8, $0x0000000300000003
+DATA constants<>+2304(SB)/8, $0x8000000080000000
+DATA constants<>+2312(SB)/8, $0x8000000080000000
+DATA constants<>+2320(SB)/8, $0x8000000080000000
+DATA constants<>+2328(SB)/8, $0x8000000080000000
+DATA constants<>+2336(SB)/8, $0x8000000080000000
+DATA constants<>+2344(SB)/8, $0x8000000080000000
+DATA constants<>+2352(SB)/8, $0x8000000080000000
+DATA constants<>+2360(SB)/8, $0x8000000080000000
+DATA constants<>+2368(SB)/8, $0x0000001000000000
+DATA constants<>+2376(SB)/8, $0x0000001100000001
+DATA constants<>+2384(SB)/8, $0x0000001200000002
+DATA constants<>+2392(SB)/8, $0x0000001300000003
+DATA constants<>+2400(SB)/8, $0x0000001400000004
+DATA constants<>+2408(SB)/8, $0x0000001500000005
+DATA constants<>+2416(SB)/8, $0x0000001600000006
+DATA constants<>+2424(SB)/8, $0x0000001700000007
+DATA constants<>+2432(SB)/8, $0x0000001800000008
+DATA constants<>+2440(SB)/8, $0x0000001900000009
+DATA constants<>+2448(SB)/8, $0x0000001a0000000a
+DATA constants<>+2456(SB)/8, $0x0000001b0000000b
+DATA constants<>+2464(SB)/8, $0x0000001c0000000c
+DATA constants<>+2472(SB)/8, $0x0000001d0000000d
+DATA constants<>+2480(SB)/8, $0x0000001e0000000e
+DATA constants<>+2488(SB)/8, $0x0000001f0000000f
+DATA constants<>+2496(SB)/8, $0x8040201008040201
+DATA constants<>+2504(SB)/8, $0x8040201008040201
+DATA constants<>+2512(SB)/8, $0x8040201008040201
+DATA constants<>+2520(SB)/8, $0x8040201008040201
+DATA constants<>+2528(SB)/8, $0x8040201008040201
+DATA constants<>+2536(SB)/8, $0x8040201008040201
+DATA constants<>+2544(SB)/8, $0x8040201008040201
+DATA constants<>+2552(SB)/8, $0x8040201008040201
+DATA constants<>+2560(SB)/8, $0x0607040502030001
+DATA constants<>+2568(SB)/8, $0x0e0f0c0d0a0b0809
+DATA constants<>+2576(SB)/8, $0x0607040502030001
+DATA constants<>+2584(SB)/8, $0x0e0f0c0d0a0b0809
+DATA constants<>+2592(SB)/8, $0x0607040502030001
+DATA constants<>+2600(SB)/8, $0x0e0f0c0d0a0b0809
+DATA constants<>+2608(SB)/8, $0x0607040502030001
+DATA constants<>+2616(SB)/8, $0x0e0f0c0d0a0b0809
+DATA constants<>+2624(SB)/8, $0x0405060700010203
+DATA constants<>+2632(SB)/8, $0x0c0d0e0f08090a0b
+DATA constants<>+2640(SB)/8, $0x0405060700010203
+DATA constants<>+2648(SB)/8, $0x0c0d0e0f08090a0b
+DATA constants<>+2656(SB)/8, $0x0405060700010203
+DATA constants<>+2664(SB)/8, $0x0c0d0e0f08090a0b
+DATA constants<>+2672(SB)/8, $0x0405060700010203
+DATA constants<>+2680(SB)/8, $0x0c0d0e0f08090a0b
+GLOBL constants<>(SB), RODATA|NOPTR, $2688

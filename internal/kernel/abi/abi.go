@@ -49,8 +49,8 @@ type Frame struct {
 // A Column is one column of a vector of boards, after clearing.
 type Column struct {
 	Cells, Holes, Height Vector
-	// Step is the height less that of the column to the left, as a table index.
-	Step Vector
+	// Difference is one of heights, as a table index. It belongs to the stage that is running.
+	Difference Vector
 	// Spare belongs to the feature that is running.
 	Spare Vector
 }

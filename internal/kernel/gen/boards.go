@@ -35,8 +35,9 @@ func (c column) right() column { return column(operand.Mem(c).Offset(columnSize)
 func (c column) cells() vec    { return c.field(unsafe.Offsetof(scratch.Cells)) }
 func (c column) holes() vec    { return c.field(unsafe.Offsetof(scratch.Holes)) }
 func (c column) height() vec   { return c.field(unsafe.Offsetof(scratch.Height)) }
-func (c column) step() vec     { return c.field(unsafe.Offsetof(scratch.Step)) }
 func (c column) spare() vec    { return c.field(unsafe.Offsetof(scratch.Spare)) }
+
+func (c column) difference() vec { return c.field(unsafe.Offsetof(scratch.Difference)) }
 
 func (b *boards) first() column { return column(at(b.frame, unsafe.Offsetof(frame.Scratch))).right() }
 
@@ -155,19 +156,4 @@ func (b *boards) clear() {
 		b.plusOp()(height, b.aggregate, b.aggregate)
 		return holes
 	})
-}
-
-// maxStep is the greatest difference in height that a table tells from a greater one.
-const maxStep = 7
-
-// rise is a column's height less that of the column to its left.
-func (b *boards) rise(c column) vec { return b.minus(c.height(), c.left().height()) }
-
-func (b *boards) tableIndex(difference vec) vec {
-	return b.min(b.max(b.plus(difference, b.number(maxStep+1)), b.number(1)), b.number(2*maxStep+1))
-}
-
-// ofDifference returns f of the difference that a table index stands for.
-func (b *boards) ofDifference(index vec, f func(difference int) int) vec {
-	return b.lookup(index, func(i int) int { return f(i - maxStep - 1) })
 }

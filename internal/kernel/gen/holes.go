@@ -16,23 +16,39 @@ func columnsWithHoles(b *boards) vec {
 	return b.sum(everyColumn, func(c column) vec { return b.oneIfAny(c.holes()) })
 }
 
-func coverRows(b *boards) vec { return b.count(b.union(everyColumn, b.covers)) }
-func cleanCoverRows(b *boards) vec {
-	return b.count(b.andNot(b.union(everyColumn, b.covers), b.holeRows))
+func topHoles(b *boards) vec {
+	row := b.top(b.holeRows)
+	return b.sum(everyColumn, func(c column) vec { return b.oneIfAny(b.and(row, c.holes())) })
 }
 
-// topLids returns the rows that cover the highest holes.
-func (b *boards) topLids() vec {
+func buriedRows(b *boards) vec {
+	return b.count(b.union(everyColumn, func(c column) vec { return b.and(b.negate(b.and(b.holeRows, c.cells())), c.holes()) }))
+}
+
+// The rest measure a set of rows, which their stage finds once and shares.
+
+func (b *boards) findCoverRows() { b.shared = b.union(everyColumn, b.covers) }
+
+func (b *boards) findDigRows() {
 	row := b.top(b.holeRows)
-	return b.union(everyColumn, func(c column) vec {
+	b.shared = b.union(everyColumn, func(c column) vec {
 		hole := b.and(row, c.holes())
 		return b.and(b.minus(hole, b.oneIfAny(hole)), c.cells())
 	})
 }
 
-func (b *boards) emptyCells(rows vec) vec {
-	return b.countAll(everyColumn, func(c column) vec { return b.andNot(rows, c.cells()) })
+func (b *boards) findLid() {
+	floor := b.number(1 << (b.bits() - 1))
+	b.shared = b.top(b.or(b.up(b.holeRows, 1), floor))
 }
 
-func digRows(b *boards) vec  { return b.count(b.topLids()) }
-func digCells(b *boards) vec { return b.emptyCells(b.topLids()) }
+func rowCount(b *boards) vec  { return b.count(b.shared) }
+func cleanRows(b *boards) vec { return b.count(b.andNot(b.shared, b.holeRows)) }
+
+func emptyCells(b *boards) vec {
+	return b.countAll(everyColumn, func(c column) vec { return b.andNot(b.shared, c.cells()) })
+}
+
+func transitions(b *boards) vec {
+	return b.countAll(everySide, func(c column) vec { return b.and(b.xor(c.left().cells(), c.cells()), b.shared) })
+}

@@ -16,11 +16,6 @@ func landingHeight(b *boards) vec {
 	return b.plus(b.twice(landingRow(b)), b.minus(pieceHeight(b), b.number(1)))
 }
 
-func topSquared(b *boards) vec {
-	top := b.plus(landingRow(b), pieceHeight(b))
-	return b.times(top, top)
-}
-
 // erodedCells counts one cell of the piece in each full row, and the rest from its profile.
 func erodedCells(b *boards) vec {
 	lift := b.lift(b.under())

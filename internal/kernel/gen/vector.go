@@ -86,6 +86,7 @@ func (g *gen) bySize(avx2 op, avx512 func(...operand.Op)) op {
 func (g *gen) andOp() op  { return g.bySize(VPAND, VPANDD) }
 func (g *gen) orOp() op   { return g.bySize(VPOR, VPORD) }
 func (g *gen) maxOp() op  { return g.byLane(VPMAXSW, VPMAXSD) }
+func (g *gen) minOp() op  { return g.byLane(VPMINSW, VPMINSD) }
 func (g *gen) plusOp() op { return g.byLane(VPADDW, VPADDD) }
 
 func (g *gen) and(a, b vec) vec    { return g.apply(g.andOp(), a, b) }
@@ -96,7 +97,7 @@ func (g *gen) plus(a, b vec) vec   { return g.apply(g.plusOp(), a, b) }
 func (g *gen) minus(a, b vec) vec  { return g.apply(g.byLane(VPSUBW, VPSUBD), a, b) }
 func (g *gen) times(a, b vec) vec  { return g.apply(g.byLane(VPMULLW, VPMULLD), a, b) }
 func (g *gen) max(a, b vec) vec    { return g.apply(g.maxOp(), a, b) }
-func (g *gen) min(a, b vec) vec    { return g.apply(g.byLane(VPMINSW, VPMINSD), a, b) }
+func (g *gen) min(a, b vec) vec    { return g.apply(g.minOp(), a, b) }
 
 // up and down move the cells of a column by n rows. The floor is the high bit,
 // so as numbers they divide and multiply.
@@ -139,12 +140,14 @@ func (g *gen) runsFrom(c, starts vec) vec { return g.or(g.andNot(c, g.plus(c, st
 
 // lookup returns f(index) for indexes from 1 to 15, where f gives a byte.
 // Index 0 gives 0, as a lane's other bytes are looked up too.
-func (g *gen) lookup(index vec, f func(int) int) vec {
+func (g *gen) lookup(index vec, f func(int) int) vec { return g.shuffle(g.lookupTable(f), index) }
+
+func (g *gen) lookupTable(f func(int) int) vec {
 	var table [16]byte
 	for i := 1; i < len(table); i++ {
 		table[i] = byte(f(i))
 	}
-	return g.shuffle(g.pool.repeat(table[:]), index)
+	return g.pool.repeat(table[:])
 }
 
 func (g *gen) shuffle(table, index vec) vec {

@@ -5,29 +5,37 @@ import (
 	"github.com/flipstack/flipstack/internal/bitboard"
 )
 
+// dangerPerLevel makes a loss about twice as likely from each level as from the one below.
+const dangerPerLevel = 10
+
 // A gauge sorts boards into levels of danger. Any gauge gives the right answer in
 // the end; one that foretells losses well gives it sooner.
 type gauge struct {
-	width, height, levels int
+	height, levels int
 }
 
-func newGauge(size tetris.Size) gauge { return gauge{size.Width, size.Height, 4*size.Height + 1} }
+func newGauge(size tetris.Size) gauge {
+	// The top level is that of a full stack of ragged rows.
+	raggedRow := 2*size.Width + 30
+	return gauge{size.Height, size.Height*raggedRow/dangerPerLevel + 1}
+}
 
-// level is 0 for an empty board and rises by 2 with each tidy row. The weights
-// come from a log-linear fit of how often copies of a board were lost.
+// level is 0 for an empty board. The weights are rounded from log-linear fits of
+// how often the copies of a board were lost, with and without a preview.
 func (g gauge) level(board *tetris.Board) int {
 	columns := (*bitboard.Board)(board).Walled()
-	var heights, transitions int
+	left, column := columns[0], columns[1]
+	// The two transitions that every row has don't count.
+	transitions := (left ^ column).Count() - 2*g.height
+	var heights, openWellCells int
 	var holeRows bitboard.Column
-	left := columns[0]
-	for _, column := range columns[1:] {
+	for _, right := range columns[2:] {
 		heights += column.Height()
-		transitions += (left ^ column).Count()
+		transitions += (column ^ right).Count()
+		openWellCells += (left & right &^ column.Solid()).Count()
 		holeRows |= column.Holes()
-		left = column
+		left, column = column, right
 	}
-	// The right wall was counted as a column, and an empty row has two transitions.
-	heights, transitions = heights-g.height, transitions-2*g.height
-	danger := 2*heights + 3*transitions + 4*holeRows.Count()
-	return min(int(uint32(danger)/uint32(g.width)), g.levels-1)
+	danger := 2*heights + 3*transitions + 6*openWellCells + 2*holeRows.Count() + 3*holeRows.Height()
+	return min(danger/dangerPerLevel, g.levels-1)
 }

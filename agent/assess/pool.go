@@ -14,11 +14,11 @@ const poolSize = 32
 // A pool plays many games in lock step. Each lane holds a game and the caller's
 // note about it.
 type pool[Note any] struct {
-	chooseAll func([]*tetris.State, []tetris.Placement)
-	size      int
-	games     []*tetris.State // the lanes in use; spare states follow within its capacity
-	notes     [poolSize]Note
-	moves     [poolSize]tetris.Placement
+	policy agent.Policy
+	size   int
+	games  []*tetris.State // the lanes in use; spare states follow within its capacity
+	notes  [poolSize]Note
+	moves  [poolSize]tetris.Placement
 }
 
 func newPool[Note any](bot agent.Bot, size int) (*pool[Note], error) {
@@ -26,16 +26,7 @@ func newPool[Note any](bot agent.Bot, size int) (*pool[Note], error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &pool[Note]{size: size}
-	if lookahead, ok := policy.(*agent.Lookahead); ok {
-		p.chooseAll = lookahead.ChooseAll
-	} else {
-		p.chooseAll = func(games []*tetris.State, moves []tetris.Placement) {
-			for i, game := range games {
-				moves[i], _ = policy.Choose(game)
-			}
-		}
-	}
+	p := &pool[Note]{policy: policy, size: size}
 	states := make([]tetris.State, size)
 	for i := range states {
 		p.games = append(p.games, &states[i])
@@ -62,7 +53,7 @@ func (p *pool[Note]) run(ctx context.Context, budget int64,
 		if err := ctx.Err(); err != nil {
 			return played, err
 		}
-		p.chooseAll(p.games[:n], p.moves[:n])
+		p.policy.ChooseAll(p.games[:n], p.moves[:n])
 		// Backwards, so that a lane that moves into a gap has had its turn.
 		for i := n - 1; i >= 0; i-- {
 			lines, err := p.games[i].Play(p.moves[i])

@@ -83,7 +83,11 @@ func (s *sample) ofExcursions() Estimate {
 	if s.Gain == 0 {
 		return Estimate{High: unseenLosses / s.Losses}
 	}
-	variance, heaviest := max(s.relativeVariance(), 1e-12), s.MostLosses/s.Losses
+	// The rarer the losses, the more it takes to have seen every common way to lose.
+	// Short of that, one far heavier may be missing.
+	enough := leastLosses + 2*math.Log10(s.WithLoss/s.Losses)
+	heaviest := s.MostLosses / s.Losses * math.Pow(max(enough/s.WithLoss, 1), 3)
+	variance := max(s.relativeVariance(), 1e-12)
 	mean := s.Gain / s.Losses
 	return Estimate{
 		Mean: mean,

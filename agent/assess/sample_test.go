@@ -58,6 +58,20 @@ func TestOneHeavyExcursionWidensTheInterval(t *testing.T) {
 	}
 }
 
+func TestAFewVeryRareLossesLeaveTheLowEndOpen(t *testing.T) {
+	lowShare := func(weight float64) float64 {
+		var s sample
+		for i := range 1000 {
+			s.add(1, float64(max(1-i%100, 0))*weight)
+		}
+		e := s.ofExcursions()
+		return e.Low / e.Mean
+	}
+	if common, rare := lowShare(0.1), lowShare(1e-16); common < 0.5 || rare > 0.05 {
+		t.Errorf("the low end is %.2g of the mean after ten common losses, and %.2g after ten rare ones", common, rare)
+	}
+}
+
 func TestCompare(t *testing.T) {
 	base := Estimate{Mean: 100, Low: 80, High: 125}
 	ratio, ok := Compare(base, Estimate{Mean: 300, Low: 240, High: 375})

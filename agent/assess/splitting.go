@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 )
@@ -71,8 +72,8 @@ func (s *splitter) learn(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if loss := results[0].Split.Loss; loss != nil {
-			s.total.Loss = loss
+		for _, result := range results {
+			s.total.Loss = cmp.Or(result.Split.Loss, s.total.Loss)
 		}
 	}
 	return nil

@@ -18,7 +18,7 @@ func TestTasksPastTheLimitsAreRefused(t *testing.T) {
 	games, weights, seeds := []tetris.State{game}, [][]float64{bot.Weights}, []uint64{1}
 	tall, deep, short := builtin(t, "dt10", 10, 29), bot, builtin(t, "dt10", 10, 10)
 	deep.Search.Depth = 8
-	targets := slices.Repeat([]float64{1}, 81)
+	targets := slices.Repeat([]float64{1}, 101)
 	for want, task := range map[string]assess.Task{
 		"exactly one":    {Bot: bot},
 		"one of stretch": {Bot: bot, Stretch: &assess.Stretch{}, Relay: &assess.Relay{}},
@@ -30,8 +30,8 @@ func TestTasksPastTheLimitsAreRefused(t *testing.T) {
 		"vector 2":       {Bot: bot, Relay: &assess.Relay{Weights: [][]float64{bot.Weights, {1}}, Seeds: seeds, Pieces: 1}},
 		"seeds":          {Bot: bot, Relay: &assess.Relay{Weights: weights, Pieces: 1}},
 		"no weights":     {Bot: builtin(t, "rookie", 15, 20), Relay: &assess.Relay{Weights: weights, Seeds: seeds, Pieces: 1}},
-		"81 targets":     {Bot: bot, Split: &assess.Split{}},
-		"level 0":        {Bot: bot, Split: &assess.Split{Targets: make([]float64, 81)}},
+		"101 targets":    {Bot: bot, Split: &assess.Split{}},
+		"level 0":        {Bot: bot, Split: &assess.Split{Targets: make([]float64, 101)}},
 		"lanes":          {Bot: bot, Split: &assess.Split{Targets: targets, Open: 1, Branch: 1, Limit: 1, Lanes: 1e6}},
 	} {
 		if _, err := task.Perform(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
@@ -119,7 +119,7 @@ func TestAPanicInAFeatureIsAnError(t *testing.T) {
 func TestNothingIsAllocatedForAPiece(t *testing.T) {
 	bot := builtin(t, "dt20", 10, 20)
 	game, _ := tetris.New(bot.Rules, 1)
-	targets := make([]float64, 81)
+	targets := make([]float64, 101)
 	for level := range targets {
 		targets[level] = 1 / float64(1+level*level)
 	}

@@ -59,23 +59,22 @@ func (g TetrisGoal) Validate() error {
 	return nil
 }
 
-// Tetris is the [Problem] of playing Tetris. It counts its work in pieces.
-type Tetris struct {
+type tetrisProblem struct {
 	goal   TetrisGoal
 	runner assess.Runner
 }
 
-// NewTetris returns the problem of reaching goal. Its games are played by runner,
-// such as [assess.Local].
-func NewTetris(goal TetrisGoal, runner assess.Runner) (*Tetris, error) {
+// NewTetris returns the problem of reaching goal, whose work is counted in
+// pieces. Its games are played by runner, such as [assess.Local].
+func NewTetris(goal TetrisGoal, runner assess.Runner) (Problem, error) {
 	if err := goal.Validate(); err != nil {
 		return nil, err
 	}
-	return &Tetris{goal, runner}, nil
+	return &tetrisProblem{goal, runner}, nil
 }
 
 // Features implements [Problem].
-func (t *Tetris) Features() []Feature {
+func (t *tetrisProblem) Features() []Feature {
 	features := make([]Feature, len(t.goal.Features))
 	for i, f := range t.goal.Features {
 		features[i] = Feature{Name: f.Name, Spread: f.Spread}
@@ -84,13 +83,13 @@ func (t *Tetris) Features() []Feature {
 }
 
 // Cost implements [Problem].
-func (t *Tetris) Cost(round Round) int64 {
+func (t *tetrisProblem) Cost(round Round) int64 {
 	games, pieces := t.goal.workload(round)
 	return int64(round.Population) * int64(games) * pieces
 }
 
 // Evaluate implements [Problem]. A round's level is the height of its board.
-func (t *Tetris) Evaluate(ctx context.Context, round Round, candidates [][]float64) (Evaluation, error) {
+func (t *tetrisProblem) Evaluate(ctx context.Context, round Round, candidates [][]float64) (Evaluation, error) {
 	bot := t.goal.Bot(nil)
 	bot.Rules.Size = t.goal.board(round)
 	games, pieces := t.goal.workload(round)

@@ -13,7 +13,7 @@ const leastTrial = 200
 
 // Choose implements [Problem]. The finalists play on the board of the rules,
 // since strength on a short one doesn't always carry over.
-func (t *Tetris) Choose(ctx context.Context, finalists [][]float64, seed uint64, budget int64) (best int, spent int64, err error) {
+func (t *tetrisProblem) Choose(ctx context.Context, finalists [][]float64, seed uint64, budget int64) (best int, spent int64, err error) {
 	finalists = finalists[:min(int64(len(finalists)), budget/leastTrial)]
 	if len(finalists) < 2 {
 		return 0, 0, nil
@@ -42,13 +42,13 @@ func clearlyBetter(challenger, favourite assess.Estimate) bool {
 	return !favourite.LowerBound && challenger.Low > favourite.High
 }
 
-func (t *Tetris) measureLines(ctx context.Context, weights []float64, seed uint64, budget int64) (assess.Estimate, int64, error) {
+func (t *tetrisProblem) measureLines(ctx context.Context, weights []float64, seed uint64, budget int64) (assess.Estimate, int64, error) {
 	report, err := assess.Evaluate(ctx, t.runner, t.goal.Bot(weights), assess.Options{Seed: seed, Purpose: "choice", Budget: budget})
 	return report.Lines, report.Pieces, err
 }
 
 // measureScore takes its interval from the spread between a few relays.
-func (t *Tetris) measureScore(ctx context.Context, weights []float64, seed uint64, budget int64) (_ assess.Estimate, spent int64, _ error) {
+func (t *tetrisProblem) measureScore(ctx context.Context, weights []float64, seed uint64, budget int64) (_ assess.Estimate, spent int64, _ error) {
 	const relays, student = 5, 2.78 // the t value for 4 degrees of freedom
 	games := int(min(max(budget/relays/leastScorePieces, 1), mostGames))
 	seeds := gameSeeds(seed, relays*games)

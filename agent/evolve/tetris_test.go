@@ -29,7 +29,7 @@ func dtGoal(height int) evolve.TetrisGoal {
 	return goal
 }
 
-func tetrisProblem(goal evolve.TetrisGoal, workers int) evolve.Problem {
+func newTetris(goal evolve.TetrisGoal, workers int) evolve.Problem {
 	return must(evolve.NewTetris(goal, assess.Local{Workers: workers}))
 }
 
@@ -57,7 +57,7 @@ func (m *meter) Run(ctx context.Context, tasks []assess.Task, done func(int, ass
 func TestEveryMethodLearnsTetris(t *testing.T) {
 	goal := dtGoal(8)
 	for _, method := range methods {
-		result := train(tetrisProblem(goal, 0), evolve.Settings{Method: method}, evolve.Limits{Budget: 300_000})
+		result := train(newTetris(goal, 0), evolve.Settings{Method: method}, evolve.Limits{Budget: 300_000})
 		report := must(assess.Evaluate(t.Context(), assess.Local{}, goal.Bot(result.Weights), assess.Options{Games: 50}))
 		if report.Lines.Mean < 100 {
 			t.Errorf("%s: %v lines on 10x8", method, report.Lines)
@@ -67,7 +67,7 @@ func TestEveryMethodLearnsTetris(t *testing.T) {
 
 func TestWorkersChangeNothing(t *testing.T) {
 	settings, limits := evolve.Settings{Population: 12}, evolve.Limits{Budget: 40_000}
-	one, eight := train(tetrisProblem(dtGoal(8), 1), settings, limits), train(tetrisProblem(dtGoal(8), 8), settings, limits)
+	one, eight := train(newTetris(dtGoal(8), 1), settings, limits), train(newTetris(dtGoal(8), 8), settings, limits)
 	if !slices.Equal(one.Weights, eight.Weights) || one.Spent != eight.Spent {
 		t.Errorf("one worker: %+v, eight: %+v", one, eight)
 	}
@@ -104,7 +104,7 @@ func TestBoardFollowsTheCandidates(t *testing.T) {
 		{"a given size", fixed, weak, 6, [2]string{"8x9", "8x9"}},
 		{"score", score, weak, 6, [2]string{"10x20", "10x20"}},
 	} {
-		problem, round := tetrisProblem(test.goal, 0), evolve.Round{Population: 1, Spent: 200_000, Level: test.height}
+		problem, round := newTetris(test.goal, 0), evolve.Round{Population: 1, Spent: 200_000, Level: test.height}
 		for _, want := range test.want {
 			evaluation := must(problem.Evaluate(t.Context(), round, [][]float64{test.weights}))
 			if evaluation.Size != want {
@@ -118,7 +118,7 @@ func TestBoardFollowsTheCandidates(t *testing.T) {
 func TestFitnessRanksCandidatesThatNeverLose(t *testing.T) {
 	careless := []float64{-1, 0, -1, -1, -1, 0, 0, 0, 0}
 	round := evolve.Round{Population: 3, Spent: 150_000, Level: 28}
-	fitness := must(tetrisProblem(dtGoal(28), 0).Evaluate(t.Context(), round, [][]float64{strong, careless, strong})).Fitness
+	fitness := must(newTetris(dtGoal(28), 0).Evaluate(t.Context(), round, [][]float64{strong, careless, strong})).Fitness
 	if !(fitness[0] > 1.05*fitness[1]) || fitness[0] != fitness[2] || floats.Max(fitness) > 1e6 {
 		t.Errorf("the fitness of strong, careless and strong again is %v", fitness)
 	}
@@ -131,7 +131,7 @@ func TestOnlyAClearlyBetterFinalistDisplacesTheFavourite(t *testing.T) {
 		goal := dtGoal(7)
 		goal.Objective = objective
 		for want, finalists := range [][][]float64{{similar, strong, weak}, {weak, strong, weak}} {
-			best, _, err := tetrisProblem(goal, 0).Choose(t.Context(), finalists, 1, 90_000)
+			best, _, err := newTetris(goal, 0).Choose(t.Context(), finalists, 1, 90_000)
 			if best != want || err != nil {
 				t.Errorf("%s: chose finalist %d, want %d (%v)", objective, best, want, err)
 			}
@@ -145,7 +145,7 @@ func BenchmarkTrain(b *testing.B) {
 		b.Run(fmt.Sprint("workers=", workers), func(b *testing.B) {
 			var pieces int64
 			for b.Loop() {
-				pieces += train(tetrisProblem(dtGoal(20), workers), evolve.Settings{Seed: 1}, evolve.Limits{Budget: 80e6}).Spent
+				pieces += train(newTetris(dtGoal(20), workers), evolve.Settings{Seed: 1}, evolve.Limits{Budget: 80e6}).Spent
 			}
 			benchtest.Report(b, float64(pieces), "pieces")
 		})

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -62,8 +63,8 @@ func (t *training) openLog() (log *trainLog, err error) {
 }
 
 // levelLog returns the log as it should be at the checkpoint. A run that was
-// killed may have logged later generations, or half a row; those go. Rows that
-// the log lacks come from the checkpoint.
+// killed may have logged later generations, or half a row; those go. The rows
+// that the checkpoint has, which is all but in a very long run, are written anew.
 func (t *training) levelLog(path string) ([]byte, error) {
 	data, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -73,20 +74,20 @@ func (t *training) levelLog(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	history, last := t.run.History(), 0
-	if len(history) > 0 {
-		last = history[len(history)-1].Number
-	}
-	kept, logged := rows[:1:1], 0
+	byGeneration, last := map[int][]string{}, 0
 	for _, row := range rows[1:] {
-		// The checkpoint's own row is written anew, in case that is the half one.
-		if number := loggedGeneration(row); number > 0 && number < last {
-			kept, logged = append(kept, row), max(logged, number)
-		}
+		byGeneration[loggedGeneration(row)] = row
 	}
-	for _, generation := range history {
-		if generation.Number > logged {
-			kept = append(kept, t.logRow(generation))
+	for _, generation := range t.run.History() {
+		last = generation.Number
+		logged := byGeneration[last]
+		addedColumns := logged[min(len(logged), len(trainLogColumns)):]
+		byGeneration[last] = append(t.logRow(generation), addedColumns...)
+	}
+	kept := rows[:1:1]
+	for _, number := range slices.Sorted(maps.Keys(byGeneration)) {
+		if number > 0 && number <= last {
+			kept = append(kept, byGeneration[number])
 		}
 	}
 	var level bytes.Buffer
@@ -117,7 +118,7 @@ func readTrainLog(source string) ([][]string, error) {
 			return rows, nil
 		}
 	}
-	return nil, text.Errorf(1, 0, "this is not the run's log, whose columns are %s; move it away, and the log will be written anew",
+	return nil, text.Errorf(1, 0, "this is not the run's log, whose first line is %s; move it away, and the log will be written anew",
 		strings.Join(trainLogColumns, ","))
 }
 

@@ -143,5 +143,9 @@ func (t *tetrisTraining) heldOut(c *Call, model *models.Model, name string, seed
 		return nil, "", err
 	}
 	report.Model = name
-	return report, describeReport(report), nil
+	words := describeReport(report)
+	if t.Objective == evolve.Score && report.Method == assess.Games {
+		words += fmt.Sprintf("\n  That is a score of %s a piece.", text.Amount(report.ScorePerPiece))
+	}
+	return report, words, nil
 }

@@ -40,7 +40,7 @@ func (l Local) Capacity() Capacity {
 	if workers < 1 {
 		workers = runtime.GOMAXPROCS(0)
 	}
-	return Capacity{Workers: workers, Work: 400_000}
+	return Capacity{Workers: workers, Work: 200_000}
 }
 
 // Run implements [Runner].
@@ -100,7 +100,7 @@ func runAll(ctx context.Context, runner Runner, tasks []Task, arrived func(Resul
 }
 
 // tasksPerWorker is how finely work is cut so that workers end together.
-const tasksPerWorker = 8
+const tasksPerWorker = 16
 
 // gamesPerTask says how to share out games: whole pools where there are enough,
 // and otherwise some for every worker.

@@ -10,6 +10,7 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
@@ -34,6 +35,7 @@ type Call struct {
 	given    []string
 	files    []usedFile
 	cleanups []func()
+	remote   assess.Runner
 }
 
 func (a *app) newCall(command *Command, parsed *urfave.Context) (*Call, error) {

@@ -17,6 +17,7 @@ type Flag struct {
 	fallback                 string
 	parse                    func(string) (any, error)
 	choices                  []string
+	secret                   bool
 }
 
 // BoolFlag takes no value. Read it with [Call.Bool].
@@ -85,6 +86,12 @@ func (f Flag) Default(value string) Flag {
 	return f
 }
 
+// Secret keeps the flag out of the command lines that the program suggests.
+func (f Flag) Secret() Flag {
+	f.secret = true
+	return f
+}
+
 // JSONFlag is --json. See [Call.JSON].
 func JSONFlag() Flag { return BoolFlag("json", "print the result as one JSON value") }
 
@@ -103,8 +110,12 @@ func WorkersFlag() Flag {
 	return CountFlag("workers", "N", "threads to use, which never changes a result (default: all cores)", 1, maxWorkers)
 }
 
-// Workers returns --workers, or the number of cores.
+// Workers returns --workers, or the number of cores: those of the extension's
+// runner, once [Call.Runner] has returned one.
 func (c *Call) Workers() int {
+	if c.remote != nil {
+		return c.remote.Capacity().Workers
+	}
 	if c.Has("workers") {
 		return c.Int("workers")
 	}

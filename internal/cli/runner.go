@@ -1,14 +1,35 @@
 package cli
 
-import "github.com/flipstack/flipstack/agent/assess"
+import (
+	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/internal/text"
+)
 
 // Runner returns what performs the command's tasks: the extension's runner if
 // its flags ask for one, and otherwise this machine's --workers.
 func (c *Call) Runner() (assess.Runner, error) {
 	if c.app.Runner != nil {
 		if runner, err := c.app.Runner(c); runner != nil || err != nil {
+			c.remote = runner
 			return runner, err
 		}
 	}
 	return assess.Local{Workers: c.Workers()}, nil
+}
+
+// typedRunnerFlags repeats the extension's flags, each after a space, for a
+// command that should run where this one does.
+func (c *Call) typedRunnerFlags() (line string) {
+	for _, flag := range c.app.RunnerFlags {
+		switch {
+		case flag.secret || !c.parsed.IsSet(flag.name):
+		case flag.isSwitch() && c.Bool(flag.name):
+			line += " --" + flag.name
+		case flag.isSwitch():
+			line += " --" + flag.name + "=false"
+		default:
+			line += " --" + flag.name + " " + text.ShellWord(c.Typed(flag.name))
+		}
+	}
+	return line
 }

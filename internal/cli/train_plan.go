@@ -160,5 +160,5 @@ func (t *training) repeatCommand(result evolve.Result) string {
 }
 
 func (t *training) resumeCommand() string {
-	return fmt.Sprintf("%s train --out %s --resume", t.call.Program, text.ShellWord(t.out))
+	return fmt.Sprintf("%s train --out %s --resume%s", t.call.Program, text.ShellWord(t.out), t.call.typedRunnerFlags())
 }

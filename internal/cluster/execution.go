@@ -38,20 +38,26 @@ func newExecution(r *runner, id string) *execution {
 	return &execution{runner: r, id: id, stillSince: time.Now(), lastPoll: r.latest.Load().lastPoll}
 }
 
+// start is not cut short by ctx, or the workflow could begin after it was abandoned.
+func (e *execution) start(ctx context.Context) error {
+	request, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
+	defer cancel()
+	_, err := e.server.client.ExecuteWorkflow(request, client.StartWorkflowOptions{
+		ID: e.id, TaskQueue: e.runner.id, WorkflowExecutionTimeout: workflowTimeout, EnableEagerStart: true,
+		// A start whose answer was lost must not run twice.
+		WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE,
+	}, workflowName)
+	e.running = err == nil
+	return e.requestFailed(ctx, err)
+}
+
 // check starts the workflow, or asks how it is doing. An error ends the work.
 func (e *execution) check(ctx context.Context) error {
+	if !e.running {
+		return e.start(ctx)
+	}
 	request, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	if !e.running {
-		_, err := e.server.client.ExecuteWorkflow(request, client.StartWorkflowOptions{
-			ID: e.id, TaskQueue: e.runner.id, WorkflowExecutionTimeout: workflowTimeout, EnableEagerStart: true,
-			// A start whose answer was lost must not run twice.
-			WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE,
-		}, workflowName)
-		e.running = err == nil
-		return e.requestFailed(ctx, err)
-	}
-
 	state, err := e.server.client.DescribeWorkflowExecution(request, e.id, "")
 	status := state.GetWorkflowExecutionInfo().GetStatus()
 	_, lost := errors.AsType[*serviceerror.NotFound](err)

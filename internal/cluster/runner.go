@@ -28,11 +28,12 @@ type runner struct {
 	wait    time.Duration // --wait, or 0
 
 	// id names the coordinator's own task queue, and starts its workflows' IDs.
-	id      string
-	host    sdk.Worker
-	batches sync.Map // by workflow ID
-	started atomic.Int64
-	served  atomic.Bool // whether any parcel has come back
+	id        string
+	host      sdk.Worker
+	batches   sync.Map // by workflow ID
+	started   atomic.Int64
+	served    atomic.Bool            // whether any parcel has come back
+	lastEnded atomic.Pointer[string] // a workflow's ID
 
 	latest      atomic.Pointer[census]
 	stopCensus  context.CancelFunc
@@ -55,8 +56,6 @@ func newRunner(ctx context.Context, server *server, wait time.Duration, note not
 		LocalActivityWorkerOnly: true,
 		// The default of a second takes a busy machine for a deadlock.
 		DeadlockDetectionTimeout: time.Minute,
-		// Time for the last workflow's end to reach the server.
-		WorkerStopTimeout: requestTimeout,
 	})
 	r.host.RegisterWorkflowWithOptions(r.workflow, workflow.RegisterOptions{Name: workflowName})
 	if err := r.host.Start(); err != nil {
@@ -72,6 +71,12 @@ func newRunner(ctx context.Context, server *server, wait time.Duration, note not
 func (r *runner) close() {
 	r.stopCensus()
 	r.censusTaker.Wait()
+	// Run doesn't wait for the server to hear of a workflow's end, but the host must.
+	if id := r.lastEnded.Load(); id != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), requestTimeout)
+		defer cancel()
+		r.server.client.GetWorkflow(ctx, *id, "").Get(ctx, nil)
+	}
 	r.host.Stop()
 }
 
@@ -121,6 +126,7 @@ func (r *runner) runBatch(ctx context.Context, parcels []parcel, done func(int, 
 	b := newBatch(parcels, min(max(perCore*r.Capacity().Workers, leastWindow), mostPending))
 	e := newExecution(r, fmt.Sprintf("%s-%d", r.id, r.started.Add(1)))
 	r.batches.Store(e.id, b)
+	r.lastEnded.Store(nil)
 	defer r.batches.Delete(e.id)
 	defer e.abandon()
 
@@ -134,6 +140,7 @@ func (r *runner) runBatch(ctx context.Context, parcels []parcel, done func(int, 
 		case event := <-b.events:
 			if event.parcel == theEnd {
 				e.ended, err = true, event.err
+				r.lastEnded.Store(&e.id)
 				continue
 			}
 			r.served.Store(true)

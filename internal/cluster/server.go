@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -40,6 +41,9 @@ func dial(ctx context.Context, s settings) (*server, error) {
 	return &server{s, connection}, nil
 }
 
+// wrapping is what the SDK and gRPC put around the cause of an error.
+var wrapping = regexp.MustCompile(`failed reaching server: |rpc error: code = \w+ desc = |connection error: desc = |transport: (Error while dialing: )?|"`)
+
 // explain words a failed request for the user.
 func (s settings) explain(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
@@ -48,7 +52,7 @@ func (s settings) explain(ctx context.Context, err error) error {
 	if _, ok := errors.AsType[*serviceerror.NamespaceNotFound](err); ok {
 		return fmt.Errorf("the Temporal server at %s has no namespace %q; check --namespace", s.Address, s.Namespace)
 	}
-	reason := strings.TrimPrefix(s.withoutKey(err).Error(), "failed reaching server: ")
+	reason := wrapping.ReplaceAllString(s.withoutKey(err).Error(), "")
 	if isOutage(err) {
 		return fmt.Errorf("can't reach a Temporal server at %s; check that it is running, the address and the TLS settings (%s)", s.Address, reason)
 	}
@@ -70,7 +74,7 @@ func (s settings) withoutKey(err error) error {
 	return errors.New(strings.ReplaceAll(err.Error(), s.APIKey, "[API key]"))
 }
 
-// A census is what the server knows of a queue's workers. It remembers a killed
+// A census is what the server knows of a queue's workers. It remembers a stopped
 // one for some minutes, so the counts are advice and no proof of life.
 type census struct {
 	workers, cores int

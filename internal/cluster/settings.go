@@ -34,7 +34,7 @@ func connectionFlags() []cli.Flag {
 	return []cli.Flag{
 		cli.StringFlag("namespace", "NAME", "the Temporal namespace (or TEMPORAL_NAMESPACE; default: default)"),
 		cli.StringFlag("task-queue", "NAME", "the queue of the workers (or TEMPORAL_TASK_QUEUE; default: "+defaultQueue+")"),
-		cli.StringFlag("api-key", "KEY", "the API key; TEMPORAL_API_KEY keeps it out of the list of processes"),
+		cli.StringFlag("api-key", "KEY", "the API key; TEMPORAL_API_KEY keeps it out of the list of processes").Secret(),
 		cli.BoolFlag("tls", "use TLS, which an API key or a --tls-... flag implies unless --tls=false is given"),
 		cli.FileFlag("tls-ca-path", "the certificate of the server's authority"),
 		cli.FileFlag("tls-cert-path", "this client's certificate"),

@@ -58,7 +58,7 @@ func sign(features feature.Set) (string, error) {
 }
 
 func tetrisProbes(features feature.Set) (tasks []assess.Task, err error) {
-	sound, err := features.Select("landing_height,holes,row_transitions")
+	sound, err := feature.Builtin().Select("landing_height,holes,row_transitions")
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,149 @@
+package cluster
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/agent/feature"
+	"github.com/flipstack/flipstack/models"
+)
+
+// relayTask returns a task of the given work.
+func relayTask(t testing.TB, work float64) assess.Task {
+	model, err := models.Builtin("dellacherie")
+	if err != nil {
+		t.Fatal(err)
+	}
+	bot := *model.Tetris
+	pieces := max(int64(work/assess.Cost(bot)), 1)
+	return assess.Task{Bot: bot, Relay: &assess.Relay{Weights: [][]float64{bot.Weights}, Seeds: []uint64{1}, Pieces: pieces}}
+}
+
+func TestPackKeepsEveryTaskInOrder(t *testing.T) {
+	kinds := []assess.Task{relayTask(t, 1), relayTask(t, 1e4), relayTask(t, 1e6), relayTask(t, 5e7), relayTask(t, 1)}
+	kinds[4].Relay.Seeds = make([]uint64, 4096)
+	rapid.Check(t, func(t *rapid.T) {
+		tasks := rapid.SliceOfN(rapid.SampledFrom(kinds), 0, 60).Draw(t, "tasks")
+		parcels, err := pack(tasks, rapid.IntRange(1, 40).Draw(t, "cores"), playing{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		next := 0
+		for _, p := range parcels {
+			unpacked, err := p.unpack(playing{})
+			if err != nil || p.first != next || len(unpacked) == 0 || p.size > mostParcelBytes {
+				t.Fatalf("parcel at %d of %d tasks and %d bytes, after %d tasks: %v", p.first, len(unpacked), p.size, next, err)
+			}
+			work := 0.0
+			for _, task := range unpacked {
+				if task.Work() != tasks[next].Work() {
+					t.Fatalf("task %d changed", next)
+				}
+				work += task.Work()
+				next++
+			}
+			if len(unpacked) > 1 && work > 2*mostWork {
+				t.Fatalf("%d tasks were merged into %g of work", len(unpacked), work)
+			}
+		}
+		if next != len(tasks) {
+			t.Fatalf("packed %d of %d tasks", next, len(tasks))
+		}
+	})
+}
+
+func TestPackSuitsTheCores(t *testing.T) {
+	for _, c := range []struct {
+		seconds float64 // of all 48 tasks, on one core
+		cores   int
+		want    []int
+	}{
+		{0.01, 3, []int{48}},
+		{0.6, 3, []int{16, 16, 16}},
+		{3, 2, []int{12, 12, 6, 6, 6, 6}},
+		{48, 64, slices.Repeat([]int{1}, 48)},
+	} {
+		parcels, _ := pack(slices.Repeat([]assess.Task{relayTask(t, c.seconds*workPerSecond/48)}, 48), c.cores, playing{})
+		var got []int
+		for _, p := range parcels {
+			got = append(got, len(p.Tasks))
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%g s on %d cores: parcels of %v tasks, want %v", c.seconds, c.cores, got, c.want)
+		}
+	}
+}
+
+func TestSampleParcelAndItsLimits(t *testing.T) {
+	sample, err := os.ReadFile("testdata/parcel-format1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := &worker{name: "1@test", playing: playing{Format: parcelFormat, Signature: "0123456789ab"}, note: new(transcript).notef}
+	results, err := w.perform(t.Context(), sample)
+	if err != nil || len(results) != 2 || results[0].Relay[0].Pieces != 20 || results[1].Flip[0].Solved != 1 {
+		t.Fatalf("the sample gave %+v, %v", results, err)
+	}
+	for _, c := range []struct{ old, new, words string }{
+		{`"10x20"`, `"17x20"`, "16"},
+		{`"10x20"`, `"10x29"`, "28"},
+		{`"preview": 3`, `"preview": 7`, "6"},
+		{`"depth": 2`, `"depth": 8`, "depth"},
+		{`"depth": 2`, `"depth": 7`, "unseen"},
+		{`"depth": 2, "beam": 4`, `"depth": 4, "beam": 0`, "beam"},
+		{`"4x4"`, `"9x9"`, "64"},
+		{`"pieces": 10`, `"pieces": 2000000000000`, "pieces"},
+		{`"holes"`, `"my_own"`, "my_own"},
+		{`"restart"`, `"rewind"`, "rewind"},
+		{`"format": 1`, `"format": 2`, "task format 2"},
+		{`"format": 1`, `"format": []`, "format"},
+		{`"0123456789ab"`, `"ba9876543210"`, "would play differently"},
+	} {
+		_, err := w.perform(t.Context(), json.RawMessage(strings.Replace(string(sample), c.old, c.new, 1)))
+		if _, reason, _ := strings.Cut(errorText(explainFailure(err)), "worker 1@test refused a task: "); !strings.Contains(reason, c.words) {
+			t.Errorf("%s: %v", c.new, err)
+		}
+	}
+}
+
+func errorText(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
+}
+
+func TestSignatureShowsAChangeToAnyFeature(t *testing.T) {
+	// A built-in feature can't be redefined, so both sides get copies under other names.
+	signWith := func(changed int) string {
+		features := feature.Builtin()
+		for i, f := range feature.Builtin() {
+			features[i] = feature.Feature{Name: "own_" + f.Name, OfMove: f.OfMove, Divisor: f.Divisor, Spread: f.Spread, Measure: func(o *feature.Outcome) int {
+				if i == changed {
+					return f.Measure(o) + o.Placement().Column%2
+				}
+				return f.Measure(o)
+			}}
+		}
+		signature, err := sign(features)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return signature
+	}
+	unchanged := signWith(-1)
+	if again := signWith(-1); again != unchanged {
+		t.Fatalf("the same definitions give %s and %s", unchanged, again)
+	}
+	for i, f := range feature.Builtin() {
+		if signWith(i) == unchanged {
+			t.Errorf("a change to %s goes unseen", f.Name)
+		}
+	}
+}

@@ -69,6 +69,8 @@ const (
 	// Auto plays games if it can afford this many, which give an interval of about 10%.
 	enoughGames = 400
 	fewestGames = 4
+	// Games vary in length, so Auto begins only this share of those that would just fit.
+	room = 0.7
 	// A budget that was given is spent on games up to this many.
 	plentyOfGames = 1_000_000
 	// Games as short as this, in pieces, cost no more than a loss found by splitting.
@@ -85,7 +87,7 @@ type evaluation struct {
 	runner    Runner
 	bot       agent.Bot
 	stopEarly bool
-	chosen    bool // the method was Auto's choice
+	firstWave int64 // how many games surely fit the budget; set only by Auto
 	played    int64
 	expected  int64 // the most pieces that will be played
 }
@@ -161,19 +163,19 @@ func (e *evaluation) chooseMethod(ctx context.Context) error {
 			lost++
 		}
 	}
-	// Games vary in length, and the pilot is rough: leave room for all to end.
-	const room = 0.7
 	affordable := lost * float64(e.Budget-e.played) / float64(max(e.played, 1))
-	e.Method, e.chosen = Games, true
+	e.Method = Games
 	if short := lost > 1 && float64(e.played) < lost*shortGame; !short && affordable < enoughGames {
 		e.Method = Splitting
 	}
-	e.Games = int64(min(room*affordable, plentyOfGames))
-	if e.stopEarly {
-		e.Games = min(e.Games, defaultGames)
+	if !e.stopEarly {
+		e.Games = plentyOfGames
 	}
+	e.firstWave = max(int64(min(room*affordable, waveSize)), fewestGames)
 	return nil
 }
+
+func (e *evaluation) automatic() bool { return e.firstWave > 0 }
 
 // seed gives a seed of at most 15 digits, which a spreadsheet or JavaScript keeps whole.
 func (e *evaluation) seed(part string, index int64) uint64 {

@@ -52,6 +52,15 @@ func TestAutoPlaysShortGamesAndSplitsLongOnes(t *testing.T) {
 	}
 }
 
+func TestAutoSpendsMostOfAGivenBudgetOnWholeGames(t *testing.T) {
+	for seed := range uint64(5) {
+		report := evaluate(t, builtin(t, "dt10", 10, 6), assess.Options{Budget: 100_000, Seed: seed})
+		if report.Method != assess.Games || report.Pieces < 80_000 {
+			t.Errorf("seed %d: %d pieces by %s", seed, report.Pieces, report.Method)
+		}
+	}
+}
+
 func TestAnyBudgetIsKeptAndGivesAnOrderedEstimate(t *testing.T) {
 	dt10 := builtin(t, "dt10", 10, 20)
 	rapid.Check(t, func(r *rapid.T) {

@@ -33,16 +33,12 @@ func (e *evaluation) playGames(ctx context.Context, report *Report) (err error) 
 	defer func() { totals.fill(report) }()
 	shortest := int64(math.MaxInt64)
 	for first := int64(0); first < e.Games && e.played < e.Budget && err == nil; {
-		var wave []tetris.State
-		left := e.Budget - e.played
-		count := min(e.Games-first, waveSize, left)
-		if first > 0 {
-			// Once the length of a game is known, begin no more than can end.
-			if count = min(count, left/max(totals.pieces/first, 1)); count == 0 {
-				break
-			}
+		count := e.waveCount(first, totals.pieces)
+		if count == 0 {
+			break
 		}
-		wave, err = e.playWave(ctx, "game", first, count, left)
+		var wave []tetris.State
+		wave, err = e.playWave(ctx, "game", first, count, e.Budget-e.played)
 		for i := range wave {
 			game := Game{e.seed("game", first+int64(i)), wave[i].Tally(), !wave[i].Lost()}
 			totals.add(game)
@@ -59,6 +55,24 @@ func (e *evaluation) playGames(ctx context.Context, report *Report) (err error) 
 		first += count
 	}
 	return err
+}
+
+// waveCount says how many more games to begin, after so many have taken so many
+// pieces. Once the length of a game is known, it is no more than can end.
+func (e *evaluation) waveCount(begun, pieces int64) int64 {
+	left := e.Budget - e.played
+	count := min(e.Games-begun, waveSize, left)
+	if begun == 0 {
+		return min(count, cmp.Or(e.firstWave, count))
+	}
+	fit := left / max(pieces/begun, 1)
+	if e.automatic() {
+		// A small wave could well run over, and leave games capped for no good reason.
+		if fit = int64(room * float64(fit)); fit < poolSize {
+			return 0
+		}
+	}
+	return min(count, fit)
 }
 
 // playWave plays games in rounds, giving all that are still going the same

@@ -21,7 +21,7 @@ func BenchmarkTwoWorkers(b *testing.B) {
 		{"eval-splitting", "eval dt20 --method splitting --budget 80M"},
 		{"train", "train --from dt10 --size 10x8 --preview 1 --population 1000 --generations 5"},
 		{"default-eval", "eval dt10"},
-		{"default-train", "train"},
+		{"small-train", "train --budget 4M"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			timed := func(flags string) float64 {
@@ -45,6 +45,11 @@ func BenchmarkTwoWorkers(b *testing.B) {
 // BenchmarkParcelCost sends parcels of next to no work, and reports the CPU time
 // that each costs the server, less what it takes to start.
 func BenchmarkParcelCost(b *testing.B) {
+	b.Run("together", func(b *testing.B) { benchmarkParcels(b, 2, 1000) })
+	b.Run("alone", func(b *testing.B) { benchmarkParcels(b, 300, 1) })
+}
+
+func benchmarkParcels(b *testing.B, batches, perBatch int) {
 	cpu := func(p *process) time.Duration {
 		p.kill()
 		return p.ProcessState.UserTime() + p.ProcessState.SystemTime()
@@ -59,13 +64,14 @@ func BenchmarkParcelCost(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	const perBatch = 1000
 	for b.Loop() {
-		if left, err := r.runBatch(b.Context(), slices.Repeat(one, perBatch), func(int, assess.Result) {}); err != nil || left != nil {
-			b.Fatal(len(left), err)
+		for range batches {
+			if left, err := r.runBatch(b.Context(), slices.Repeat(one, perBatch), func(int, assess.Result) {}); err != nil || left != nil {
+				b.Fatal(len(left), err)
+			}
 		}
 	}
-	parcels := float64(b.N * perBatch)
+	parcels := float64(b.N * batches * perBatch)
 	benchtest.Report(b, parcels, "parcels")
 	b.ReportMetric((cpu(s.process)-startUp).Seconds()*1000/parcels, "server-ms/parcel")
 }

@@ -40,6 +40,7 @@ type Round struct {
 	Seed       uint64 // for this generation's games, and no other's
 	Spent      int64  // by the earlier generations
 	Level      int    // the last Evaluation's NextLevel, and at first 0
+	Memo       []byte // the last Evaluation's, and at first nil
 	Warm       bool   // whether the run began from given weights
 }
 
@@ -51,4 +52,6 @@ type Evaluation struct {
 	// NextLevel is kept in the run's state for the next Round. A problem that
 	// grows harder as the candidates improve keeps its place here.
 	NextLevel int
+	// Memo is kept likewise, for anything else that the problem has learned.
+	Memo []byte
 }

@@ -59,6 +59,7 @@ type Run struct {
 type runState struct {
 	Last     Generation   `json:"last"`
 	Level    int          `json:"level"`
+	Memo     []byte       `json:"memo,omitempty"`
 	Means    [][]float64  `json:"means"`    // the optimiser's most recent, oldest first
 	Champion []float64    `json:"champion"` // the last generation's fittest
 	History  []Generation `json:"history"`
@@ -158,6 +159,7 @@ func (r *Run) nextRound() Round {
 		Seed:       seed.Derive(r.settings.Seed, "train games", uint64(done.Number)),
 		Spent:      done.Spent,
 		Level:      r.state.Level,
+		Memo:       r.state.Memo,
 		Warm:       r.warm(),
 	}
 }
@@ -190,6 +192,7 @@ func (r *Run) record(candidates [][]float64, evaluation Evaluation, elapsed time
 	r.state = runState{
 		Last:     generation,
 		Level:    evaluation.NextLevel,
+		Memo:     evaluation.Memo,
 		Means:    append(old.Means[max(0, len(old.Means)+1-recentMeans):], r.optimizer.Mean()),
 		Champion: slices.Clone(candidates[best]),
 		History:  extendHistory(old.History, generation),

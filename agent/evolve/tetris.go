@@ -3,6 +3,7 @@ package evolve
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -93,13 +94,17 @@ func (t *tetrisProblem) Evaluate(ctx context.Context, round Round, candidates []
 	bot := t.goal.Bot(nil)
 	bot.Rules.Size = t.goal.board(round)
 	games, pieces := t.goal.workload(round)
+	if all := int64(games) * pieces; t.goal.splits(all) {
+		return t.contest(ctx, round, bot, candidates, all)
+	}
 	totals, err := assess.PlayRelay(ctx, t.runner, bot, assess.Relay{
 		Weights: candidates, Seeds: gameSeeds(round.Seed, games), Pieces: pieces, Restart: t.goal.Objective != Score,
 	})
 	if err != nil {
 		return Evaluation{}, err
 	}
-	evaluation := Evaluation{Size: bot.Rules.Size.String(), NextLevel: t.goal.nextHeight(bot.Rules.Size.Height, totals)}
+	evaluation := Evaluation{Size: bot.Rules.Size.String()}
+	var losses []int64
 	for _, total := range totals {
 		fitness := linesPerLoss(total, bot.Rules.Size)
 		if t.goal.Objective == Score {
@@ -107,8 +112,29 @@ func (t *tetrisProblem) Evaluate(ctx context.Context, round Round, candidates []
 		}
 		evaluation.Fitness = append(evaluation.Fitness, fitness)
 		evaluation.Spent += total.Pieces
+		losses = append(losses, total.Losses)
 	}
+	evaluation.NextLevel = t.goal.nextHeight(bot.Rules.Size.Height, losses, risePlayed)
 	return evaluation, nil
+}
+
+// contest is Evaluate by splitting. The memo holds its aim.
+func (t *tetrisProblem) contest(ctx context.Context, round Round, bot agent.Bot, candidates [][]float64, pieces int64) (Evaluation, error) {
+	contest := assess.Contest{Weights: candidates, Seed: round.Seed, Pieces: pieces}
+	if len(round.Memo) > 0 {
+		if err := json.Unmarshal(round.Memo, &contest.Aim); err != nil {
+			return Evaluation{}, fmt.Errorf("the memo of the last generation: %w", err)
+		}
+	}
+	result, err := assess.PlayContest(ctx, t.runner, bot, contest)
+	if err != nil {
+		return Evaluation{}, err
+	}
+	memo, err := json.Marshal(result.Aim)
+	return Evaluation{
+		Fitness: result.Lines, Spent: result.Pieces, Size: bot.Rules.Size.String(),
+		NextLevel: t.goal.nextHeight(bot.Rules.Size.Height, result.Found, riseSplit), Memo: memo,
+	}, err
 }
 
 func gameSeeds(from uint64, count int) []uint64 {

@@ -29,6 +29,13 @@ const (
 	leastScorePieces = 256 // a shorter game rewards recklessness
 )
 
+// Splitting takes over from played games once a candidate gets this many pieces,
+// and this much work: short runs leave a cheap search too few games to fill its vectors.
+const (
+	leastSplitPieces = 1000
+	leastSplitWork   = 8000
+)
+
 // When the training board grows and shrinks, by what the median candidate did.
 const (
 	firstHeight = 5
@@ -36,7 +43,8 @@ const (
 
 	// A row more makes losses three to six times as rare. Few will do: noise
 	// averages out over candidates, but the bias of too low a board does not.
-	riseLosses = 10
+	risePlayed = 10
+	riseSplit  = 2 // splitting also learns from the near misses
 	fallLosses = 1
 )
 
@@ -70,6 +78,11 @@ func (g TetrisGoal) workload(round Round) (games int, pieces int64) {
 	return games, pieces / int64(games)
 }
 
+// splits reports whether candidates that get so many pieces are judged by splitting.
+func (g TetrisGoal) splits(pieces int64) bool {
+	return g.Objective != Score && pieces >= leastSplitPieces && float64(pieces)*assess.Cost(g.Bot(nil)) >= leastSplitWork
+}
+
 // board returns the size that a round is played on.
 func (g TetrisGoal) board(round Round) tetris.Size {
 	switch {
@@ -88,15 +101,11 @@ func (g TetrisGoal) board(round Round) tetris.Size {
 	return tetris.Size{Width: g.Rules.Size.Width, Height: min(height, g.Rules.Size.Height)}
 }
 
-// nextHeight returns the height of the board after one on which the candidates did this.
-func (g TetrisGoal) nextHeight(height int, totals []assess.Totals) int {
-	losses := make([]int64, len(totals))
-	for i, total := range totals {
-		losses[i] = total.Losses
-	}
+// nextHeight returns the height of the board after one on which the candidates lost so often.
+func (g TetrisGoal) nextHeight(height int, losses []int64, rise int64) int {
 	slices.Sort(losses)
 	switch median := losses[len(losses)/2]; {
-	case median >= riseLosses:
+	case median >= rise:
 		return height + 1
 	case median < fallLosses:
 		return max(height-1, g.board(Round{}).Height)

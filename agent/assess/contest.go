@@ -43,6 +43,11 @@ func PlayContest(ctx context.Context, runner Runner, bot agent.Bot, contest Cont
 	}
 	guide := contest.Aim.guide(newGauge(bot.Rules.Size).levels)
 	run := guide.run(contest.Seed, contest.Pieces)
+	if bot.Search.Depth == 1 {
+		// Only games in step fill this search's vectors. They leave more unfinished
+		// at the end, which costs a ranking little.
+		run.Lanes = min(max(run.Lanes, int(float64(contest.Pieces)/(homeward*guide.away))), poolSize)
+	}
 	tasks := make([]Task, len(contest.Weights))
 	for i, weights := range contest.Weights {
 		bot.Weights = weights
@@ -78,7 +83,7 @@ func (a Aim) guide(levels int) *guide {
 		}
 		g.targets[level] = max(leastTarget, min(g.targets[level], 1))
 	}
-	g.safe, g.away = min(a.Safe, levels-1), a.Away
+	g.safe, g.away = min(a.Safe, levels-1), max(a.Away, 1)
 	return g
 }
 

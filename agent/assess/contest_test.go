@@ -9,37 +9,51 @@ import (
 	"github.com/flipstack/flipstack/models"
 )
 
+// contestLines returns what dt20, with its weight for rows with holes multiplied
+// by each factor, scores in contests on boards 14 to 16 high: the geometric mean.
 // The board grows a row at a time, as in training, to where plain play of this
 // length would see no loss.
-func TestAContestRanksBotsThatSeldomLose(t *testing.T) {
+func contestLines(t *testing.T, factors ...float64) []float64 {
 	model, err := models.Builtin("dt20")
 	if err != nil {
 		t.Fatal(err)
 	}
-	bot := *model.Tetris
-	careless := slices.Clone(bot.Weights)
-	careless[slices.Index(bot.Features.Names(), "rows_with_holes")] = 0
-	contest := assess.Contest{Weights: [][]float64{bot.Weights, careless}, Pieces: 40_000}
-	var logLines, logRatio float64
+	bot, contest := *model.Tetris, assess.Contest{Pieces: 60_000}
+	lines := make([]float64, len(factors))
+	for i, factor := range factors {
+		contest.Weights, lines[i] = append(contest.Weights, slices.Clone(bot.Weights)), 1
+		contest.Weights[i][slices.Index(bot.Features.Names(), "rows_with_holes")] *= factor
+	}
 	for round, height := range []int{6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 15, 16} {
 		bot.Rules.Size.Height, contest.Seed = height, uint64(round)
 		result, err := assess.PlayContest(t.Context(), assess.Local{}, bot, contest)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if result.Pieces > 2*contest.Pieces || !(slices.Min(result.Lines) > 0) || math.IsInf(slices.Max(result.Lines), 0) {
+		if result.Pieces > int64(len(factors))*contest.Pieces || !(slices.Min(result.Lines) > 0) || math.IsInf(slices.Max(result.Lines), 0) {
 			t.Fatalf("height %d: %+v", height, result)
 		}
 		if contest.Aim = result.Aim; height >= 14 {
-			logLines += math.Log(result.Lines[0]) / 5
-			logRatio += math.Log(result.Lines[0]/result.Lines[1]) / 5
+			for i := range lines {
+				lines[i] *= math.Pow(result.Lines[i], 1.0/5)
+			}
 		}
 	}
-	// Evaluate gives about 600,000 as the geometric mean over the last five heights.
-	if lines := math.Exp(logLines); lines < 150_000 || lines > 2_400_000 {
-		t.Errorf("dt20 comes out at %.0f lines", lines)
+	return lines
+}
+
+func TestAContestBetweenLikeBotsIsNearTheTruth(t *testing.T) {
+	// Evaluate gives 193,000, 556,000 and 1.3 million on those boards.
+	const truth = 630_000
+	for _, lines := range contestLines(t, 0.99, 1, 1.01) {
+		if lines < truth/4 || lines > truth*4 {
+			t.Errorf("dt20 comes out at %.0f lines", lines)
+		}
 	}
-	if logRatio < math.Log(2) {
-		t.Errorf("dt20 comes out only %.2f times as good as a careless copy", math.Exp(logRatio))
+}
+
+func TestAContestRanksBotsThatSeldomLose(t *testing.T) {
+	if lines := contestLines(t, 1, 0.4, 0); lines[0] < 2*lines[1] || lines[1] < 2*lines[2] {
+		t.Errorf("ever more careless bots come out at %v lines", lines)
 	}
 }

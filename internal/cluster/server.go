@@ -17,8 +17,12 @@ import (
 	"go.temporal.io/sdk/log"
 )
 
-// requestTimeout bounds a request, with the SDK's retries of it.
-const requestTimeout = 5 * time.Second
+// These bound a request, with the SDK's retries of it. The first ones get longer,
+// since their failure ends the command.
+const (
+	requestTimeout = 5 * time.Second
+	connectTimeout = 10 * time.Second
+)
 
 // A server is a connection to Temporal.
 type server struct {
@@ -33,7 +37,7 @@ func dial(ctx context.Context, s settings) (*server, error) {
 	}
 	// The SDK would log every retry. What a user must know is said in our own words.
 	options.Logger = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
-	options.ConnectionOptions.GetSystemInfoTimeout = requestTimeout
+	options.ConnectionOptions.GetSystemInfoTimeout = connectTimeout
 	connection, err := client.DialContext(ctx, options)
 	if err != nil {
 		return nil, s.explain(ctx, err)
@@ -82,7 +86,7 @@ type census struct {
 }
 
 func (s *server) census(ctx context.Context) (c census, err error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	queue, err := s.client.DescribeTaskQueue(ctx, s.queue, enums.TASK_QUEUE_TYPE_ACTIVITY)
 	for _, poller := range queue.GetPollers() {

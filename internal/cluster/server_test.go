@@ -31,7 +31,8 @@ const (
 	longGames     = "eval dt20 --games 32 --max-pieces 250k --json"
 	longSplitting = "eval dt20 --method splitting --budget 6M --json"
 	longTraining  = "train --from dt10 --size 10x7 --generations 14 --out model.json --json"
-	endless       = "eval dt20 --preview 3 --method splitting --budget 1000M"
+	// One parcel of this would take minutes.
+	endless       = "eval dt20 --preview 6 --beam 1000 --method splitting --budget 1000M"
 )
 
 // TestCluster runs its cases side by side whatever -parallel says, since they mostly wait for timeouts.

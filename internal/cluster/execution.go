@@ -58,7 +58,7 @@ func (e *execution) check(ctx context.Context) error {
 	}
 	request, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	state, err := e.server.client.DescribeWorkflowExecution(request, e.id, "")
+	state, err := e.server.describe(request, e.id)
 	status := state.GetWorkflowExecutionInfo().GetStatus()
 	_, lost := errors.AsType[*serviceerror.NotFound](err)
 	switch {

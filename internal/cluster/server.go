@@ -12,6 +12,7 @@ import (
 
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/contrib/envconfig"
 	"go.temporal.io/sdk/log"
@@ -76,6 +77,14 @@ func (s settings) withoutKey(err error) error {
 		return err
 	}
 	return errors.New(strings.ReplaceAll(err.Error(), s.APIKey, "[API key]"))
+}
+
+func (s *server) describe(ctx context.Context, workflow string) (*workflowservice.DescribeWorkflowExecutionResponse, error) {
+	description, err := s.client.DescribeWorkflow(ctx, workflow, "")
+	if err != nil {
+		return nil, err
+	}
+	return description.RawResponse, nil
 }
 
 // A census is what the server knows of a queue's workers. It remembers a stopped

@@ -32,7 +32,7 @@ const (
 	longSplitting = "eval dt20 --method splitting --budget 6M --json"
 	longTraining  = "train --from dt10 --size 10x7 --generations 14 --out model.json --json"
 	// One parcel of this would take minutes.
-	endless       = "eval dt20 --preview 6 --beam 1000 --method splitting --budget 1000M"
+	endless = "eval dt20 --preview 6 --beam 1000 --method splitting --budget 1000M"
 )
 
 // TestCluster runs its cases side by side whatever -parallel says, since they mostly wait for timeouts.
@@ -97,7 +97,7 @@ func (q *queue) openWorkflows() (open []*workflowservice.DescribeWorkflowExecuti
 	ctx := q.t.Context()
 	listed, _ := q.client.ListOpenWorkflow(ctx, &workflowservice.ListOpenWorkflowExecutionsRequest{})
 	for _, info := range listed.GetExecutions() {
-		state, _ := q.client.DescribeWorkflowExecution(ctx, info.GetExecution().GetWorkflowId(), "")
+		state, _ := q.describe(ctx, info.GetExecution().GetWorkflowId())
 		if pending := state.GetPendingActivities(); len(pending) > 0 && pending[0].GetActivityOptions().GetTaskQueue().GetName() == q.queue {
 			open = append(open, state)
 		}
@@ -237,7 +237,7 @@ func testInterrupt(t *testing.T, s *devServer) {
 	})
 	coordinator.Process.Signal(os.Interrupt)
 	coordinator.exits(130)
-	state, err := q.client.DescribeWorkflowExecution(t.Context(), workflow, "")
+	state, err := q.describe(t.Context(), workflow)
 	if status := state.GetWorkflowExecutionInfo().GetStatus(); status != enums.WORKFLOW_EXECUTION_STATUS_TERMINATED {
 		t.Errorf("the workflow is %v (%v)", status, err)
 	}

@@ -57,8 +57,9 @@ func PlayContest(ctx context.Context, runner Runner, bot agent.Bot, contest Cont
 	if err != nil {
 		return ContestResult{}, err
 	}
-	guide.learn(results)
-	outcome := ContestResult{Lines: rankedLines(run, results), Aim: Aim{guide.targets, guide.safe, guide.away}}
+	lines := rankedLines(run, results)
+	guide.learn(withoutOutliers(results, lines))
+	outcome := ContestResult{Lines: lines, Aim: Aim{guide.targets, guide.safe, guide.away}}
 	for _, result := range results {
 		outcome.Found = append(outcome.Found, int64(result.Split.Lines.WithLoss))
 		outcome.Pieces += result.Split.Pieces
@@ -92,25 +93,44 @@ func (a Aim) guide(levels int) *guide {
 const nearMissShare = 0.25
 
 // rankedLines returns each run's lines per loss. A run may find no loss by luck,
-// or because its games hover in danger to the end, so a part of the losses of
-// all runs is shared out by how many moves each spent how far up.
+// or because its games hover in danger to the end, so its near misses count too,
+// at the rate at which a typical run turned them into losses.
 func rankedLines(run *Split, results []Result) []float64 {
 	nearMisses := make([]float64, len(results))
-	var allLosses, allNearMisses float64
+	var rates []float64
 	for i, result := range results {
 		for level, visits := range result.Split.Visits {
 			nearMisses[i] += visits / run.Targets[level] * math.Pow(float64(level+1), 4)
 		}
-		allLosses += result.Split.Lines.Losses
-		allNearMisses += nearMisses[i]
+		if losses := result.Split.Lines.Losses; losses > 0 {
+			rates = append(rates, losses/nearMisses[i])
+		}
 	}
-	// If none was lost, one loss of the lightest weight stands in.
-	lossPerNearMiss := max(allLosses, slices.Min(run.Targets)) / allNearMisses
+	if rates == nil {
+		// One loss of the lightest weight stands in.
+		rates = []float64{slices.Min(run.Targets) / slices.Max(nearMisses)}
+	}
+	rate := median(rates)
 	lines := make([]float64, len(results))
 	for i, result := range results {
 		seen := result.Split.Lines
 		// Half a line ranks the runs that cleared none.
-		lines[i] = (seen.Gain + 0.5) / ((1-nearMissShare)*seen.Losses + nearMissShare*lossPerNearMiss*nearMisses[i])
+		lines[i] = (seen.Gain + 0.5) / ((1-nearMissShare)*seen.Losses + nearMissShare*rate*nearMisses[i])
 	}
 	return lines
 }
+
+// withoutOutliers leaves out the runs that did far worse than most. In a sum
+// their losses would drown the rest, and the next contest would be aimed at them.
+func withoutOutliers(results []Result, lines []float64) (kept []Result) {
+	const farWorse = 10
+	least := median(lines) / farWorse
+	for i, result := range results {
+		if lines[i] >= least {
+			kept = append(kept, result)
+		}
+	}
+	return kept
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -46,6 +46,11 @@ type cmaState struct {
 // makes one negative.
 const maxCondition = 1e14
 
+// maxOverFloor bounds the step in a search for a direction. There, candidates far
+// out along the mean stray least and win. That looks like progress, and a large
+// population would keep its step wider than the mean is long.
+const maxOverFloor = 2.5
+
 func newCMAES(options Options) *cmaes {
 	n := len(options.Start)
 	c := &cmaes{options: options, cmaConstants: newCMAConstants(float64(n), options.Population)}
@@ -121,6 +126,8 @@ func (c *cmaes) Tell(candidates [][]float64, fitness []float64) {
 	c.decompose()
 	if floor, step := c.options.minStep(s.Generations), c.Step(); step < floor {
 		s.Sigma *= floor / step
+	} else if ceiling := maxOverFloor * floor; c.options.Direction && floor > 0 && step > ceiling {
+		s.Sigma *= ceiling / step
 	}
 }
 

@@ -60,6 +60,7 @@ type Options struct {
 
 	// MinStep, if set, gives a floor for Step after so many generations. Under
 	// noisy fitness the step otherwise collapses long before the optimum.
+	// With Direction, CMA-ES also keeps Step within a few times the floor.
 	MinStep func(generations int) float64
 }
 

@@ -206,3 +206,29 @@ func FuzzCheckpoint(f *testing.F) {
 		}
 	})
 }
+
+// wideCompass has as many weights as a real bot, and a fitness that is mostly noise.
+type wideCompass struct{ compass }
+
+func (wideCompass) Features() []evolve.Feature { return make([]evolve.Feature, 36) }
+
+func (wideCompass) Evaluate(_ context.Context, round evolve.Round, candidates [][]float64) (evolve.Evaluation, error) {
+	random := rand.New(rand.NewPCG(round.Seed, 0))
+	evaluation := evolve.Evaluation{Spent: 1}
+	for _, weights := range candidates {
+		evaluation.Fitness = append(evaluation.Fitness, weights[0]/floats.Norm(weights, 2)+0.05*random.NormFloat64())
+	}
+	return evaluation, nil
+}
+
+func (wideCompass) Choose(context.Context, [][]float64, uint64, int64) (int, int64, error) {
+	return 0, 0, nil
+}
+
+func TestALargePopulationNarrowsItsStep(t *testing.T) {
+	run := must(evolve.NewRun(wideCompass{}, evolve.Settings{Population: 400}))
+	must(run.Train(t.Context(), evolve.Limits{Generations: 60}, nil))
+	if step := run.History()[59].Step; step > 0.15 {
+		t.Errorf("the step is still %.2f", step)
+	}
+}

@@ -107,12 +107,14 @@ func (v *rookieView) lock(p tetris.Placement) {
 func (v *rookieView) value(p tetris.Placement) int {
 	shape := &bitboard.Shapes[p.Shape]
 	locked, ghost := v.locked.Window(p.Column), (*[bitboard.Box]bitboard.Column)(v.ghost[p.Column:])
-	gaps, stops := 0, 0
+	// Each cell's walk stops on another, unless it reaches the floor.
+	gaps, stops := 0, shape.Cells
 	for i, c := range shape.Columns[:shape.Width] {
 		piece := c >> (p.Row & 31)
 		solid := piece | locked[i] | ghost[i]
-		gaps += (^solid).RunsFrom(piece << 1 &^ solid).Count()
-		stops += (piece & solid.Over()).Count()
+		passed := (^solid).RunsFrom(piece << 1 &^ solid)
+		gaps += passed.Count()
+		stops -= (piece | passed).OnFloor()
 	}
 	if gaps >= 8 {
 		gaps = 0

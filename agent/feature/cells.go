@@ -19,6 +19,9 @@ func (o *Outcome) transitions(rows bitboard.Column) int {
 
 // columnTransitions counts one at the top of each column, and two for each run of holes.
 func columnTransitions(o *Outcome) int {
+	if o.holeRows == 0 {
+		return o.after.Width()
+	}
 	runs := 0
 	for _, c := range o.after.Columns() {
 		runs += (c << 1 &^ c).Count()
@@ -43,14 +46,16 @@ func wells(o *Outcome) int {
 
 func wellShafts(o *Outcome) int {
 	columns := o.after.Walled()
-	sum := 0
-	for x := 2; x < len(columns); x++ {
-		for cells := wellCells(columns[x-2], columns[x-1], columns[x]); cells != 0; {
-			shaft := (^columns[x-1]).RunsFrom(cells.Top())
+	sum, left, middle := 0, columns[0], columns[1]
+	for _, right := range columns[2:] {
+		for cells := wellCells(left, middle, right); cells != 0; {
+			// Taking a cell from a column borrows down through the empty run under it.
+			shaft := (middle - cells.Top()) &^ middle
 			depth := shaft.Count()
 			sum += depth * (depth + 1)
 			cells &^= shaft
 		}
+		left, middle = middle, right
 	}
 	return sum / 2
 }

@@ -6,12 +6,14 @@ import "github.com/flipstack/flipstack/internal/bitboard"
 
 func holes(o *Outcome) int { return o.aggregate - o.after.Cells() }
 
+// holeDepth is the filled cells that do not stand on the floor.
 func holeDepth(o *Outcome) int {
-	sum := 0
+	if o.holeRows == 0 {
+		return 0
+	}
+	sum := o.after.Cells()
 	for _, c := range o.after.Columns() {
-		if c.Holes() != 0 {
-			sum += covers(c).Count()
-		}
+		sum -= c.Base()
 	}
 	return sum
 }

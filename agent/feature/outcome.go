@@ -32,7 +32,7 @@ func (o *Outcome) Load(before *tetris.Board, p tetris.Placement) {
 	aggregate := 0
 	for x, c := range o.after.Columns() {
 		height := c.Height()
-		o.heights[x%bitboard.MaxWidth] = height
+		o.heights[x&(bitboard.MaxWidth-1)] = height
 		aggregate += height
 		holeRows |= c.Holes()
 	}
@@ -55,9 +55,6 @@ func (o *Outcome) After() *tetris.Board { return (*tetris.Board)(&o.after) }
 func (o *Outcome) Heights() []int { return o.heights[:o.after.Width()] }
 
 func (o *Outcome) stamp() *bitboard.Stamp { return &bitboard.Shapes[o.placement.Shape].Stamp }
-
-// covers returns the filled cells of a column that have a hole somewhere below.
-func covers(c bitboard.Column) bitboard.Column { return c & c.Holes().Over() }
 
 func oneIf(b bool) int {
 	if b {

@@ -27,22 +27,16 @@ func cliffs(o *Outcome) int {
 	return o.sumSteps(func(step int) int { return max(0, min(abs(step), farStep)-3) })
 }
 
-// A stepSet has bit 32 + d set for each height difference d that occurs.
-type stepSet uint64
-
-func stepBit(step int) stepSet { return 1 << (uint(32+step) % 64) }
-
-func (o *Outcome) steps() stepSet {
-	heights := o.Heights()
-	var seen stepSet
-	for x := 1; x < len(heights); x++ {
-		seen |= stepBit(heights[x] - heights[x-1])
-	}
-	return seen
-}
-
 func diversity(o *Outcome) int {
-	return bits.OnesCount64(uint64(o.steps() & (stepBit(3) - stepBit(-2))))
+	// Bit 32 + d is set for each difference d that occurs.
+	var seen uint64
+	heights := o.Heights()
+	left := heights[0]
+	for _, height := range heights[1:] {
+		seen |= 1 << (uint(32+height-left) % 64)
+		left = height
+	}
+	return bits.OnesCount64(seen >> 30 & 0b11111)
 }
 
 // spots counts the places where an S and a Z can go without leaving a hole.

@@ -30,6 +30,12 @@ func (c Column) Count() int { return bits.OnesCount32(uint32(c)) }
 // Height returns one more than the top cell's row, or 0.
 func (c Column) Height() int { return 32 - bits.TrailingZeros32(uint32(c)) }
 
+// Base returns the number of cells that stand on the floor without a gap.
+func (c Column) Base() int { return bits.LeadingZeros32(^uint32(c) | 1) }
+
+// OnFloor returns 1 if the lowest row is in c, and otherwise 0.
+func (c Column) OnFloor() int { return int(c >> 31) }
+
 // Top returns the top cell alone.
 func (c Column) Top() Column { return c & -c }
 

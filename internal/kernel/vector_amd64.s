@@ -112,26 +112,34 @@ TEXT ·scoreAVX2Short(SB), NOSPLIT, $0-32
 	LEAQ         (DI), DI
 
 l7:
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU Y0, Y4
-	MOVQ    SI, R8
-	LEAQ    20992(AX), R9
-	LEAQ    (CX), R10
+	VPSUBW       17408(SI), Y0, Y3
+	VPAND        17408(SI), Y3, Y3
+	VPMULLW      constants<>+384(SB), Y3, Y3
+	VPSRLW       $0x0c, Y3, Y3
+	VMOVDQU      constants<>+448(SB), Y4
+	VPSHUFB      Y3, Y4, Y3
+	VMOVDQU      18496(SI), Y4
+	VPSRLW       $0x08, Y4, Y4
+	VPADDW       Y4, Y3, Y3
+	VPBROADCASTW 44376(AX), Y4
+	VPSUBW       Y4, Y3, Y3
+	VPMAXSW      Y0, Y3, Y3
+	VPMINUW      constants<>+128(SB), Y3, Y3
+	VPSUBW       Y3, Y0, Y3
+	VMOVDQU      Y3, 20928(AX)
+	VMOVDQU      constants<>+64(SB), Y3
+	MOVQ         SI, R8
+	LEAQ         20992(AX), R9
+	LEAQ         (CX), R10
 
 l8:
-	VMOVDQU (R8), Y5
-	VPAND   Y5, Y3, Y3
-	VPOR    Y5, Y4, Y4
-	VMOVDQU Y5, (R9)
+	VMOVDQU (R8), Y4
+	VPAND   Y4, Y3, Y3
+	VMOVDQU Y4, (R9)
 	ADDQ    $0x00000440, R8
 	ADDQ    $0x00000140, R9
 	DECQ    R10
 	JNZ     l8
-	VMOVDQU 20672(AX), Y5
-	VPANDN  Y4, Y5, Y4
-	VPMINUW constants<>+128(SB), Y4, Y4
-	VPSUBW  Y4, Y0, Y4
-	VMOVDQU Y4, 20928(AX)
 	VMOVDQU Y0, Y4
 	VMOVDQU Y0, Y5
 	MOVQ    $0x000000000000000f, R8
@@ -1651,26 +1659,38 @@ TEXT ·scoreAVX2Tall(SB), NOSPLIT, $0-32
 	LEAQ         (DI), DI
 
 l7:
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU Y0, Y4
-	MOVQ    SI, R8
-	LEAQ    20992(AX), R9
-	LEAQ    (CX), R10
+	VPSUBD       17408(SI), Y0, Y3
+	VPOR         17408(SI), Y3, Y3
+	VPSRLW       $0x04, Y3, Y4
+	VPAND        Y1, Y3, Y3
+	VPSHUFB      Y3, Y2, Y3
+	VPAND        Y1, Y4, Y4
+	VPSHUFB      Y4, Y2, Y4
+	VPADDD       Y4, Y3, Y3
+	VPMADDUBSW   constants<>+512(SB), Y3, Y3
+	VPMADDWD     constants<>+128(SB), Y3, Y3
+	VMOVDQU      18496(SI), Y4
+	VPSRLD       $0x08, Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VPBROADCASTD 44376(AX), Y4
+	VPSUBD       Y4, Y3, Y3
+	VPMAXSD      Y0, Y3, Y3
+	VPMINUD      constants<>+1856(SB), Y3, Y3
+	VPSUBD       Y3, Y0, Y3
+	VMOVDQU      Y3, 20928(AX)
+	VMOVDQU      constants<>+64(SB), Y3
+	MOVQ         SI, R8
+	LEAQ         20992(AX), R9
+	LEAQ         (CX), R10
 
 l8:
-	VMOVDQU (R8), Y5
-	VPAND   Y5, Y3, Y3
-	VPOR    Y5, Y4, Y4
-	VMOVDQU Y5, (R9)
+	VMOVDQU (R8), Y4
+	VPAND   Y4, Y3, Y3
+	VMOVDQU Y4, (R9)
 	ADDQ    $0x00000440, R8
 	ADDQ    $0x00000140, R9
 	DECQ    R10
 	JNZ     l8
-	VMOVDQU 20672(AX), Y5
-	VPANDN  Y4, Y5, Y4
-	VPMINUD constants<>+1856(SB), Y4, Y4
-	VPSUBD  Y4, Y0, Y4
-	VMOVDQU Y4, 20928(AX)
 	VMOVDQU Y0, Y4
 	MOVQ    $0x000000000000000f, R8
 	TESTQ   R8, 44352(AX)
@@ -3087,26 +3107,31 @@ TEXT ·scoreAVX512Short(SB), NOSPLIT, $0-32
 	LEAQ         (DI), DI
 
 l7:
-	VMOVDQU64 constants<>+64(SB), Z1
-	VMOVDQU64 Z0, Z2
-	MOVQ      SI, R8
-	LEAQ      20992(AX), R9
-	LEAQ      (CX), R10
+	VPSUBW       17408(SI), Z0, Z1
+	VPORD        17408(SI), Z1, Z1
+	VPOPCNTW     Z1, Z1
+	VMOVDQU64    18496(SI), Z2
+	VPSRLW       $0x08, Z2, Z2
+	VPADDW       Z2, Z1, Z1
+	VPBROADCASTW 44376(AX), Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMAXSW      Z0, Z1, Z1
+	VPMINUW      constants<>+128(SB), Z1, Z1
+	VPSUBW       Z1, Z0, Z1
+	VMOVDQU64    Z1, 20928(AX)
+	VMOVDQU64    constants<>+64(SB), Z1
+	MOVQ         SI, R8
+	LEAQ         20992(AX), R9
+	LEAQ         (CX), R10
 
 l8:
-	VMOVDQU64 (R8), Z3
-	VPANDD    Z3, Z1, Z1
-	VPORD     Z3, Z2, Z2
-	VMOVDQU64 Z3, (R9)
+	VMOVDQU64 (R8), Z2
+	VPANDD    Z2, Z1, Z1
+	VMOVDQU64 Z2, (R9)
 	ADDQ      $0x00000440, R8
 	ADDQ      $0x00000140, R9
 	DECQ      R10
 	JNZ       l8
-	VMOVDQU64 20672(AX), Z3
-	VPANDND   Z2, Z3, Z2
-	VPMINUW   constants<>+128(SB), Z2, Z2
-	VPSUBW    Z2, Z0, Z2
-	VMOVDQU64 Z2, 20928(AX)
 	VMOVDQU64 Z0, Z2
 	VMOVDQU64 Z0, Z3
 	MOVQ      $0x000000000000000f, R8
@@ -4468,26 +4493,31 @@ TEXT ·scoreAVX512Tall(SB), NOSPLIT, $0-32
 	LEAQ         (DI), DI
 
 l7:
-	VMOVDQU64 constants<>+64(SB), Z1
-	VMOVDQU64 Z0, Z2
-	MOVQ      SI, R8
-	LEAQ      20992(AX), R9
-	LEAQ      (CX), R10
+	VPSUBD       17408(SI), Z0, Z1
+	VPORD        17408(SI), Z1, Z1
+	VPOPCNTD     Z1, Z1
+	VMOVDQU64    18496(SI), Z2
+	VPSRLD       $0x08, Z2, Z2
+	VPADDD       Z2, Z1, Z1
+	VPBROADCASTD 44376(AX), Z2
+	VPSUBD       Z2, Z1, Z1
+	VPMAXSD      Z0, Z1, Z1
+	VPMINUD      constants<>+1856(SB), Z1, Z1
+	VPSUBD       Z1, Z0, Z1
+	VMOVDQU64    Z1, 20928(AX)
+	VMOVDQU64    constants<>+64(SB), Z1
+	MOVQ         SI, R8
+	LEAQ         20992(AX), R9
+	LEAQ         (CX), R10
 
 l8:
-	VMOVDQU64 (R8), Z3
-	VPANDD    Z3, Z1, Z1
-	VPORD     Z3, Z2, Z2
-	VMOVDQU64 Z3, (R9)
+	VMOVDQU64 (R8), Z2
+	VPANDD    Z2, Z1, Z1
+	VMOVDQU64 Z2, (R9)
 	ADDQ      $0x00000440, R8
 	ADDQ      $0x00000140, R9
 	DECQ      R10
 	JNZ       l8
-	VMOVDQU64 20672(AX), Z3
-	VPANDND   Z2, Z3, Z2
-	VPMINUD   constants<>+1856(SB), Z2, Z2
-	VPSUBD    Z2, Z0, Z2
-	VMOVDQU64 Z2, 20928(AX)
 	VMOVDQU64 Z0, Z2
 	MOVQ      $0x000000000000000f, R8
 	TESTQ     R8, 44352(AX)

@@ -107,18 +107,19 @@ func (b *boards) raiseWalls() {
 	}
 }
 
-// load copies the built boards into the scratch columns, finds their full rows,
-// and returns their cells above the top row.
-func (b *boards) load() (overflow vec) {
+// load copies the built boards into the scratch columns, and finds their full rows.
+func (b *boards) load() {
 	b.full = b.copy(b.number(-1))
-	stack := b.copy(b.zero)
 	b.eachBuilt(func(c column, plane reg.Register) {
 		cells := b.copy(at(plane, unsafe.Offsetof(frame.Columns)))
 		b.andOp()(cells, b.full, b.full)
-		b.orOp()(cells, stack, stack)
 		b.move(cells, c.cells())
 	})
-	return b.andNot(stack, b.first().left().cells())
+}
+
+// overflow returns the number of the piece's rows that are above the top row.
+func (b *boards) overflow() vec {
+	return b.excess(b.plus(landingRow(b), pieceHeight(b)), b.boardHeight())
 }
 
 // clear removes the full rows, the highest first, and finds the holes and heights. Most

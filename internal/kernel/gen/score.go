@@ -20,7 +20,8 @@ func (g *gen) emitScore() {
 	b.raiseWalls()
 	g.loop(Load(Param("vectors"), GP64()), 0, func() {
 		fatal := b.first().left().spare()
-		g.move(g.negate(g.oneIfAny(b.load())), fatal)
+		g.move(g.negate(g.oneIfAny(b.overflow())), fatal)
+		b.load()
 		sums := g.newSums()
 		for i, s := range stages {
 			if i > 0 && stages[i-1].ofMove && !s.ofMove {

@@ -68,7 +68,8 @@ func (s settings) explain(ctx context.Context, err error) error {
 func isOutage(err error) bool {
 	_, unavailable := errors.AsType[*serviceerror.Unavailable](err)
 	_, late := errors.AsType[*serviceerror.DeadlineExceeded](err)
-	return unavailable || late || errors.Is(err, context.DeadlineExceeded)
+	_, cutOff := errors.AsType[*serviceerror.Canceled](err)
+	return unavailable || late || cutOff || errors.Is(err, context.DeadlineExceeded)
 }
 
 // withoutKey guards against a server or a proxy that quotes the key it was sent.

@@ -134,13 +134,13 @@ func TestTailKeepsTheLastMovesAndTheirNumbers(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		newGame, keep := anyGame(t), rapid.IntRange(1, 300).Draw(t, "keep")
 		played, game := replaytest.Record(t, newGame()), newGame()
-		var out bytes.Buffer
-		w, err := replay.NewTailWriter(&out, replay.Header{Start: game.Position}, int64(keep))
+		var out []byte
+		w, err := replay.NewTailWriter(func(data []byte) error { out = data; return nil }, replay.Header{Start: game.Position}, int64(keep))
 		must(t, err)
 		must(t, game.Record(context.Background(), w, nil))
 		first := max(len(played.Moves)-keep, 0)
-		checkReplay(t, out.Bytes(), played, first, []int{len(played.Moves), first})
-		if first == 0 && !bytes.Equal(out.Bytes(), played.Data) {
+		checkReplay(t, out, played, first, []int{len(played.Moves), first})
+		if first == 0 && !bytes.Equal(out, played.Data) {
 			t.Fatal("a tail that holds the whole game differs from the whole game")
 		}
 	})
@@ -211,20 +211,16 @@ func TestFlushSavesEveryMoveAndChangesNoByte(t *testing.T) {
 		file, err := os.Create(path)
 		must(t, err)
 		defer file.Close()
-		var unflushed bytes.Buffer
-		game := replaytest.Tetris(t, longRules, 2, 150)
-		var writers []*replay.Writer
-		for _, out := range []io.Writer{file, &unflushed} {
-			newWriter := replay.NewWriter
-			if keep > 0 {
-				newWriter = func(out io.Writer, h replay.Header) (*replay.Writer, error) {
-					return replay.NewTailWriter(out, h, keep)
-				}
+		record := func(game *replay.Game) (*replay.Writer, error) {
+			header := replay.Header{Start: game.Position}
+			if keep == 0 {
+				return replay.NewWriter(file, header)
 			}
-			w, err := newWriter(out, replay.Header{Start: game.Position})
-			must(t, err)
-			writers = append(writers, w)
+			return replay.NewTailWriter(func(data []byte) error { return os.WriteFile(path, data, 0o666) }, header, keep)
 		}
+		game := replaytest.Tetris(t, longRules, 2, 150)
+		w, err := record(game)
+		must(t, err)
 		for game.End() == replay.Unfinished {
 			data, _ := os.ReadFile(path)
 			if got := replaytest.Open(t, data).Summary(); got.Tally != game.Position.Tally() || got.End != replay.Unfinished {
@@ -232,12 +228,22 @@ func TestFlushSavesEveryMoveAndChangesNoByte(t *testing.T) {
 			}
 			move, err := game.Next()
 			must(t, err)
-			for _, w := range writers {
-				must(t, errors.Join(w.Add(move, &game.Position), w.Flush()))
-			}
+			must(t, errors.Join(w.Add(move, &game.Position), w.Flush()))
 		}
-		must(t, errors.Join(writers[0].Close(replay.Capped), writers[1].Close(replay.Capped)))
-		if data, _ := os.ReadFile(path); !bytes.Equal(data, unflushed.Bytes()) {
+		must(t, w.Close(replay.Capped))
+		flushed, err := os.ReadFile(path)
+		must(t, errors.Join(err, file.Truncate(0)))
+
+		_, err = file.Seek(0, io.SeekStart)
+		must(t, err)
+		game = replaytest.Tetris(t, longRules, 2, 150)
+		w, err = record(game)
+		must(t, err)
+		for move, err := game.Next(); err == nil; move, err = game.Next() {
+			must(t, w.Add(move, &game.Position))
+		}
+		must(t, w.Close(replay.Capped))
+		if unflushed, _ := os.ReadFile(path); !bytes.Equal(flushed, unflushed) {
 			t.Errorf("keeping %d: flushing changed the bytes", keep)
 		}
 	}

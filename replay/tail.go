@@ -3,28 +3,29 @@ package replay
 import (
 	"bytes"
 	"errors"
-	"io"
 	"slices"
 )
 
 // NewTailWriter is [NewWriter] for a replay that keeps only the last n moves,
-// under their original numbers. It holds them in memory, at two bytes each,
-// and writes them on Flush and Close.
-func NewTailWriter(out io.Writer, header Header, n int64) (*Writer, error) {
+// under their original numbers. It holds them in memory, at two bytes each.
+// At once, and on each Flush and Close, it gives save the whole replay so far,
+// which takes the place of the one before.
+func NewTailWriter(save func(replay []byte) error, header Header, n int64) (*Writer, error) {
 	if n < 1 {
 		return nil, errors.New("a replay must keep at least one move")
 	}
-	w, err := newWriter(out, header)
+	w, err := newWriter(header)
 	if err != nil {
 		return nil, err
 	}
-	w.tail = &tail{keep: n}
+	w.tail = &tail{keep: n, save: save}
 	return w, w.Flush()
 }
 
 // A tail is the fewest chunks that hold the last moves of a game.
 type tail struct {
 	keep   int64
+	save   func([]byte) error
 	chunks []bodyRecord
 }
 
@@ -34,6 +35,14 @@ func (t *tail) add(chunk bodyRecord) {
 	for chunk.last()-t.chunks[0].last() >= t.keep {
 		t.chunks = t.chunks[1:]
 	}
+}
+
+func (w *Writer) saveTail(end End) error {
+	whole, err := w.encodeTail(end)
+	if err != nil {
+		return err
+	}
+	return w.tail.save(whole)
 }
 
 // encodeTail records the kept moves afresh, from the position before the first of them.

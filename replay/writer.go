@@ -40,14 +40,20 @@ type rewritable interface {
 
 // NewWriter starts a replay on out by writing its header.
 func NewWriter(out io.Writer, header Header) (*Writer, error) {
-	w, err := newWriter(out, header)
+	w, err := newWriter(header)
 	if err != nil {
 		return nil, err
+	}
+	w.out = out
+	if file, ok := out.(rewritable); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+			w.file = file
+		}
 	}
 	return w, w.write(headerFrame, header.record())
 }
 
-func newWriter(out io.Writer, header Header) (*Writer, error) {
+func newWriter(header Header) (*Writer, error) {
 	if !header.Start.IsFlip() && header.Start.Tetris.Board().Size().Width == 0 {
 		return nil, errors.New("the replay has no starting position")
 	}
@@ -56,12 +62,7 @@ func newWriter(out io.Writer, header Header) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{out: out, header: header, rules: rules, position: header.Start}
-	if file, ok := out.(rewritable); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
-			w.file = file
-		}
-	}
+	w := &Writer{header: header, rules: rules, position: header.Start}
 	w.openChunk()
 	return w, nil
 }
@@ -117,22 +118,19 @@ func (w *Writer) closeChunk() error {
 }
 
 // Flush makes the moves so far survive the death of the process. What it
-// writes is later replaced, so it changes no byte of the finished replay. It
-// does nothing unless the replay is going to a file that was empty.
+// writes is later replaced, so it changes no byte of the finished replay. After
+// [NewWriter], it does nothing unless the replay is going to a file that was empty.
 func (w *Writer) Flush() error {
-	if w.err != nil || w.file == nil {
-		return w.err
-	}
 	w.chunk.Next = knownPieces(&w.position)
-	var draft []byte
-	if w.tail != nil {
-		draft, w.err = w.encodeTail(Unfinished)
-	} else if w.chunk.count() > 0 {
-		draft, w.err = bodyFrame.seal(nil, &w.chunk)
-	}
-	if w.err == nil && len(draft) > 0 {
-		w.err = w.put(draft)
-		w.drafted = true
+	switch {
+	case w.err != nil:
+	case w.tail != nil:
+		w.err = w.saveTail(Unfinished)
+	case w.file != nil && w.chunk.count() > 0:
+		if w.buffer, w.err = bodyFrame.seal(w.buffer[:0], &w.chunk); w.err == nil {
+			w.err = w.put(w.buffer)
+			w.drafted = true
+		}
 	}
 	return w.err
 }
@@ -159,11 +157,7 @@ func (w *Writer) finish(end End) error {
 		return err
 	}
 	if w.tail != nil {
-		whole, err := w.encodeTail(end)
-		if err != nil {
-			return err
-		}
-		return w.put(whole)
+		return w.saveTail(end)
 	}
 	if end == Unfinished {
 		return nil

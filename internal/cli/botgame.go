@@ -12,6 +12,7 @@ import (
 	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
 )
@@ -51,6 +52,22 @@ func newBotGame(c *Call) (*botGame, error) {
 	b.header.Start, b.header.Player = b.game.Position, filepath.Base(InputName(c.Args[0]))
 	b.header.Model, err = compactModel(model)
 	return b, err
+}
+
+// retype returns the words of another command on the same MODEL, with those of
+// the flags that were given, the seed aside.
+func retype(c *Call, command string, flags []Flag) []string {
+	model := c.Args[0]
+	if model != stdinPath && strings.HasPrefix(model, "-") {
+		model = "./" + model
+	}
+	words := []string{c.Program, command, text.ShellWord(model)}
+	for _, f := range flags {
+		if c.Has(f.name) && f.name != "seed" {
+			words = append(words, "--"+f.name, text.ShellWord(c.Typed(f.name)))
+		}
+	}
+	return words
 }
 
 // compactModel returns a model file as a replay stores it.

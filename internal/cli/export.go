@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -90,9 +89,17 @@ func runExport(c *Call) error {
 	return text.InFile(InputName(c.Args[0]), err)
 }
 
+// formatNamedBy returns the export format that a path ends in, or "".
+func formatNamedBy(path string) string {
+	if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")); slices.Contains(exportFormats, ending) {
+		return ending
+	}
+	return ""
+}
+
 func exportFormat(c *Call) (string, error) {
-	format, ending := c.String("to"), strings.ToLower(strings.TrimPrefix(filepath.Ext(c.String("out")), "."))
-	switch named := slices.Contains(exportFormats, ending); {
+	format, ending := c.String("to"), formatNamedBy(c.String("out"))
+	switch named := ending != ""; {
 	case named && format != "" && format != ending:
 		return "", Usagef("--to %s doesn't match the ending of %s; change one of them", format, c.String("out"))
 	case named:
@@ -165,47 +172,24 @@ func exportGIF(c *Call, w io.Writer, r *replay.Reader, span export.Span) error {
 }
 
 func exportToFile(c *Call, path, format string, span export.Span, write func(io.Writer) error) error {
-	out := exportFile{call: c, path: path}
-	err := text.InFile(InputName(c.Args[0]), write(&out))
-	if out.file != nil {
-		info, _ := out.file.Stat()
-		if closing := writeError(path, out.file.Close()); out.err == nil {
-			out.err = closing
+	err := c.streamFile(path, func(w io.Writer) error {
+		err := write(w)
+		if errors.As(err, new(outputError)) {
+			return err
 		}
-		if errors.Join(err, out.err) != nil && info != nil && info.Mode().IsRegular() {
-			os.Remove(realPath(path)) // Half an export is of no use.
-		}
-	}
+		return text.InFile(InputName(c.Args[0]), err)
+	})
 	switch {
-	case out.err != nil:
-		return out.err
 	case err != nil:
 		return err
 	case c.JSON():
 		return c.PrintJSON(map[string]any{"file": path, "to": format, "from_move": span.From + 1, "to_move": span.To})
 	case span.From == span.To:
 		c.Notef("Wrote the position after move %d to %s", span.To, text.Safe(path))
+	case span.From+1 == span.To:
+		c.Notef("Wrote move %d to %s", span.To, text.Safe(path))
 	default:
 		c.Notef("Wrote moves %d to %d to %s", span.From+1, span.To, text.Safe(path))
 	}
 	return nil
-}
-
-// exportFile is created by its first write, so that a game which doesn't fit the format replaces nothing.
-type exportFile struct {
-	call *Call
-	path string
-	file *os.File
-	err  error
-}
-
-func (f *exportFile) Write(data []byte) (n int, err error) {
-	if f.file == nil && f.err == nil {
-		f.file, f.err = f.call.CreateFile(f.path)
-	}
-	if f.err == nil {
-		n, err = f.file.Write(data)
-		f.err = writeError(f.path, err)
-	}
-	return n, f.err
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/outcome"
@@ -48,7 +50,11 @@ func runRecord(c *Call) error {
 	if err != nil {
 		return err
 	}
-	err = errors.Join(recordInto(c, b, file), file.Close())
+	if c.Has("last") {
+		err = recordLast(c, b, path, file)
+	} else {
+		err = recordAll(c, b, file)
+	}
 	if _, failed := errors.AsType[*fs.PathError](err); failed {
 		return writeError(path, err)
 	} else if err != nil && !errors.Is(err, c.Context.Err()) {
@@ -70,22 +76,46 @@ func runRecord(c *Call) error {
 		report.print(c)
 	}
 	if end == replay.Capped && b.model.Tetris != nil {
-		c.Notef("The bot was still alive at the cap. To see how it loses, use %s eval %s --record-loss FILE, or raise --max-pieces.",
-			c.Program, text.ShellWord(c.Args[0]))
+		c.Notef("The bot was still alive at the cap. To see how it loses, use %s --record-loss FILE, or raise --max-pieces.",
+			strings.Join(retype(c, "eval", slices.Concat(RulesFlags(), SearchFlags())), " "))
+	}
+	if ending := formatNamedBy(path); ending != "" {
+		c.Notef("warning: %s is a replay, whatever its name says; %s export --to %s converts it", text.Safe(path), c.Program, ending)
 	}
 	return err
 }
 
-func recordInto(c *Call, b *botGame, file *os.File) (err error) {
-	var w *replay.Writer
-	if c.Has("last") {
-		w, err = replay.NewTailWriter(file, b.header, c.Count("last"))
-	} else {
-		w, err = replay.NewWriter(file, b.header)
+// recordAll records into file, and closes it.
+func recordAll(c *Call, b *botGame, file *os.File) error {
+	w, err := replay.NewWriter(file, b.header)
+	if err == nil {
+		err = recordInto(c, b, w)
 	}
-	if err != nil {
-		return err
+	return errors.Join(err, file.Close())
+}
+
+// recordLast is recordAll for --last. Each update replaces the file in one
+// step, so that a kill or a full disk leaves the update before.
+func recordLast(c *Call, b *botGame, path string, file *os.File) error {
+	record := func(save func([]byte) error) error {
+		w, err := replay.NewTailWriter(save, b.header, c.Count("last"))
+		if err != nil {
+			return err
+		}
+		return recordInto(c, b, w)
 	}
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		file.Close() // It only held the name.
+		return record(func(data []byte) error { return c.WriteFile(path, data) })
+	}
+	// A pipe or a device can take only the last update.
+	var last []byte
+	err := record(func(data []byte) error { last = data; return nil })
+	_, failed := file.Write(last)
+	return errors.Join(err, failed, file.Close())
+}
+
+func recordInto(c *Call, b *botGame, w *replay.Writer) error {
 	progress := c.Progress("recording", b.game.MaxMoves)
 	defer progress.Done()
 	return b.game.Record(c.Context, w, func(tally tetris.Tally) {

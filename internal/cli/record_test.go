@@ -76,3 +76,49 @@ func TestInspectSaysHowMuchIsGood(t *testing.T) {
 		t.Fatalf("its good part: exit %d: %s%s", code, stdout, stderr)
 	}
 }
+
+// limitedTo runs flipstack in a folder, as on a disk that fills up after so many blocks of a file.
+func limitedTo(folder string, blocks int, args ...string) (output string, code int) {
+	script := fmt.Sprintf(`trap "" XFSZ; ulimit -f %d; exec flipstack "$@"`, blocks)
+	command := exec.Command("sh", append([]string{"-c", script, "sh"}, args...)...)
+	command.Dir = folder
+	said, _ := command.CombinedOutput()
+	return string(said), command.ProcessState.ExitCode()
+}
+
+func TestAFailedExportKeepsTheOldFile(t *testing.T) {
+	sample, err := filepath.Abs("../../replay/testdata/standard.replay")
+	replaytest.Must(t, err)
+	for _, name := range []string{"old.json", "old.gif"} {
+		folder := t.TempDir()
+		replaytest.Must(t, os.WriteFile(filepath.Join(folder, name), []byte("precious"), 0o666))
+		output, code := limitedTo(folder, 1, "export", sample, "--out", name, "--force")
+		kept, _ := os.ReadFile(filepath.Join(folder, name))
+		files, _ := os.ReadDir(folder)
+		if code != 1 || !strings.HasPrefix(output, "flipstack: can't write "+name) || string(kept) != "precious" || len(files) != 1 {
+			t.Errorf("exit %d, leaving %.20q among %v: %s", code, kept, files, output)
+		}
+	}
+}
+
+func TestAFailedUpdateOfTheLastMovesKeepsTheOneBefore(t *testing.T) {
+	folder := t.TempDir()
+	output, code := limitedTo(folder, 8, "record", "dt20", "--seed", "1", "--last", "9000")
+	data, _ := os.ReadFile(filepath.Join(folder, "game.replay"))
+	if code != 1 || !strings.Contains(output, "can't write game.replay") {
+		t.Fatalf("exit %d: %s", code, output)
+	}
+	// A write that was cut short would have filled the file to its limit, a whole number of blocks.
+	if stdout, stderr, code := inspectFile(data); code != 0 || len(data)%512 == 0 {
+		t.Errorf("%d bytes are left, and inspect exits %d: %s%s", len(data), code, stdout, stderr)
+	}
+}
+
+func TestTheLastMovesGoThroughAPipe(t *testing.T) {
+	record := exec.Command("sh", "-c", "flipstack record dt20 --seed 1 --max-pieces 90 --last 5 --out /dev/fd/3 3>&1 >/dev/null")
+	data, err := record.Output()
+	replaytest.Must(t, err)
+	if stdout, stderr, code := inspectFile(data); code != 0 || !strings.Contains(stdout, `"starts_at": 85`) {
+		t.Errorf("exit %d: %s%s", code, stdout, stderr)
+	}
+}

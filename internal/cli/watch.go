@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/replay"
 	"github.com/flipstack/flipstack/replay/player"
 )
@@ -59,16 +58,7 @@ func runWatch(c *Call) error {
 
 // recordCommandLine returns the command that records the watched game up to its last position.
 func recordCommandLine(c *Call, seed *uint64, last replay.Position) string {
-	model := c.Args[0]
-	if model != stdinPath && strings.HasPrefix(model, "-") {
-		model = "./" + model
-	}
-	words := []string{c.Program, "record", text.ShellWord(model)}
-	for _, f := range botGameFlags() {
-		if c.Has(f.name) && f.name != "seed" {
-			words = append(words, "--"+f.name, text.ShellWord(c.Typed(f.name)))
-		}
-	}
+	words := retype(c, "record", botGameFlags())
 	if seed != nil {
 		words = append(words, "--seed", fmt.Sprint(*seed))
 	}

@@ -181,9 +181,10 @@ func TestFlipShowsThePressAndTheOptimum(t *testing.T) {
 
 func TestAReplayOfTheLastMovesKeepsTheirNumbers(t *testing.T) {
 	game := botGame(tetrisModel("lee", rulesOf(tetris.Standard, 10, 20, 0)), 1, 200)
-	var file bytes.Buffer
-	check(t, game.Record(t.Context(), must(replay.NewTailWriter(&file, replay.Header{Start: game.Position}, 30)), nil))
-	s := replaying(t, open(t, file.Bytes()), 256, Options{})
+	var file []byte
+	save := func(data []byte) error { file = data; return nil }
+	check(t, game.Record(t.Context(), must(replay.NewTailWriter(save, replay.Header{Start: game.Position}, 30)), nil))
+	s := replaying(t, open(t, file), 256, Options{})
 	s.typeKeys("e0")
 	s.shows("170 / 200", "Nothing is kept before move 170")
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 	"unicode"
 
@@ -221,9 +222,9 @@ func (p *parser) emit(b Board, s *symbols) error {
 	if usual != flipGamePair {
 		puzzle.Assumed = p.assumed(puzzle.Rules, on)
 	} else if p.Size == (Size{}) && b.size.Width != b.size.Height {
-		puzzle.Warning = fmt.Sprintf("read as one %v board; if it is several joined, split them with blank lines or give --size", b.size)
+		puzzle.Warning = oblongWarning(b.size)
 	}
-	p.warnOfSizeLine(b.size)
+	p.warnOfLoneRow(b.size)
 	p.puzzles = append(p.puzzles, puzzle)
 	return nil
 }
@@ -243,15 +244,23 @@ func (p *parser) assumed(rules Rules, on rune) string {
 	return strings.Join(flags, " ")
 }
 
-// warnOfSizeLine covers "10", a blank line and a 10x10 board, which is two boards.
-func (p *parser) warnOfSizeLine(next Size) {
-	if len(p.puzzles) == 0 || next.Width != next.Height || next.Width < 10 {
+// warnOfLoneRow covers a heading that a blank line parts from its board, such
+// as "10", "B" or "---". It can be a board, so it is one.
+func (p *parser) warnOfLoneRow(next Size) {
+	if len(p.puzzles) == 0 || next.Height == 1 {
 		return
 	}
-	last := &p.puzzles[len(p.puzzles)-1]
-	if last.Rules.Size.Height == 1 && strings.NewReplacer("#", "1", ".", "0").Replace(last.Board.String()) == fmt.Sprint(next.Width) {
-		last.Warning = "read as a board of one row; if it is the next board's size, put it directly above that board"
+	if last := &p.puzzles[len(p.puzzles)-1]; last.Rules.Size.Height == 1 {
+		last.Warning = "read as a board of one row; if it is a title, a size or a dividing line, remove it"
 	}
+}
+
+// oblongWarning says what else a board of b and w that is not square may be.
+func oblongWarning(size Size) string {
+	if side := int(math.Sqrt(float64(size.Width))); size.Height == 1 && side*side == size.Width {
+		return fmt.Sprintf("read as one %v board; if it is a %v one, join its rows with / or give --size", size, Size{side, side})
+	}
+	return fmt.Sprintf("read as one %v board; if it is several joined, split them with blank lines or give --size", size)
 }
 
 // warnOfSplitSquares covers stray blank lines in a square board, which make it several.

@@ -134,6 +134,18 @@ func TestDefaultsAndNotes(t *testing.T) {
 	}
 }
 
+func TestWarningsSayWhatWasProbablyMeant(t *testing.T) {
+	for input, want := range map[string]string{
+		"B\n\n" + sample:     "a title",
+		"---\n\n" + sample:   "a dividing line",
+		"bwwbbbwbbwwbbwww\n": "if it is a 4x4 one",
+	} {
+		if got := must(Read(strings.NewReader(input), Options{}))[0].Warning; !strings.Contains(got, want) {
+			t.Errorf("%q: got %q, want %q", input, got, want)
+		}
+	}
+}
+
 func TestFaults(t *testing.T) {
 	four := Options{Size: Size{4, 4}}
 	for _, c := range []struct {

@@ -4,9 +4,12 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/flipstack/flipstack/flipbfs"
@@ -114,7 +117,9 @@ func solveOptions(c *Call) (flipbfs.Options, error) {
 
 func solveRead(c *Call, path string, options flipbfs.Options) ([]flipbfs.Puzzle, error) {
 	input, err := c.Open(path)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) && isBoardText(path) {
+		return nil, fmt.Errorf("%w; to solve it as a board, use: echo %s | %s solve", err, text.ShellWord(path), c.Program)
+	} else if err != nil {
 		return nil, err
 	}
 	if path == stdinPath && IsTerminal(c.Stdin) {
@@ -122,6 +127,11 @@ func solveRead(c *Call, path string, options flipbfs.Options) ([]flipbfs.Puzzle,
 	}
 	puzzles, err := flipbfs.Read(solveInput{c.Context, input}, options)
 	return puzzles, text.InFile(InputName(path), err)
+}
+
+func isBoardText(word string) bool {
+	puzzles, err := flipbfs.Read(strings.NewReader(word), flipbfs.Options{})
+	return err == nil && puzzles[0].Board.Size().Height > 1
 }
 
 // solveAll takes the boards of one set of rules together, so that each search

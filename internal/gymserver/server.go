@@ -9,8 +9,11 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/vmihailenco/msgpack/v5"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
 	"github.com/flipstack/flipstack/internal/pack"
 	"github.com/flipstack/flipstack/internal/text"
@@ -104,11 +107,33 @@ func operation[Request any](perform func(session, Request) (any, error)) func(*s
 	}
 }
 
+// mostKeys is more than any request has.
+const mostKeys = 64
+
 func decode(data []byte, request any) error {
-	if err := pack.UnmarshalStrict(data, request); err != nil {
-		return fmt.Errorf("malformed request: %.200s", err.Error())
+	err := pack.UnmarshalStrict(data, request)
+	if err == nil {
+		return nil
 	}
-	return nil
+	if key, found := mistypedKey(data, request); found {
+		return fmt.Errorf("malformed request: the value under %s has the wrong type (%.200v)", text.Quote(key), err)
+	}
+	return fmt.Errorf("malformed request: %.200v", err)
+}
+
+// mistypedKey finds the entry that the library could not decode, which its error doesn't name.
+func mistypedKey(data []byte, request any) (string, bool) {
+	decoder := msgpack.NewDecoder(bytes.NewReader(data))
+	entries, _ := decoder.DecodeMapLen()
+	for range min(entries, mostKeys) {
+		key, _ := decoder.DecodeString()
+		value, _ := decoder.DecodeRaw()
+		entry, _ := pack.Marshal(map[string]msgpack.RawMessage{key: value})
+		if err := pack.UnmarshalStrict(entry, request); err != nil {
+			return key, !strings.Contains(err.Error(), strconv.Quote(key))
+		}
+	}
+	return "", false
 }
 
 func (s *server) answer(request []byte) any {
@@ -124,7 +149,9 @@ func (s *server) answer(request []byte) any {
 
 func (s *server) perform(request []byte) (any, error) {
 	var h head
-	if pack.Unmarshal(request, &h) != nil || h.Op == "" {
+	// The library would also fill a struct from an array.
+	isMap := msgpcode.IsFixedMap(request[0]) || request[0] == msgpcode.Map16 || request[0] == msgpcode.Map32
+	if !isMap || pack.Unmarshal(request, &h) != nil || h.Op == "" {
 		return nil, errors.New(`malformed request: it must be a map with string keys, and a string under "op"`)
 	}
 	perform, known := operations[h.Op]

@@ -85,7 +85,7 @@ func checkIntegers(d *msgpack.Decoder, t reflect.Type) error {
 	case isArray && (t.Kind() == reflect.Slice || t.Kind() == reflect.Array):
 		n, err := d.DecodeArrayLen()
 		for i := 0; i < n && err == nil; i++ {
-			err = checkIntegers(d, t.Elem())
+			err = checkElement(d, t.Elem())
 		}
 		return err
 	case isMap && (t.Kind() == reflect.Map || t.Kind() == reflect.Struct):
@@ -96,6 +96,16 @@ func checkIntegers(d *msgpack.Decoder, t reflect.Type) error {
 		return err
 	}
 	return d.Skip()
+}
+
+// checkElement also refuses a nil among integers, which the library would take for 0.
+func checkElement(d *msgpack.Decoder, t reflect.Type) error {
+	if code, _ := d.PeekCode(); code == msgpcode.Nil {
+		if zero := reflect.Zero(t); zero.CanInt() || zero.CanUint() {
+			return errors.New("nil is not an integer")
+		}
+	}
+	return checkIntegers(d, t)
 }
 
 func checkEntry(d *msgpack.Decoder, t reflect.Type) error {

@@ -85,6 +85,7 @@ func TestUnmarshalChecksRangesAndKeys(t *testing.T) {
 		inner
 		Seed uint64           `msgpack:"seed"`
 		List []*inner         `msgpack:"list"`
+		Ints []int            `msgpack:"ints"`
 		Raw  []byte           `msgpack:"raw"`
 		Map  map[string]int64 `msgpack:"map"`
 	}
@@ -98,6 +99,8 @@ func TestUnmarshalChecksRangesAndKeys(t *testing.T) {
 		{object{"seed": -1}, `"seed": -1 is out of range`},
 		{object{"list": []any{object{"small": 256}}}, `"list": "small": 256 is out of range`},
 		{object{"map": object{"a": uint64(1 << 63)}}, "9223372036854775808 is out of range"},
+		{object{"ints": []any{1, nil}}, `"ints": nil is not an integer`},
+		{object{"ints": nil, "list": []any{nil}}, ""},
 		{object{"other": 1}, `unknown field "other"`},
 	} {
 		data, _ := Marshal(c.in)

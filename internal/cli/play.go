@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -132,9 +134,7 @@ func offerToSave(c *Call, recording []byte) error {
 			return nil
 		case "", "y", "yes":
 		default:
-			if path = answer; !strings.Contains(path, ".") {
-				path += ".replay"
-			}
+			path = replayPath(answer)
 		}
 		if exists(path) {
 			c.Notef("%s already exists.", text.Safe(path))
@@ -145,4 +145,17 @@ func offerToSave(c *Call, recording []byte) error {
 			return nil
 		}
 	}
+}
+
+// replayPath completes a name that was typed with no shell to expand it.
+func replayPath(name string) string {
+	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
+		if home, err := os.UserHomeDir(); err == nil {
+			name = filepath.Join(home, rest)
+		}
+	}
+	if filepath.Ext(name) == "" {
+		name += ".replay"
+	}
+	return name
 }

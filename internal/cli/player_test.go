@@ -162,9 +162,9 @@ func TestTmuxWatchPrintsTheCommandForItsGame(t *testing.T) {
 }
 
 func TestTmuxPlayOffersToSave(t *testing.T) {
-	for answer, file := range map[string]string{"": "game-2.replay", "mine": "mine.replay", "n": ""} {
+	for answer, file := range map[string]string{"": "game-2.replay", "mine": "mine.replay", "./here": "here.replay", "~/home": "home.replay", "n": ""} {
 		t.Run(answer, func(t *testing.T) {
-			p := newPane(t, "touch game.replay; flipstack play --ascii --seed 5")
+			p := newPane(t, "touch game.replay; HOME=$PWD flipstack play --ascii --seed 5")
 			p.await(`Moves 0`)
 			p.keys("a", "Left", "w", "Space", "d", "Right", "Up", "s", "Space", "h")
 			p.await(`(?s)Moves 2.*the model's move`)

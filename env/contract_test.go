@@ -49,7 +49,7 @@ func TestEveryEnvironmentKeepsTheContract(t *testing.T) {
 		}, func(o env.TetrisObservation) tetris.Board { return o.Board }))
 	}
 	t.Run("keys", playAtRandom(func(t *rapid.T, limit int64) env.Env[env.KeysObservation, tetris.Board] {
-		gravity := rapid.IntRange(1, env.MaxGravity).Draw(t, "gravity")
+		gravity := rapid.IntRange(1, 100).Draw(t, "gravity")
 		return orPanic(env.NewTetrisKeys(drawTetrisRules(t, tetris.Wide), gravity, env.TetrisOptions{MaxSteps: limit}))
 	}, func(o env.KeysObservation) tetris.Board { return o.Board }))
 	t.Run("flip", playAtRandom(func(t *rapid.T, limit int64) env.Env[env.FlipObservation, flipbfs.Board] {

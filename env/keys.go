@@ -7,8 +7,8 @@ import (
 	"github.com/flipstack/flipstack/env/tetris"
 )
 
-// MaxGravity is the most keys that a piece of [TetrisKeys] waits before it falls a row.
-const MaxGravity = 100
+// maxGravity is the most keys that a piece of [TetrisKeys] waits before it falls a row.
+const maxGravity = 100
 
 const keyCount = int(tetris.Drop) + 1
 
@@ -36,7 +36,7 @@ type TetrisKeys struct {
 var _ Env[KeysObservation, tetris.Board] = (*TetrisKeys)(nil)
 
 // NewTetrisKeys returns an environment in which a piece falls a row after
-// every gravity keys, from 1 to [MaxGravity]. The rules must be the wide ones.
+// every gravity keys, from 1 to 100. The rules must be the wide ones.
 func NewTetrisKeys(rules tetris.Rules, gravity int, options TetrisOptions) (*TetrisKeys, error) {
 	game, err := newTetrisGame(rules, options)
 	switch {
@@ -44,8 +44,8 @@ func NewTetrisKeys(rules tetris.Rules, gravity int, options TetrisOptions) (*Tet
 		return nil, err
 	case rules.Name != tetris.Wide:
 		return nil, errors.New("key actions need the wide rules: under the standard rules a piece only drops")
-	case gravity < 1 || gravity > MaxGravity:
-		return nil, fmt.Errorf("gravity %d is past the limits: it is 1 to %d keys a row", gravity, MaxGravity)
+	case gravity < 1 || gravity > maxGravity:
+		return nil, fmt.Errorf("gravity %d is past the limits: it is 1 to %d keys a row", gravity, maxGravity)
 	}
 	k := &TetrisKeys{game: game, gravity: gravity}
 	k.Reset(0)

@@ -47,7 +47,7 @@ func TestPlacementsAndKeysPlayTheGameOfTheSeed(t *testing.T) {
 	rules.Size.Width = 8
 	game := orPanic(tetris.New(rules, 3))
 	placements := orPanic(env.NewTetris(rules, env.TetrisOptions{}))
-	keys := orPanic(env.NewTetrisKeys(rules, env.MaxGravity, env.TetrisOptions{Reward: env.Score}))
+	keys := orPanic(env.NewTetrisKeys(rules, 100, env.TetrisOptions{Reward: env.Score}))
 	placements.Reset(3)
 	keys.Reset(3)
 	var lines, score float64
@@ -117,7 +117,7 @@ func TestRefusals(t *testing.T) {
 		"step limit is -1":    failure(env.NewTetris(standard, env.TetrisOptions{MaxSteps: -1})),
 		"need the wide rules": failure(env.NewTetrisKeys(standard, 1, env.TetrisOptions{})),
 		"1 to 100":            failure(env.NewTetrisKeys(wide, 0, env.TetrisOptions{})),
-		"1 to 4,096":          failure(env.NewVector(e, env.MaxVector+1, env.NextStep)),
+		"1 to 4,096":          failure(env.NewVector(e, 4097, env.NextStep)),
 		"auto-reset mode":     failure(env.NewVector(e, 1, "")),
 		"1 action for 2":      failure(orPanic(env.NewVector(e, 2, env.NextStep)).Step([]int{0})),
 		"1 environment, not":  orPanic(env.NewVector(e, 2, env.NextStep)).Restore(orPanic(env.NewVector(e, 1, env.NextStep)).Snapshot()),

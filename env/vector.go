@@ -8,8 +8,8 @@ import (
 	"github.com/flipstack/flipstack/internal/text"
 )
 
-// MaxVector is the most members that a [Vector] has.
-const MaxVector = 4096
+// maxVector is the most members that a [Vector] has.
+const maxVector = 4096
 
 // AutoReset says what a [Vector] does with a member whose episode has ended.
 // The modes are Gymnasium's.
@@ -36,10 +36,10 @@ type Vector[O, B any] struct {
 	finals  []Env[O, B]
 }
 
-// NewVector returns a vector of n clones of an environment, reset with seed 0.
+// NewVector returns a vector of n clones of an environment, 1 to 4,096, reset with seed 0.
 func NewVector[O, B any](original Env[O, B], n int, mode AutoReset) (*Vector[O, B], error) {
-	if n < 1 || n > MaxVector {
-		return nil, fmt.Errorf("a vector of %d environments is past the limits: it has 1 to %s", n, text.Count(MaxVector))
+	if n < 1 || n > maxVector {
+		return nil, fmt.Errorf("a vector of %d environments is past the limits: it has 1 to %s", n, text.Count(maxVector))
 	}
 	if mode != NextStep && mode != SameStep && mode != Disabled {
 		return nil, text.Unknown("auto-reset mode", string(mode), []string{string(NextStep), string(SameStep), string(Disabled)})

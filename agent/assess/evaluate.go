@@ -31,7 +31,8 @@ type Options struct {
 	// five times that for a given number of Games, and the
 	// evaluation stops early once the interval is within about 5%.
 	Budget int64
-	// Games is how many games to play; 0 leaves it to the method.
+	// Games is how many games to play. With 0, no more are begun than look likely
+	// to end within the budget.
 	Games int64
 	// MaxPieces caps each game; 0 is no cap.
 	MaxPieces int64
@@ -87,7 +88,8 @@ type evaluation struct {
 	runner    Runner
 	bot       agent.Bot
 	stopEarly bool
-	firstWave int64 // how many games surely fit the budget; set only by Auto
+	automatic bool  // the method is Auto's choice
+	firstWave int64 // how many games surely fit the budget; 0 if their number was given
 	played    int64
 	expected  int64 // the most pieces that will be played
 }
@@ -139,6 +141,9 @@ func (e *evaluation) settle() error {
 		asked := float64(e.Games) * float64(cmp.Or(e.MaxPieces, usualGame))
 		e.Budget = max(e.Budget, int64(min(asked, float64(budgetStretch*e.Budget))))
 	}
+	if e.Games == 0 {
+		e.firstWave = max(e.Budget/min(cmp.Or(e.MaxPieces, usualGame), usualGame), fewestGames)
+	}
 	e.Games, e.expected = cmp.Or(e.Games, defaultGames), e.Budget
 	if e.MaxPieces > 0 && e.Games <= e.Budget/e.MaxPieces {
 		e.expected = e.Games * e.MaxPieces
@@ -164,7 +169,7 @@ func (e *evaluation) chooseMethod(ctx context.Context) error {
 		}
 	}
 	affordable := lost * float64(e.Budget-e.played) / float64(max(e.played, 1))
-	e.Method = Games
+	e.Method, e.automatic = Games, true
 	if short := lost > 1 && float64(e.played) < lost*shortGame; !short && affordable < enoughGames {
 		e.Method = Splitting
 	}
@@ -174,8 +179,6 @@ func (e *evaluation) chooseMethod(ctx context.Context) error {
 	e.firstWave = max(int64(min(room*affordable, waveSize)), fewestGames)
 	return nil
 }
-
-func (e *evaluation) automatic() bool { return e.firstWave > 0 }
 
 // seed gives a seed of at most 15 digits, which a spreadsheet or JavaScript keeps whole.
 func (e *evaluation) seed(part string, index int64) uint64 {

@@ -9,8 +9,12 @@ import (
 	"github.com/flipstack/flipstack/env/tetris"
 )
 
-// waveSize is the most games under way at once, which bounds memory.
-const waveSize = 16384
+const (
+	// waveSize is the most games under way at once, which bounds memory.
+	waveSize = 16384
+	// waveGrowth is the most games that are begun on the evidence of each earlier one.
+	waveGrowth = 8
+)
 
 // A Game is one played game. [tetris.New] with its seed deals the same pieces.
 type Game struct {
@@ -66,11 +70,15 @@ func (e *evaluation) waveCount(begun, pieces int64) int64 {
 		return min(count, cmp.Or(e.firstWave, count))
 	}
 	fit := left / max(pieces/begun, 1)
-	if e.automatic() {
+	switch safe := int64(room * float64(fit)); {
+	case e.automatic && safe < poolSize:
 		// A small wave could well run over, and leave games capped for no good reason.
-		if fit = int64(room * float64(fit)); fit < poolSize {
-			return 0
-		}
+		return 0
+	case e.automatic:
+		fit = safe
+	case e.firstWave > 0:
+		// A few games tell little of their length, and one cut early overstates the bot.
+		fit = min(safe, waveGrowth*begun)
 	}
 	return min(count, fit)
 }

@@ -149,3 +149,13 @@ func TestAFailedListingStopsTheGames(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// Rookie sinks slowly, so 2,000 games of 50 pieces would hardly see it lose.
+func TestGamesOfNoGivenNumberArePlayedToTheirEnd(t *testing.T) {
+	bot := builtin(t, "rookie", 15, 20)
+	bot.Rules.Preview = 0
+	report := evaluate(t, bot, assess.Options{Method: assess.Games, Budget: 100_000})
+	if !holds(report.Lines, 95) || report.Games < 150 || report.Capped > 3 {
+		t.Errorf("%v lines from %d games, %d of them capped", report.Lines, report.Games, report.Capped)
+	}
+}

@@ -34,7 +34,7 @@ func (e *evaluation) split(ctx context.Context, report *Report) error {
 	levels := newGauge(e.bot.Rules.Size).levels
 	s := &splitter{evaluation: e, guide: newGuide(levels), total: newSplitTotal(levels), lossRandom: newRandom(e.seed("loss", 0))}
 	err := s.learn(ctx)
-	if err == nil && e.automatic() && !s.guide.suits(s.runSize()) {
+	if err == nil && e.automatic && !s.guide.suits(s.runSize()) {
 		report.Method = Games
 		return e.playGames(ctx, report)
 	}

@@ -77,7 +77,7 @@ func (f *evalFiles) writeLoss(model *models.Model, report assess.Report) error {
 	if loss == nil {
 		advice := "a larger --budget"
 		if report.Method == assess.Games {
-			advice = "--method splitting or " + advice
+			advice = longerGames(f.call, report)
 		}
 		return fmt.Errorf("found no loss in %s, so %s was not written; try %s", text.Plural(report.Pieces, "piece"), f.lossPath, advice)
 	}

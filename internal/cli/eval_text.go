@@ -36,12 +36,45 @@ func printEvalResult(c *Call, results []evalResult) {
 		c.Printf("\n")
 	}
 	c.Printf("%s\n", describeReport(last.Report))
-	if last.Method == assess.Games && last.Games < c.Count("games") && c.Context.Err() == nil {
-		c.Printf("  The budget ran out before the other %s began.\n", text.Plural(c.Count("games")-last.Games, "game"))
+	if c.Context.Err() == nil {
+		printEvalAdvice(c, last.Report)
 	}
 	if len(results) > 1 {
 		c.Printf("%s\n", describeComparison(results[0], last))
 	}
+}
+
+// printEvalAdvice says which flags would improve a poor result.
+func printEvalAdvice(c *Call, r assess.Report) {
+	switch {
+	case r.Method == assess.Splitting && r.Unsettled:
+		c.Printf("  Try a larger --budget, or --method games.\n")
+	case r.Method == assess.Splitting && r.Lines.LowerBound:
+		c.Printf("  For an estimate, try a larger --budget.\n")
+	case r.Lines.LowerBound || cutEarly(r):
+		c.Printf("  For a sound estimate, try %s.\n", longerGames(c, r))
+	}
+	if r.Method == assess.Games && r.Games < c.Count("games") {
+		c.Printf("  The budget ran out before the other %s began.\n", text.Plural(c.Count("games")-r.Games, "game"))
+	}
+}
+
+// longerGames names the ways past whatever capped a report's games.
+func longerGames(c *Call, r assess.Report) string {
+	if c.Count("max-pieces") > 0 && r.Budget-r.Pieces >= r.Games {
+		return "a higher --max-pieces, or --method splitting in its place"
+	}
+	if c.Has("games", "max-pieces", "per-game") {
+		return "a larger --budget, or --method splitting with no whole games"
+	}
+	return "a larger --budget, or --method splitting"
+}
+
+// cutEarly reports whether many games were capped before they could get into trouble.
+func cutEarly(r assess.Report) bool {
+	const settled = 20 // pieces for each cell of the board
+	cells := int64(r.Rules.Size.Width * r.Rules.Size.Height)
+	return r.Method == assess.Games && 4*r.Capped > r.Games && r.Pieces < settled*cells*r.Games
 }
 
 // describeReport gives a result for people, in several lines with no end to the last.
@@ -55,9 +88,8 @@ func describeReport(r assess.Report) string {
 		switch {
 		case r.Unsettled:
 			add("Games often stayed in danger to the end of a run; the low end counts them as lost.")
-			add("Try a larger --budget, or --method games.")
 		case r.Lines.LowerBound:
-			add("Too few losses were found for more than a lower bound; try a larger --budget.")
+			add("Too few losses were found for more than a lower bound.")
 		}
 		return strings.Join(lines, "\n  ")
 	}
@@ -65,9 +97,11 @@ func describeReport(r assess.Report) string {
 	switch lost := r.Games - r.Capped; {
 	case lost == 0:
 		add("Every game was capped and none lost, so this is only a lower bound.")
-		add("For an estimate, try --method splitting or a larger --budget.")
 	case r.Capped > 0:
 		add("With %s capped, the mean is all lines cleared divided by the %s lost.", text.Plural(r.Capped, "game"), text.Count(lost))
+		if cutEarly(r) {
+			add("They were cut early, when a loss is least likely, so this may be far too high.")
+		}
 	}
 	return strings.Join(lines, "\n  ")
 }

@@ -16,9 +16,11 @@ const poolSize = 32
 type pool[Note any] struct {
 	policy agent.Policy
 	size   int
-	games  []*tetris.State // the lanes in use; spare states follow within its capacity
-	notes  [poolSize]Note
-	moves  [poolSize]tetris.Placement
+	// together is how many moves are chosen between two looks at the context.
+	together int
+	games    []*tetris.State // the lanes in use; spare states follow within its capacity
+	notes    [poolSize]Note
+	moves    [poolSize]tetris.Placement
 }
 
 func newPool[Note any](bot agent.Bot, size int) (*pool[Note], error) {
@@ -26,7 +28,10 @@ func newPool[Note any](bot agent.Bot, size int) (*pool[Note], error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &pool[Note]{policy: policy, size: size}
+	p := &pool[Note]{policy: policy, size: size, together: size}
+	if bot.Search.Depth > 2 {
+		p.together = 1 // One move can take seconds, and gains nothing from company.
+	}
 	states := make([]tetris.State, size)
 	for i := range states {
 		p.games = append(p.games, &states[i])
@@ -50,10 +55,13 @@ func (p *pool[Note]) run(ctx context.Context, budget int64,
 		if n == 0 {
 			break
 		}
-		if err := ctx.Err(); err != nil {
-			return played, err
+		for from := 0; from < n; from += p.together {
+			if err := ctx.Err(); err != nil {
+				return played, err
+			}
+			to := min(from+p.together, n)
+			p.policy.ChooseAll(p.games[from:to], p.moves[from:to])
 		}
-		p.policy.ChooseAll(p.games[:n], p.moves[:n])
 		// Backwards, so that a lane that moves into a gap has had its turn.
 		for i := n - 1; i >= 0; i-- {
 			lines, err := p.games[i].Play(p.moves[i])

@@ -139,3 +139,22 @@ func TestNothingIsAllocatedForAPiece(t *testing.T) {
 		}
 	}
 }
+
+func TestADeepSearchStopsWithinAMoveOfBeingCancelled(t *testing.T) {
+	bot := builtin(t, "dt10", 10, 20)
+	bot.Rules.Preview, bot.Search.Depth, bot.Weights = 2, 3, []float64{1}
+	game, _ := tetris.New(bot.Rules, 1)
+	measured := func(games int) (boards int) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		bot.Features = feature.Set{{Name: "cancels", Measure: func(*feature.Outcome) int { cancel(); boards++; return 0 }}}
+		task := assess.Task{Bot: bot, Stretch: &assess.Stretch{Games: slices.Repeat([]tetris.State{game}, games), Pieces: 2}}
+		if _, err := task.Perform(ctx); err != context.Canceled {
+			t.Errorf("%d games gave %v", games, err)
+		}
+		return boards
+	}
+	if one, many := measured(1), measured(32); many != one {
+		t.Errorf("%d boards were measured in 32 games, and %d in one move", many, one)
+	}
+}

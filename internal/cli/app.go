@@ -80,6 +80,10 @@ func Main(args []string, extension Extension) int {
 	// A later signal ends the program at once. The delay is for tools such as
 	// timeout, which send theirs twice.
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
+	// One move of the deepest searches takes minutes.
+	defer context.AfterFunc(ctx, func() {
+		time.AfterFunc(5*time.Second, func() { fmt.Fprintln(os.Stderr, "\nStill stopping; another Ctrl-C quits at once.") })
+	})()
 	// A reader that leaves early must not kill work that has a file to save.
 	signal.Ignore(syscall.SIGPIPE)
 	return newApp(extension, os.Stdin, os.Stdout, os.Stderr).run(ctx, args)

@@ -104,6 +104,9 @@ func (r *Run) options() Options {
 	step, floor := 1.0, firstFloor
 	if r.warm() {
 		floats.MulTo(options.Start, r.settings.Start, r.spreads)
+		if math.IsInf(options.rescaling(options.Start), 0) {
+			floats.Scale(0x1p1000, options.Start) // So short that one over its length overflows.
+		}
 		floats.Scale(options.rescaling(options.Start), options.Start)
 		step, floor = warmStep, warmStep
 	}

@@ -152,6 +152,7 @@ func (c *Call) claimOutput(flag, path string, replace bool) error {
 			os.Remove(lock.Path())
 		}
 	})
+	removeUnfinishedWrites(path)
 	return nil
 }
 
@@ -159,6 +160,9 @@ func (c *Call) claimOutput(flag, path string, replace bool) error {
 // of path. They are only litter, so failure is no error.
 func removeUnfinishedWrites(path string) {
 	folder, name := filepath.Split(realPath(path))
+	if !slices.Contains([]string{checkpointSuffix, ".json", ".csv", ".svg", ".png"}, filepath.Ext(name)) {
+		return // A temporary file of "run1" would pass for one of "run".
+	}
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		number, ok := strings.CutPrefix(entry.Name(), ".tmp-"+name)

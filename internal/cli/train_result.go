@@ -7,6 +7,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/flipstack/flipstack/agent/evolve"
@@ -40,7 +41,8 @@ func newTrainOutcome(result evolve.Result) trainOutcome {
 // if that is cut short, and marks the checkpoint finished last of all.
 func (t *training) saveFinished(result evolve.Result) error {
 	if result.Generations == 0 {
-		t.call.Notef("The budget is too small for one generation, so nothing was learned; give a larger --budget.")
+		t.call.Notef("The budget is too small for one generation, which takes %s, so nothing was learned; give a much larger --budget.",
+			text.Count(t.leastBudget()))
 	}
 	outcome := newTrainOutcome(result)
 	if err := t.saveModelAndPlot(result, outcome); err != nil {
@@ -63,6 +65,11 @@ func (t *training) saveFinished(result evolve.Result) error {
 		return err
 	}
 	return t.print(outcome)
+}
+
+// leastBudget is the smallest that allows the run another generation.
+func (t *training) leastBudget() int {
+	return 1 + sort.Search(math.MaxInt32, func(less int) bool { return t.run.Reached(evolve.Limits{Budget: int64(less) + 1}) == "" })
 }
 
 // saveInterrupted keeps the best model so far, unmeasured.

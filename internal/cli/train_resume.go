@@ -53,7 +53,20 @@ func resumeTraining(c *Call) (*training, error) {
 	if t.run.Reached(t.plan.Limits) == "" || !exists(t.out) {
 		t.plan.Outcome = nil
 	}
-	return t, nil
+	return t, t.refuseSpentBudget()
+}
+
+// refuseSpentBudget keeps a model from recording a budget that its run exceeded.
+func (t *training) refuseSpentBudget() error {
+	history, budget := t.run.History(), t.plan.Limits.Budget
+	if t.plan.Outcome != nil || budget == 0 || len(history) == 0 {
+		return nil
+	}
+	if last := history[len(history)-1]; last.Spent > budget {
+		return Usagef("--budget counts from the run's start, and %s %s are already spent; give more, or --generations %d to end the run now",
+			text.Count(last.Spent), t.game.defaults().work, last.Number)
+	}
+	return nil
 }
 
 // resumedOutput is --out, or without it the only run in this folder.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/internal/work"
 	"github.com/flipstack/flipstack/models"
 )
 
@@ -18,7 +19,7 @@ func contestLines(t *testing.T, factors ...float64) []float64 {
 	if err != nil {
 		t.Fatal(err)
 	}
-	bot, contest := *model.Tetris, assess.Contest{Pieces: 60_000}
+	bot, contest := *model.Tetris, work.Contest{Pieces: 60_000}
 	lines := make([]float64, len(factors))
 	for i, factor := range factors {
 		contest.Weights, lines[i] = append(contest.Weights, slices.Clone(bot.Weights)), 1
@@ -26,7 +27,7 @@ func contestLines(t *testing.T, factors ...float64) []float64 {
 	}
 	for round, height := range []int{6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 15, 16} {
 		bot.Rules.Size.Height, contest.Seed = height, uint64(round)
-		result, err := assess.PlayContest(t.Context(), assess.Local{}, bot, contest)
+		result, err := work.PlayContest(t.Context(), assess.Local{}, bot, contest)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/work"
 )
 
 // A Method is a way to measure a bot.
@@ -66,6 +67,9 @@ type Report struct {
 }
 
 const (
+	defaultWork        = 120e6 // in the units of work.Cost
+	leastDefaultBudget = 100
+
 	defaultGames = 2000
 	// Auto plays games if it can afford this many, which give an interval of about 10%.
 	enoughGames = 400
@@ -81,6 +85,12 @@ const (
 	budgetStretch = 5
 	usualGame     = 50_000
 )
+
+// DefaultBudget is the number of pieces that [Evaluate] may play when given no
+// budget: well under a minute's worth on two cores.
+func DefaultBudget(bot agent.Bot) int64 {
+	return max(int64(defaultWork/work.Cost(bot)), leastDefaultBudget)
+}
 
 // An evaluation is one call of Evaluate.
 type evaluation struct {
@@ -157,7 +167,7 @@ func (e *evaluation) chooseMethod(ctx context.Context) error {
 	const share = 40
 	budget := min(e.Budget/share, DefaultBudget(e.bot))
 	// Few enough that, if games are affordable, most of these can end.
-	count := min(max(budget/int64(50*e.bot.Rules.Size.Width*e.bot.Rules.Size.Height), fewestGames), poolSize)
+	count := min(max(budget/int64(50*e.bot.Rules.Size.Width*e.bot.Rules.Size.Height), fewestGames), work.PoolSize)
 	games, err := e.playWave(ctx, "pilot", 0, min(count, budget), budget)
 	if err != nil {
 		return err
@@ -188,7 +198,7 @@ func (e *evaluation) seed(part string, index int64) uint64 {
 // run performs tasks and counts their pieces.
 func (e *evaluation) run(ctx context.Context, tasks []Task) ([]Result, error) {
 	played := e.played
-	results, err := runAll(ctx, e.runner, tasks, func(result Result) {
+	results, err := work.RunAll(ctx, e.runner, tasks, func(result Result) {
 		if result.Stretch != nil {
 			played += result.Stretch.Pieces
 		} else {

@@ -9,6 +9,7 @@ import (
 	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/flipbfs"
 	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/work"
 )
 
 // MaxFlipBoards is the most boards that [EvaluateFlip] plays.
@@ -57,7 +58,7 @@ type FlipIntervals struct {
 // EvaluateFlip plays solvable boards and compares each game with the exact
 // optimum. Bots with the same rules and options get the same boards.
 func EvaluateFlip(ctx context.Context, runner Runner, bot flipbot.Bot, options FlipOptions) (FlipReport, error) {
-	source, err := SolvableFlipBoards(bot.Rules)
+	source, err := work.SolvableFlipBoards(bot.Rules)
 	if err != nil {
 		return FlipReport{}, err
 	}
@@ -67,10 +68,10 @@ func EvaluateFlip(ctx context.Context, runner Runner, bot flipbot.Bot, options F
 	if options.HeldOut {
 		_, source = source.Halves(options.Seed)
 	}
-	boards := source.Sample(cmp.Or(options.Boards, source.defaultSample()), seed.Derive(options.Seed, "flip eval"))
+	boards := source.Sample(cmp.Or(options.Boards, source.DefaultSample()), seed.Derive(options.Seed, "flip eval"))
 
 	var played int64
-	totals, err := FlipGames{Bot: bot, Boards: boards, Judge: true}.share(ctx, runner, func(result Result) {
+	totals, err := work.FlipGames{Bot: bot, Boards: boards, Judge: true}.Share(ctx, runner, func(result Result) {
 		if played += result.Flip[0].Boards; options.Progress != nil {
 			options.Progress(played, int64(len(boards)))
 		}

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"math"
 	"reflect"
-	"slices"
 	"testing"
 
 	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/work"
 )
 
 func flipCounter(rules flipbfs.Rules) flipbot.Bot {
@@ -19,45 +19,6 @@ func flipCounter(rules flipbfs.Rules) flipbot.Bot {
 
 func flipRules(width, height int, goal flipbfs.Goal) flipbfs.Rules {
 	return flipbfs.Rules{Size: flipbfs.Size{Width: width, Height: height}, Goal: goal, Toggle: flipbfs.Cross}
-}
-
-func TestFlipBoardsAreTheSolvableOnes(t *testing.T) {
-	for _, rules := range []flipbfs.Rules{flipRules(4, 4, flipbfs.Either), flipRules(5, 1, flipbfs.On), flipRules(3, 2, flipbfs.Off), {
-		Size: flipbfs.Size{Width: 3, Height: 3}, Goal: flipbfs.Either, Toggle: flipbfs.RowColumn,
-	}} {
-		solver, _ := flipbfs.NewSolver(rules, flipbfs.BFS)
-		var want []uint64
-		for board := range uint64(1) << rules.Size.Cells() {
-			if solution, _ := solver.Solve(flipbfs.FromBits(rules.Size, board)); solution.Solvable {
-				want = append(want, board)
-			}
-		}
-		all, err := SolvableFlipBoards(rules)
-		if got := slices.Sorted(slices.Values(all.Sample(1<<20, 1))); err != nil || !slices.Equal(got, want) {
-			t.Errorf("%v: got %d boards, %v; want %d", rules, len(got), err, len(want))
-		}
-	}
-}
-
-func TestFlipHalvesShareNoBoardNorItsInverse(t *testing.T) {
-	for rules, listed := range map[flipbfs.Rules]int{flipRules(4, 4, flipbfs.Either): 2048, flipRules(6, 3, flipbfs.Either): 0} {
-		all, _ := SolvableFlipBoards(rules)
-		training, heldOut := all.Halves(3)
-		if training.Listed() != listed || heldOut.Listed() != listed {
-			t.Errorf("%v: the halves list %d and %d boards", rules, training.Listed(), heldOut.Listed())
-		}
-		seen := map[uint64]bool{}
-		for _, board := range training.Sample(20_000, 1) {
-			seen[board], seen[board^all.all] = true, true
-		}
-		isSeen := func(board uint64) bool { return seen[board] }
-		if slices.ContainsFunc(heldOut.Sample(20_000, 1), isSeen) {
-			t.Errorf("%v: a held-out board is among the training ones", rules)
-		}
-		if _, other := all.Halves(4); !slices.ContainsFunc(other.Sample(20_000, 1), isSeen) {
-			t.Errorf("%v: another seed holds out the same half", rules)
-		}
-	}
 }
 
 func TestEvaluateFlipAgainstTheOptimum(t *testing.T) {
@@ -90,15 +51,6 @@ func TestEvaluateFlipAgainstTheOptimum(t *testing.T) {
 	}
 }
 
-func TestFlipSampleShrinksWhereSolvingIsSlow(t *testing.T) {
-	for size, want := range map[flipbfs.Size]int{{Width: 4, Height: 4}: 65_536, {Width: 7, Height: 9}: 10_000, {Width: 3, Height: 21}: 100} {
-		boards, _ := SolvableFlipBoards(flipbfs.Rules{Size: size, Goal: flipbfs.Off, Toggle: flipbfs.RowColumn})
-		if got := boards.defaultSample(); got != want {
-			t.Errorf("%v: %d boards, want %d", size, got, want)
-		}
-	}
-}
-
 func TestWilsonInterval(t *testing.T) {
 	if got := wilson(0.5, 100); math.Abs(got.Low-0.4038) > 1e-4 || math.Abs(got.High-0.5962) > 1e-4 {
 		t.Errorf("50 of 100: got %+v", got)
@@ -109,19 +61,19 @@ func TestWilsonInterval(t *testing.T) {
 }
 
 func TestFlipTask(t *testing.T) {
-	games := FlipGames{Bot: flipCounter(flipRules(8, 8, flipbfs.Off)), Weights: [][]float64{{-1, -1, -1}, {1, 1, 1}}, Boards: []uint64{1<<63 | 1<<62 | 1<<55 | 1<<8 | 1<<1 | 1}}
+	games := work.FlipGames{Bot: flipCounter(flipRules(8, 8, flipbfs.Off)), Weights: [][]float64{{-1, -1, -1}, {1, 1, 1}}, Boards: []uint64{1<<63 | 1<<62 | 1<<55 | 1<<8 | 1<<1 | 1}}
 	var sent Task
 	data, _ := json.Marshal(Task{Flip: &games})
 	if err := json.Unmarshal(data, &sent); err != nil || !reflect.DeepEqual(*sent.Flip, games) || sent.Work() <= 0 {
 		t.Fatalf("%s came back as %+v, %v", data, sent.Flip, err)
 	}
 	result, err := sent.Perform(t.Context())
-	if err != nil || result.Flip[0] != (FlipTotals{Boards: 1, Presses: 2, Solved: 1}) || result.Flip[1].Presses != 64 || result.Flip[1].Missed == 0 {
+	if err != nil || result.Flip[0] != (work.FlipTotals{Boards: 1, Presses: 2, Solved: 1}) || result.Flip[1].Presses != 64 || result.Flip[1].Missed == 0 {
 		t.Errorf("got %+v, %v", result, err)
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := PlayFlip(cancelled, Local{}, games); !errors.Is(err, context.Canceled) {
+	if _, err := work.PlayFlip(cancelled, Local{}, games); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: got %v", err)
 	}
 	for _, rules := range []flipbfs.Rules{flipRules(4, 4, flipbfs.Off), flipRules(9, 9, flipbfs.Off)} {

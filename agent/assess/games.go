@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/work"
 )
 
 const (
@@ -71,7 +72,7 @@ func (e *evaluation) waveCount(begun, pieces int64) int64 {
 	}
 	fit := left / max(pieces/begun, 1)
 	switch safe := int64(room * float64(fit)); {
-	case e.automatic && safe < poolSize:
+	case e.automatic && safe < work.PoolSize:
 		// A small wave could well run over, and leave games capped for no good reason.
 		return 0
 	case e.automatic:
@@ -99,15 +100,15 @@ func (e *evaluation) playWave(ctx context.Context, stream string, first, count, 
 	}
 	capacity, end := e.runner.Capacity(), e.played+budget
 	for left := cmp.Or(e.MaxPieces, math.MaxInt64); len(going) > 0; {
-		perTask := capacity.gamesPerTask(len(going))
-		liked := int64(max(min(capacity.Work/Cost(e.bot), maxTaskPieces)/float64(perTask), 1))
+		perTask := capacity.GamesPerTask(len(going))
+		liked := int64(max(min(capacity.Work/work.Cost(e.bot), work.MaxTaskPieces)/float64(perTask), 1))
 		pieces := min(left, (end-e.played)/int64(len(going)), liked)
 		if pieces == 0 {
 			break
 		}
 		var tasks []Task
 		for part := range slices.Chunk(going, perTask) {
-			stretch := &Stretch{Games: make([]tetris.State, len(part)), Pieces: pieces}
+			stretch := &work.Stretch{Games: make([]tetris.State, len(part)), Pieces: pieces}
 			for i, game := range part {
 				stretch.Games[i] = games[game]
 			}
@@ -128,7 +129,7 @@ func (e *evaluation) playWave(ctx context.Context, stream string, first, count, 
 
 // gameTotals sums up played games in constant memory.
 type gameTotals struct {
-	lines, score sample
+	lines, score work.Sample
 	pieces       int64
 	// The opening pieces of a game, from an empty board, are no evidence that a
 	// bot doesn't lose. There are as many as the board has cells.
@@ -140,8 +141,8 @@ func (t *gameTotals) add(game Game) {
 	if game.Capped {
 		lost = 0
 	}
-	t.lines.add(float64(game.Lines), lost)
-	t.score.add(float64(game.Score), lost)
+	t.lines.Add(float64(game.Lines), lost)
+	t.score.Add(float64(game.Score), lost)
 	t.pieces += game.Moves
 	t.pastOpening += max(game.Moves-t.opening, 0)
 }
@@ -156,10 +157,10 @@ func (t *gameTotals) fill(report *Report) {
 	}
 }
 
-func (t *gameTotals) estimate(s *sample) Estimate {
+func (t *gameTotals) estimate(s *work.Sample) Estimate {
 	switch {
 	case s.Losses > 0:
-		return s.ofGames()
+		return ofGames(s)
 	case t.pieces == 0:
 		return atLeast(0)
 	}

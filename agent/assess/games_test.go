@@ -10,6 +10,7 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/env"
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/work"
 )
 
 func listGames(t *testing.T, bot agent.Bot, options assess.Options) (games []assess.Game, report assess.Report) {
@@ -54,7 +55,7 @@ func TestFastLoopsPlayTheEnvironmentsGames(t *testing.T) {
 			const most = 120
 			games, _ := listGames(t, bot, assess.Options{Games: 40, MaxPieces: most})
 			var seeds []uint64
-			var want assess.Totals
+			var want work.Totals
 			for _, game := range games {
 				if stepped := stepEnvironment(t, bot, game.Seed, most); stepped != game {
 					t.Fatalf("the environment played %+v, the evaluation %+v", stepped, game)
@@ -68,7 +69,7 @@ func TestFastLoopsPlayTheEnvironmentsGames(t *testing.T) {
 			if bot.Rookie {
 				return
 			}
-			totals, err := assess.PlayRelay(t.Context(), assess.Local{}, bot, assess.Relay{Weights: [][]float64{bot.Weights}, Seeds: seeds, Pieces: most})
+			totals, err := work.PlayRelay(t.Context(), assess.Local{}, bot, work.Relay{Weights: [][]float64{bot.Weights}, Seeds: seeds, Pieces: most})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -6,21 +6,17 @@ import (
 
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/work"
 )
 
 // A Loss is a way for a bot to lose: a whole game, or the way from a safe board
 // to the end that splitting found.
 type Loss struct {
-	Start tetris.State `json:"start"`
-	Seed  *uint64      `json:"seed,omitempty"` // of a whole game
-	Forks []Fork       `json:"forks,omitempty"`
-	Moves int64        `json:"moves"`
-}
+	Start tetris.State
+	Seed  *uint64 // of a whole game
+	Moves int64
 
-// A Fork reseeds the unseen pieces of a [Loss] after so many of its moves.
-type Fork struct {
-	After int64  `json:"after"`
-	Seed  uint64 `json:"seed"`
+	forks []work.Fork
 }
 
 // Play has the bot that suffered the loss play it again, and calls visit with
@@ -30,7 +26,7 @@ func (l *Loss) Play(ctx context.Context, bot agent.Bot, visit func(move tetris.P
 	if err != nil {
 		return err
 	}
-	game, forks := l.Start, l.Forks
+	game, forks := l.Start, l.forks
 	for done := int64(0); done < l.Moves && !game.Lost(); done++ {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -50,40 +46,4 @@ func (l *Loss) Play(ctx context.Context, bot agent.Bot, visit func(move tetris.P
 		return errors.New("the bot did not lose the game again")
 	}
 	return nil
-}
-
-// maxForks keeps a loss small enough for a task's result.
-const maxForks = 4096
-
-// A trail is the history of a walker since it was last safe, latest first. Its
-// far end holds the safe state.
-type trail struct {
-	earlier *trail
-	fork    Fork
-	start   *tetris.State
-}
-
-// trailFrom begins a trail whose moves count from 0.
-func trailFrom(start tetris.State) *trail {
-	board := *start.Board()
-	start.Restart()
-	*start.Board() = board
-	return &trail{start: &start}
-}
-
-// loss gives the trail as a loss after so many moves, or nil if it is too long.
-func (t *trail) loss(moves int64) *Loss {
-	count := 0
-	for step := t; step.earlier != nil; step = step.earlier {
-		count++
-	}
-	if count > maxForks {
-		return nil
-	}
-	forks := make([]Fork, count)
-	for ; t.earlier != nil; t = t.earlier {
-		count--
-		forks[count] = t.fork
-	}
-	return &Loss{Start: *t.start, Forks: forks, Moves: moves}
 }

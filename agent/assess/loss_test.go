@@ -18,7 +18,7 @@ func TestSplittingsLossIsAFairGameFromASafeBoard(t *testing.T) {
 		t.Errorf("asking for a loss changed %v to %v", plain.Lines, report.Lines)
 	}
 	loss := report.Loss
-	if loss == nil || len(loss.Forks) == 0 || loss.Start.Board().AggregateHeight() > 30 || loss.Start.Tally() != (tetris.Tally{}) {
+	if loss == nil || loss.Seed != nil || loss.Start.Board().AggregateHeight() > 30 || loss.Start.Tally() != (tetris.Tally{}) {
 		t.Fatalf("got the loss %+v", loss)
 	}
 	last, pieces := loss.Start, []tetris.Piece{loss.Start.Piece()}

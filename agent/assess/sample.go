@@ -3,6 +3,7 @@ package assess
 import (
 	"math"
 
+	"github.com/flipstack/flipstack/internal/work"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -12,42 +13,8 @@ const (
 	unseenLosses = 3
 )
 
-// A sample sums up independent pairs of something gained, such as lines, and the
-// losses that it cost. Its ratio is the gain per game.
-type sample struct {
-	Count       float64 `json:"count"`
-	WithLoss    float64 `json:"with_loss"`
-	Gain        float64 `json:"gain"`
-	Losses      float64 `json:"losses"`
-	MostLosses  float64 `json:"most_losses"`
-	GainSquares float64 `json:"gain_squares"`
-	Products    float64 `json:"products"`
-	LossSquares float64 `json:"loss_squares"`
-}
-
-func (s *sample) add(gain, losses float64) {
-	// The conversions keep arm64 from fusing a product and a sum, which rounds differently.
-	s.Count++
-	s.Gain += gain
-	s.GainSquares += float64(gain * gain)
-	if losses > 0 {
-		s.merge(sample{WithLoss: 1, Losses: losses, MostLosses: losses, Products: float64(gain * losses), LossSquares: float64(losses * losses)})
-	}
-}
-
-func (s *sample) merge(more sample) {
-	s.Count += more.Count
-	s.WithLoss += more.WithLoss
-	s.Gain += more.Gain
-	s.Losses += more.Losses
-	s.MostLosses = max(s.MostLosses, more.MostLosses)
-	s.GainSquares += more.GainSquares
-	s.Products += more.Products
-	s.LossSquares += more.LossSquares
-}
-
 // relativeVariance is the squared relative standard error of gain / losses, by the delta method.
-func (s *sample) relativeVariance() float64 {
+func relativeVariance(s *work.Sample) float64 {
 	if s.Count < 2 {
 		return 1
 	}
@@ -58,14 +25,14 @@ func (s *sample) relativeVariance() float64 {
 // ofGames estimates the gain per game from played games, of which at least one
 // was lost. The interval is the exact one for exponential games, narrowed or
 // widened by the spread that was seen.
-func (s *sample) ofGames() Estimate {
+func ofGames(s *work.Sample) Estimate {
 	if s.Gain == 0 {
 		return Estimate{High: unseenLosses / s.Losses}
 	}
 	// A few games say little about their spread, so it starts as the exponential's.
 	const priorGames = 8
 	seen := s.Losses - 1
-	dispersion := (s.relativeVariance()*s.Losses*seen + priorGames) / (seen + priorGames)
+	dispersion := (relativeVariance(s)*s.Losses*seen + priorGames) / (seen + priorGames)
 	shape := s.Losses / dispersion
 	mostShape := shape
 	if s.Losses < s.Count {
@@ -79,7 +46,7 @@ func (s *sample) ofGames() Estimate {
 // which several ended in a loss. Their weights are heavy-tailed, so the low end
 // allows for one more as heavy as the heaviest, as Fay and Feuer's gamma
 // interval for weighted counts does.
-func (s *sample) ofExcursions() Estimate {
+func ofExcursions(s *work.Sample) Estimate {
 	if s.Gain == 0 {
 		return Estimate{High: unseenLosses / s.Losses}
 	}
@@ -87,7 +54,7 @@ func (s *sample) ofExcursions() Estimate {
 	// Short of that, one far heavier may be missing.
 	enough := leastLosses + 2*math.Log10(s.WithLoss/s.Losses)
 	heaviest := s.MostLosses / s.Losses * math.Pow(max(enough/s.WithLoss, 1), 3)
-	variance := max(s.relativeVariance(), 1e-12)
+	variance := max(relativeVariance(s), 1e-12)
 	mean := s.Gain / s.Losses
 	return Estimate{
 		Mean: mean,

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/flipstack/flipstack/internal/work"
 )
 
 func TestGameIntervalsHoldTheTruth(t *testing.T) {
@@ -26,15 +28,15 @@ func TestGameIntervalsHoldTheTruth(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		held, logWidths := 0, 0.0
 		for range trials {
-			var s sample
+			var s work.Sample
 			for range c.games {
 				if length := c.length(random); length < c.cap {
-					s.add(length, 1)
+					s.Add(length, 1)
 				} else {
-					s.add(c.cap, 0)
+					s.Add(c.cap, 0)
 				}
 			}
-			e := s.ofGames()
+			e := ofGames(&s)
 			if e.Low <= 1000 && 1000 <= e.High {
 				held++
 			}
@@ -47,24 +49,24 @@ func TestGameIntervalsHoldTheTruth(t *testing.T) {
 }
 
 func TestOneHeavyExcursionWidensTheInterval(t *testing.T) {
-	var s sample
+	var s work.Sample
 	for i := range 10_000 {
-		s.add(1, float64(max(1-i%100, 0))*1e-6)
+		s.Add(1, float64(max(1-i%100, 0))*1e-6)
 	}
-	even := s.ofExcursions()
-	s.add(1, 1e-4)
-	if heavy := s.ofExcursions(); even.High/even.Low > 1.6 || heavy.High/heavy.Low < 8 || heavy.High < even.Mean {
+	even := ofExcursions(&s)
+	s.Add(1, 1e-4)
+	if heavy := ofExcursions(&s); even.High/even.Low > 1.6 || heavy.High/heavy.Low < 8 || heavy.High < even.Mean {
 		t.Errorf("even weights gave %v, and with a heavy one %v", even, heavy)
 	}
 }
 
 func TestAFewVeryRareLossesLeaveTheLowEndOpen(t *testing.T) {
 	lowShare := func(weight float64) float64 {
-		var s sample
+		var s work.Sample
 		for i := range 1000 {
-			s.add(1, float64(max(1-i%100, 0))*weight)
+			s.Add(1, float64(max(1-i%100, 0))*weight)
 		}
-		e := s.ofExcursions()
+		e := ofExcursions(&s)
 		return e.Low / e.Mean
 	}
 	if common, rare := lowShare(0.1), lowShare(1e-16); common < 0.5 || rare > 0.05 {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
+
+	"github.com/flipstack/flipstack/internal/work"
 )
 
 // SplittingReport is the part of a [Report] that only splitting has.
@@ -31,10 +33,10 @@ const (
 // split estimates lines per game from independent splitting runs. If the choice
 // was Auto's, and games stay in danger for longer than a run lasts, it plays games after all.
 func (e *evaluation) split(ctx context.Context, report *Report) error {
-	levels := newGauge(e.bot.Rules.Size).levels
-	s := &splitter{evaluation: e, guide: newGuide(levels), total: newSplitTotal(levels), lossRandom: newRandom(e.seed("loss", 0))}
+	levels := work.Levels(e.bot.Rules.Size)
+	s := &splitter{evaluation: e, guide: work.NewGuide(levels), total: work.NewSplitTotal(levels), lossRandom: work.NewRandom(e.seed("loss", 0))}
 	err := s.learn(ctx)
-	if err == nil && e.automatic && !s.guide.suits(s.runSize()) {
+	if err == nil && e.automatic && !s.guide.Suits(s.runSize()) {
 		report.Method = Games
 		return e.playGames(ctx, report)
 	}
@@ -48,11 +50,11 @@ func (e *evaluation) split(ctx context.Context, report *Report) error {
 // A splitter runs rounds of splitting and sums them up in constant memory.
 type splitter struct {
 	*evaluation
-	guide      *guide
+	guide      *work.Guide
 	started    int64
 	lossRandom *rand.Rand
 
-	total SplitResult // of the measured runs
+	total work.SplitResult // of the measured runs
 	// runs counts those, and stalled the ones that left games stranded.
 	runs, stalled int64
 }
@@ -83,7 +85,7 @@ func (s *splitter) runSize() int64 {
 	left := s.Budget - s.played
 	size := min(max(left/32, smallRun), largeRun)
 	// A bot that stays away for long needs longer runs, even if they are few.
-	for size < hugeRun && !s.guide.suits(size/poolSize) {
+	for size < hugeRun && !s.guide.Suits(size/work.PoolSize) {
 		size *= 2
 	}
 	return max(min(size, left/2), 1)
@@ -117,24 +119,24 @@ func (s *splitter) measure(ctx context.Context) error {
 func (s *splitter) round(ctx context.Context, runs, limit int64) ([]Result, error) {
 	tasks := make([]Task, runs)
 	for i := range tasks {
-		run := s.guide.run(s.seed("split", s.started), limit)
+		run := s.guide.Run(s.seed("split", s.started), limit)
 		run.FindLoss = s.FindLoss
 		tasks[i] = Task{Bot: s.bot, Split: run}
 		s.started++
 	}
 	results, err := s.run(ctx, tasks)
 	if err == nil {
-		s.guide.learn(results)
+		s.guide.Learn(results)
 	}
 	return results, err
 }
 
-func (s *splitter) add(run *SplitResult) {
+func (s *splitter) add(run *work.SplitResult) {
 	s.runs++
 	if run.Stranded > 0 {
 		s.stalled++
 	}
-	s.total.add(run)
+	s.total.Add(run)
 	// Drawing by weight shows a typical loss.
 	if run.Loss != nil && s.lossRandom.Float64()*s.total.Lines.Losses < run.Lines.Losses {
 		s.total.Loss = run.Loss
@@ -149,10 +151,10 @@ func (s *splitter) estimate() Estimate {
 	seen := s.total.Lines
 	worst := seen
 	if s.unsettled() {
-		worst.add(0, s.total.Stranded)
+		worst.Add(0, s.total.Stranded)
 	}
 	if seen.WithLoss >= leastLosses && worst.Losses < 1.5*seen.Losses {
-		lines := seen.ofExcursions()
+		lines := ofExcursions(&seen)
 		lines.Low *= seen.Losses / worst.Losses
 		return lines
 	}
@@ -163,7 +165,7 @@ func (s *splitter) estimate() Estimate {
 		visits += s.total.Visits[level]
 		excursions += s.total.Peaks[level]
 	}
-	byLevel := unseenLosses * max(visits+worst.Losses, leastTarget)
+	byLevel := unseenLosses * max(visits+worst.Losses, work.LeastTarget)
 	// No weight is over 1, so the evidence is also at least that of plain play.
 	byCount := gammaQuantile(worst.Losses+1, 1-tail)
 	return atLeast(seen.Gain / min(byLevel, byCount))
@@ -174,7 +176,10 @@ func (s *splitter) fill(report *Report) {
 	for _, visits := range s.total.Visits {
 		moves += visits
 	}
-	report.Lines, report.Loss = s.estimate(), s.total.Loss
+	report.Lines = s.estimate()
+	if loss := s.total.Loss; loss != nil {
+		report.Loss = &Loss{Start: loss.Start, Moves: loss.Moves, forks: loss.Forks}
+	}
 	report.ScorePerPiece = s.total.Score / max(moves, 1)
 	report.SplittingReport = &SplittingReport{int64(s.total.Lines.WithLoss), s.unsettled()}
 }

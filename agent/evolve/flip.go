@@ -8,6 +8,7 @@ import (
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/flipbot"
+	"github.com/flipstack/flipstack/internal/work"
 )
 
 // flipRoundPresses is the most that a candidate presses in one generation: 256 boards of 4x4.
@@ -16,12 +17,12 @@ const flipRoundPresses = 4096
 type flipProblem struct {
 	runner assess.Runner
 	bot    flipbot.Bot
-	boards assess.FlipBoards
+	boards work.FlipBoards
 }
 
 // NewFlip returns the problem of weighing a flip bot's features; the
 // bot's own weights are ignored. It plays only the training half of the boards
-// for that seed (see [assess.FlipBoards.Halves]), and never asks a solver.
+// for that seed, and never asks a solver.
 //
 // Fitness is minus the mean presses a board. An unsolved board costs a press of
 // every cell, and one more for each cell by which it missed the goal at its closest.
@@ -33,7 +34,7 @@ func NewFlip(bot flipbot.Bot, seed uint64, runner assess.Runner) (Problem, error
 	if err := bot.Validate(); err != nil {
 		return nil, err
 	}
-	all, err := assess.SolvableFlipBoards(bot.Rules)
+	all, err := work.SolvableFlipBoards(bot.Rules)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +81,7 @@ func (p *flipProblem) Choose(ctx context.Context, finalists [][]float64, seed ui
 }
 
 func (p *flipProblem) play(ctx context.Context, candidates [][]float64, boards int, seed uint64) (Evaluation, error) {
-	totals, err := assess.PlayFlip(ctx, p.runner, assess.FlipGames{Bot: p.bot, Weights: candidates, Boards: p.boards.Sample(boards, seed)})
+	totals, err := work.PlayFlip(ctx, p.runner, work.FlipGames{Bot: p.bot, Weights: candidates, Boards: p.boards.Sample(boards, seed)})
 	evaluation := Evaluation{Size: p.bot.Rules.Size.String()}
 	for _, total := range totals {
 		evaluation.Fitness = append(evaluation.Fitness, -float64(total.Presses+total.Missed)/float64(total.Boards))

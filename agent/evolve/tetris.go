@@ -12,6 +12,7 @@ import (
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/work"
 )
 
 // An Objective is what a Tetris bot is trained for.
@@ -97,7 +98,7 @@ func (t *tetrisProblem) Evaluate(ctx context.Context, round Round, candidates []
 	if all := int64(games) * pieces; t.goal.splits(all) {
 		return t.contest(ctx, round, bot, candidates, all)
 	}
-	totals, err := assess.PlayRelay(ctx, t.runner, bot, assess.Relay{
+	totals, err := work.PlayRelay(ctx, t.runner, bot, work.Relay{
 		Weights: candidates, Seeds: gameSeeds(round.Seed, games), Pieces: pieces, Restart: t.goal.Objective != Score,
 	})
 	if err != nil {
@@ -120,13 +121,13 @@ func (t *tetrisProblem) Evaluate(ctx context.Context, round Round, candidates []
 
 // contest is Evaluate by splitting. The memo holds its aim.
 func (t *tetrisProblem) contest(ctx context.Context, round Round, bot agent.Bot, candidates [][]float64, pieces int64) (Evaluation, error) {
-	contest := assess.Contest{Weights: candidates, Seed: round.Seed, Pieces: pieces}
+	contest := work.Contest{Weights: candidates, Seed: round.Seed, Pieces: pieces}
 	if len(round.Memo) > 0 {
 		if err := json.Unmarshal(round.Memo, &contest.Aim); err != nil {
 			return Evaluation{}, fmt.Errorf("the memo of the last generation: %w", err)
 		}
 	}
-	result, err := assess.PlayContest(ctx, t.runner, bot, contest)
+	result, err := work.PlayContest(ctx, t.runner, bot, contest)
 	if err != nil {
 		return Evaluation{}, err
 	}
@@ -149,13 +150,13 @@ func gameSeeds(from uint64, count int) []uint64 {
 // of one more loss. So it is finite without a loss, and of candidates that lost
 // equally often the one that kept lower wins. The half line does the same for
 // candidates that cleared nothing.
-func linesPerLoss(total assess.Totals, size tetris.Size) float64 {
+func linesPerLoss(total work.Totals, size tetris.Size) float64 {
 	stack := float64(total.Height+1) / float64(total.Pieces*int64(size.Width*size.Height)+1)
 	return (float64(total.Lines) + 0.5) / (float64(total.Losses) + stack)
 }
 
 // scorePerPiece adds less than a point for lasting, which ranks the candidates
 // that scored nothing.
-func scorePerPiece(total assess.Totals, allowed int64) float64 {
+func scorePerPiece(total work.Totals, allowed int64) float64 {
 	return (float64(total.Score) + float64(total.Pieces)/float64(allowed)) / float64(allowed)
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/internal/work"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -55,8 +56,8 @@ func (t *tetrisProblem) measureScore(ctx context.Context, weights []float64, see
 	pieces := budget / int64(len(seeds))
 	var scores []float64
 	for i := range relays {
-		relay := assess.Relay{Weights: [][]float64{weights}, Seeds: seeds[i*games:][:games], Pieces: pieces}
-		totals, err := assess.PlayRelay(ctx, t.runner, t.goal.Bot(nil), relay)
+		relay := work.Relay{Weights: [][]float64{weights}, Seeds: seeds[i*games:][:games], Pieces: pieces}
+		totals, err := work.PlayRelay(ctx, t.runner, t.goal.Bot(nil), relay)
 		if err != nil {
 			return assess.Estimate{}, spent, err
 		}

@@ -3,8 +3,8 @@ package evolve
 import (
 	"slices"
 
-	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/work"
 )
 
 // How many pieces a candidate plays in a generation. Poor candidates are told
@@ -17,7 +17,7 @@ const (
 	growthShare = 40 // ... and past basePieces, a fortieth
 
 	warmPieces = 4096 // the least from given weights, which noisy generations would spoil
-	// mostWork, in pieces times assess.Cost, keeps a long run's generations to seconds.
+	// mostWork, in pieces times work.Cost, keeps a long run's generations to seconds.
 	mostWork = 4e6
 )
 
@@ -52,8 +52,8 @@ const (
 // under a minute on two recent cores. It depends on the goal alone, not on
 // the machine.
 func (g TetrisGoal) DefaultBudget() int64 {
-	const work, least, most = 300e6, 100_000, 200e6
-	budget := int64(min(max(work/assess.Cost(g.Bot(nil)), least), most))
+	const effort, least, most = 300e6, 100_000, 200e6
+	budget := int64(min(max(effort/work.Cost(g.Bot(nil)), least), most))
 	unit := int64(1)
 	for budget/unit >= 100 {
 		unit *= 10
@@ -68,7 +68,7 @@ func (g TetrisGoal) workload(round Round) (games int, pieces int64) {
 	if round.Warm {
 		pieces = max(pieces, warmPieces)
 	}
-	pieces = min(pieces, max(int64(mostWork/assess.Cost(g.Bot(nil))), firstPieces))
+	pieces = min(pieces, max(int64(mostWork/work.Cost(g.Bot(nil))), firstPieces))
 
 	least := int64(leastGamePieces)
 	if g.Objective == Score {
@@ -80,7 +80,7 @@ func (g TetrisGoal) workload(round Round) (games int, pieces int64) {
 
 // splits reports whether candidates that get so many pieces are judged by splitting.
 func (g TetrisGoal) splits(pieces int64) bool {
-	return g.Objective != Score && pieces >= leastSplitPieces && float64(pieces)*assess.Cost(g.Bot(nil)) >= leastSplitWork
+	return g.Objective != Score && pieces >= leastSplitPieces && float64(pieces)*work.Cost(g.Bot(nil)) >= leastSplitWork
 }
 
 // board returns the size that a round is played on.

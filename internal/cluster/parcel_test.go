@@ -11,18 +11,19 @@ import (
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/feature"
+	"github.com/flipstack/flipstack/internal/work"
 	"github.com/flipstack/flipstack/models"
 )
 
 // relayTask returns a task of the given work.
-func relayTask(t testing.TB, work float64) assess.Task {
+func relayTask(t testing.TB, cost float64) assess.Task {
 	model, err := models.Builtin("dellacherie")
 	if err != nil {
 		t.Fatal(err)
 	}
 	bot := *model.Tetris
-	pieces := max(int64(work/assess.Cost(bot)), 1)
-	return assess.Task{Bot: bot, Relay: &assess.Relay{Weights: [][]float64{bot.Weights}, Seeds: []uint64{1}, Pieces: pieces}}
+	pieces := max(int64(cost/work.Cost(bot)), 1)
+	return assess.Task{Bot: bot, Relay: &work.Relay{Weights: [][]float64{bot.Weights}, Seeds: []uint64{1}, Pieces: pieces}}
 }
 
 func TestPackKeepsEveryTaskInOrder(t *testing.T) {
@@ -40,16 +41,16 @@ func TestPackKeepsEveryTaskInOrder(t *testing.T) {
 			if err != nil || p.first != next || len(unpacked) == 0 || p.size > mostParcelBytes {
 				t.Fatalf("parcel at %d of %d tasks and %d bytes, after %d tasks: %v", p.first, len(unpacked), p.size, next, err)
 			}
-			work := 0.0
+			cost := 0.0
 			for _, task := range unpacked {
 				if task.Work() != tasks[next].Work() {
 					t.Fatalf("task %d changed", next)
 				}
-				work += task.Work()
+				cost += task.Work()
 				next++
 			}
-			if len(unpacked) > 1 && work > 2*mostWork {
-				t.Fatalf("%d tasks were merged into %g of work", len(unpacked), work)
+			if len(unpacked) > 1 && cost > 2*mostWork {
+				t.Fatalf("%d tasks were merged into %g of work", len(unpacked), cost)
 			}
 		}
 		if next != len(tasks) {

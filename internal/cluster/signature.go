@@ -15,6 +15,7 @@ import (
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
 	"github.com/flipstack/flipstack/internal/cli"
+	"github.com/flipstack/flipstack/internal/work"
 )
 
 // playing says how a build plays. Builds that agree on Format and Signature can
@@ -82,27 +83,27 @@ func tetrisProbes(features feature.Set) (tasks []assess.Task, err error) {
 		if err != nil {
 			return nil, err
 		}
-		tasks = append(tasks, assess.Task{Bot: bot, Stretch: &assess.Stretch{Games: []tetris.State{game}, Pieces: 30}})
+		tasks = append(tasks, assess.Task{Bot: bot, Stretch: &work.Stretch{Games: []tetris.State{game}, Pieces: 30}})
 	}
 
 	// Among others a rare feature might never decide a move, so each plays alone.
 	for _, f := range features {
 		alone := plain
 		alone.Features, alone.Weights = feature.Set{f}, []float64{1}
-		relay := &assess.Relay{Weights: [][]float64{{-1}, {1}}, Seeds: []uint64{1, 2}, Pieces: 40, Restart: true}
+		relay := &work.Relay{Weights: [][]float64{{-1}, {1}}, Seeds: []uint64{1, 2}, Pieces: 40, Restart: true}
 		tasks = append(tasks, assess.Task{Bot: alone, Relay: relay})
 	}
 	// Together they show a change of scale.
 	all := plain
 	all.Features, all.Weights = features, slices.Repeat([]float64{-1}, len(features))
-	tasks = append(tasks, assess.Task{Bot: all, Relay: &assess.Relay{Weights: [][]float64{all.Weights}, Seeds: []uint64{3}, Pieces: 200, Restart: true}})
+	tasks = append(tasks, assess.Task{Bot: all, Relay: &work.Relay{Weights: [][]float64{all.Weights}, Seeds: []uint64{3}, Pieces: 200, Restart: true}})
 	return append(tasks, splitProbe(plain)), nil
 }
 
 // splitProbe has targets that are powers of two, and so the same on every CPU.
 func splitProbe(bot agent.Bot) assess.Task {
 	const mostLevels = 1000
-	run := &assess.Split{Seed: 1, Open: 1000, Branch: 1500, Limit: 2000, Lanes: 4, Safe: 6, FindLoss: true}
+	run := &work.Split{Seed: 1, Open: 1000, Branch: 1500, Limit: 2000, Lanes: 4, Safe: 6, FindLoss: true}
 	task := assess.Task{Bot: bot, Split: run}
 	// The number of levels is the business of assess, which accepts only the right one.
 	for level := 0; level < mostLevels && task.Validate() != nil; level++ {
@@ -119,7 +120,7 @@ func flipProbes() (tasks []assess.Task) {
 	for _, bot := range bots {
 		// One, two and three presses from a goal, and two that are arbitrary.
 		boards := []uint64{0x0013, 0xc813, 0xc861, 0x1234, 0xbeef}
-		tasks = append(tasks, assess.Task{Flip: &assess.FlipGames{Bot: bot, Boards: boards, Judge: true}})
+		tasks = append(tasks, assess.Task{Flip: &work.FlipGames{Bot: bot, Boards: boards, Judge: true}})
 	}
 	return tasks
 }

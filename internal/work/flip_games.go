@@ -1,4 +1,4 @@
-package assess
+package work
 
 import (
 	"context"
@@ -49,11 +49,11 @@ func (t *FlipTotals) add(more FlipTotals) {
 // PlayFlip plays any number of flip games. It returns the totals of each
 // weight vector, or of the bot's own if there are none.
 func PlayFlip(ctx context.Context, runner Runner, games FlipGames) ([]FlipTotals, error) {
-	return games.share(ctx, runner, nil)
+	return games.Share(ctx, runner, nil)
 }
 
-// share cuts the games into tasks, and passes each result to arrived, if set, as it comes.
-func (g FlipGames) share(ctx context.Context, runner Runner, arrived func(Result)) ([]FlipTotals, error) {
+// Share cuts the games into tasks, and passes each result to arrived, if set, as it comes.
+func (g FlipGames) Share(ctx context.Context, runner Runner, arrived func(Result)) ([]FlipTotals, error) {
 	if err := g.validateBots(); err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (g FlipGames) share(ctx context.Context, runner Runner, arrived func(Result
 			tasks, firstVector = append(tasks, Task{Flip: &part}), append(firstVector, v)
 		}
 	}
-	results, err := runAll(ctx, runner, tasks, arrived)
+	results, err := RunAll(ctx, runner, tasks, arrived)
 	if err != nil {
 		return nil, err
 	}

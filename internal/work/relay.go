@@ -1,4 +1,4 @@
-package assess
+package work
 
 import (
 	"context"
@@ -58,7 +58,7 @@ func PlayRelay(ctx context.Context, runner Runner, bot agent.Bot, relay Relay) (
 			tasks, firstVector = append(tasks, Task{Bot: bot, Relay: &part}), append(firstVector, v)
 		}
 	}
-	results, err := runAll(ctx, runner, tasks, nil)
+	results, err := RunAll(ctx, runner, tasks, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func PlayRelay(ctx context.Context, runner Runner, bot agent.Bot, relay Relay) (
 func (r *Relay) taskShape(bot agent.Bot, c Capacity) (vectors, seeds int) {
 	all := float64(len(r.Weights)) * float64(len(r.Seeds))
 	games := int(min(c.Work/(float64(r.Pieces)*Cost(bot)), all/float64(max(c.Workers, 1)*tasksPerWorker)))
-	seeds = min(max(games/poolSize, 1)*poolSize, len(r.Seeds), maxTaskSeeds)
+	seeds = min(max(games/PoolSize, 1)*PoolSize, len(r.Seeds), maxTaskSeeds)
 	vectors = min(games/seeds, maxTaskVectors, maxTaskWeights/max(len(bot.Features), 1))
 	return max(vectors, 1), seeds
 }
@@ -88,7 +88,7 @@ func (r *Relay) validate(bot agent.Bot) error {
 		within("the number of weight vectors in a task", len(r.Weights), maxTaskVectors),
 		within("the number of weights in a task", len(r.Weights)*len(bot.Features), maxTaskWeights),
 		within("the number of seeds in a task", len(r.Seeds), maxTaskSeeds),
-		within("the pieces for each seed of a task", r.Pieces, maxTaskPieces),
+		within("the pieces for each seed of a task", r.Pieces, MaxTaskPieces),
 	); err != nil {
 		return err
 	}
@@ -126,11 +126,11 @@ func (r *Relay) perform(ctx context.Context, bot agent.Bot) (Result, error) {
 }
 
 func (r *Relay) play(ctx context.Context, bot agent.Bot, starts []tetris.State) (total Totals, err error) {
-	lanes, err := newPool[int64](bot, poolSize)
+	lanes, err := newPool[int64](bot, PoolSize)
 	if err != nil {
 		return total, err
 	}
-	total.Pieces, err = lanes.run(ctx, maxTaskPieces,
+	total.Pieces, err = lanes.run(ctx, MaxTaskPieces,
 		func(game *tetris.State, left *int64) bool {
 			if len(starts) == 0 {
 				return false

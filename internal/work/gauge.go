@@ -1,4 +1,4 @@
-package assess
+package work
 
 import (
 	"github.com/flipstack/flipstack/env/tetris"
@@ -19,6 +19,9 @@ func newGauge(size tetris.Size) gauge {
 	raggedRow := 2*size.Width + 30
 	return gauge{size.Height, size.Height*raggedRow/dangerPerLevel + 1}
 }
+
+// Levels is how many levels of danger a board of this size has.
+func Levels(size tetris.Size) int { return newGauge(size).levels }
 
 // level is 0 for an empty board. The weights are rounded from log-linear fits of
 // how often the copies of a board were lost, with and without a preview.

@@ -1,4 +1,4 @@
-package assess
+package work
 
 import (
 	"context"
@@ -8,8 +8,8 @@ import (
 	"github.com/flipstack/flipstack/env/tetris"
 )
 
-// poolSize is how many games are played in lock step: enough to fill the kernel's lanes.
-const poolSize = 32
+// PoolSize is how many games are played in lock step: enough to fill the kernel's lanes.
+const PoolSize = 32
 
 // A pool plays many games in lock step. Each lane holds a game and the caller's
 // note about it.
@@ -19,8 +19,8 @@ type pool[Note any] struct {
 	// together is how many moves are chosen between two looks at the context.
 	together int
 	games    []*tetris.State // the lanes in use; spare states follow within its capacity
-	notes    [poolSize]Note
-	moves    [poolSize]tetris.Placement
+	notes    [PoolSize]Note
+	moves    [PoolSize]tetris.Placement
 }
 
 func newPool[Note any](bot agent.Bot, size int) (*pool[Note], error) {

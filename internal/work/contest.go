@@ -1,4 +1,4 @@
-package assess
+package work
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 
 // A Contest gives each of many weight vectors, in place of the bot's own, one
 // short splitting run. It ranks vectors that a [Relay] would never see lose. Its
-// figures are too rough to report: use [Evaluate] for that.
+// figures are too rough to report: use assess.Evaluate for that.
 type Contest struct {
 	Weights [][]float64
 	Seed    uint64
@@ -41,24 +41,24 @@ func PlayContest(ctx context.Context, runner Runner, bot agent.Bot, contest Cont
 	if len(contest.Weights) == 0 {
 		return ContestResult{}, errors.New("a contest needs at least one weight vector")
 	}
-	guide := contest.Aim.guide(newGauge(bot.Rules.Size).levels)
-	run := guide.run(contest.Seed, contest.Pieces)
+	guide := contest.Aim.guide(Levels(bot.Rules.Size))
+	run := guide.Run(contest.Seed, contest.Pieces)
 	if bot.Search.Depth == 1 {
 		// Only games in step fill this search's vectors. They leave more unfinished
 		// at the end, which costs a ranking little.
-		run.Lanes = min(max(run.Lanes, int(float64(contest.Pieces)/(homeward*guide.away))), poolSize)
+		run.Lanes = min(max(run.Lanes, int(float64(contest.Pieces)/(homeward*guide.away))), PoolSize)
 	}
 	tasks := make([]Task, len(contest.Weights))
 	for i, weights := range contest.Weights {
 		bot.Weights = weights
 		tasks[i] = Task{Bot: bot, Split: run}
 	}
-	results, err := runAll(ctx, runner, tasks, nil)
+	results, err := RunAll(ctx, runner, tasks, nil)
 	if err != nil {
 		return ContestResult{}, err
 	}
 	lines := rankedLines(run, results)
-	guide.learn(withoutOutliers(results, lines))
+	guide.Learn(withoutOutliers(results, lines))
 	outcome := ContestResult{Lines: lines, Aim: Aim{guide.targets, guide.safe, guide.away}}
 	for _, result := range results {
 		outcome.Found = append(outcome.Found, int64(result.Split.Lines.WithLoss))
@@ -69,8 +69,8 @@ func PlayContest(ctx context.Context, runner Runner, bot agent.Bot, contest Cont
 
 // guide fits the aim to a board. Danger falls off steadily, so a taller board
 // repeats the step of a level in the middle, and a shorter one leaves such steps out.
-func (a Aim) guide(levels int) *guide {
-	g := newGuide(levels)
+func (a Aim) guide(levels int) *Guide {
+	g := NewGuide(levels)
 	if len(a.Targets) < 10 {
 		return g
 	}
@@ -82,7 +82,7 @@ func (a Aim) guide(levels int) *guide {
 		} else {
 			g.targets[level] = a.Targets[level-added] * math.Pow(step, float64(added))
 		}
-		g.targets[level] = max(leastTarget, min(g.targets[level], 1))
+		g.targets[level] = max(LeastTarget, min(g.targets[level], 1))
 	}
 	g.safe, g.away = min(a.Safe, levels-1), max(a.Away, 1)
 	return g

@@ -1,4 +1,4 @@
-package assess
+package work
 
 import (
 	"cmp"
@@ -89,8 +89,8 @@ func (b FlipBoards) Halves(runSeed uint64) (training, heldOut FlipBoards) {
 // 65,536 solvable ones.
 func (b FlipBoards) Listed() int { return len(b.listed) }
 
-// defaultSample depends on the rules alone, so that compared bots play the same boards.
-func (b FlipBoards) defaultSample() int {
+// DefaultSample depends on the rules alone, so that compared bots play the same boards.
+func (b FlipBoards) DefaultSample() int {
 	if b.listed != nil {
 		return len(b.listed)
 	}

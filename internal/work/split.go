@@ -1,4 +1,4 @@
-package assess
+package work
 
 import (
 	"errors"
@@ -38,7 +38,7 @@ type Split struct {
 type SplitResult struct {
 	Pieces int64 `json:"pieces"`
 	// Lines sums up the lines and losses of the excursions.
-	Lines sample  `json:"lines"`
+	Lines Sample  `json:"lines"`
 	Score float64 `json:"score"`
 	// Visits counts the moves that ended at each level, and Peaks the excursions
 	// that got so high and no higher.
@@ -52,12 +52,13 @@ type SplitResult struct {
 	Loss *Loss `json:"loss,omitempty"`
 }
 
-func newSplitTotal(levels int) SplitResult {
+// NewSplitTotal returns an empty result to add runs to.
+func NewSplitTotal(levels int) SplitResult {
 	return SplitResult{Visits: make([]float64, levels), Peaks: make([]int64, levels)}
 }
 
-// add sums everything but the loss.
-func (r *SplitResult) add(run *SplitResult) {
+// Add sums everything but the loss.
+func (r *SplitResult) Add(run *SplitResult) {
 	r.Pieces += run.Pieces
 	r.Lines.merge(run.Lines)
 	r.Score += run.Score
@@ -69,27 +70,27 @@ func (r *SplitResult) add(run *SplitResult) {
 	}
 }
 
-// leastTarget keeps the squares of weights within the range of a float.
-const leastTarget = 1e-100
+// LeastTarget keeps the squares of weights within the range of a float.
+const LeastTarget = 1e-100
 
 func (s *Split) validate(bot agent.Bot) error {
 	if err := bot.Validate(); err != nil {
 		return err
 	}
-	levels := newGauge(bot.Rules.Size).levels
+	levels := Levels(bot.Rules.Size)
 	if len(s.Targets) != levels || s.Safe < 0 || s.Safe >= levels {
 		return fmt.Errorf("a splitting run on this board needs %d targets, and a safe level among them", levels)
 	}
 	for level, target := range s.Targets {
-		if !(target >= leastTarget && target <= 1) {
-			return fmt.Errorf("the target of level %d must be from %g to 1, not %g", level, leastTarget, target)
+		if !(target >= LeastTarget && target <= 1) {
+			return fmt.Errorf("the target of level %d must be from %g to 1, not %g", level, LeastTarget, target)
 		}
 	}
 	return errors.Join(
-		within("the limit of a splitting run", s.Limit, maxTaskPieces),
+		within("the limit of a splitting run", s.Limit, MaxTaskPieces),
 		within("the pieces for which a splitting run branches", s.Branch, s.Limit),
 		within("the pieces for which a splitting run is open", s.Open, s.Branch),
-		within("the lanes of a splitting run", s.Lanes, poolSize))
+		within("the lanes of a splitting run", s.Lanes, PoolSize))
 }
 
 func (s *Split) mostPieces() float64 { return float64(s.Limit) }

@@ -1,4 +1,4 @@
-package assess
+package work
 
 import (
 	"context"
@@ -14,7 +14,7 @@ const (
 	maxTaskSeeds   = 4096
 	maxTaskVectors = 1024
 	maxTaskWeights = 16384
-	maxTaskPieces  = 1 << 40
+	MaxTaskPieces  = 1 << 40
 )
 
 // A Task is one unit of work: a bot and exactly one thing for it to do. It
@@ -72,8 +72,8 @@ func (t Task) Validate() error {
 	if err := j.validate(t.Bot); err != nil {
 		return err
 	}
-	if j.mostPieces() > maxTaskPieces {
-		return fmt.Errorf("a task plays at most %d pieces, not %.0f", int64(maxTaskPieces), j.mostPieces())
+	if j.mostPieces() > MaxTaskPieces {
+		return fmt.Errorf("a task plays at most %d pieces, not %.0f", int64(MaxTaskPieces), j.mostPieces())
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package assess
+package work
 
 import "math"
 
@@ -18,12 +18,14 @@ const (
 	excursionVisits = 500
 	// homeward is how many times its usual time away a game may need to come back.
 	homeward = 12
+	// mostToBranchOut is the most pieces that a run keeps for its last excursions to split in.
+	mostToBranchOut = 200_000
 )
 
-// A guide learns from finished runs how to set up the next: each level's target
+// A Guide learns from finished runs how to set up the next: each level's target
 // is in proportion to the share of play that is at least that dangerous, which
 // spreads the pieces evenly over the levels.
-type guide struct {
+type Guide struct {
 	// reached[l] counts the moves at level l or above, and passed[l] those of them
 	// above it. Both are in units of the target that level had at the time, so
 	// runs count by how much they saw of it.
@@ -34,19 +36,20 @@ type guide struct {
 	away float64
 }
 
-func newGuide(levels int) *guide {
-	g := &guide{reached: make([]float64, levels), passed: make([]float64, levels), targets: make([]float64, levels), safe: 2, away: 10}
+// NewGuide returns a guide that knows nothing yet, for so many [Levels].
+func NewGuide(levels int) *Guide {
+	g := &Guide{reached: make([]float64, levels), passed: make([]float64, levels), targets: make([]float64, levels), safe: 2, away: 10}
 	for level := range g.targets {
 		g.targets[level] = 1
 	}
 	return g
 }
 
-// learn takes in runs that were set up with the present targets, and renews those.
-func (g *guide) learn(runs []Result) {
-	round := newSplitTotal(len(g.targets))
+// Learn takes in runs that were set up with the present targets, and renews those.
+func (g *Guide) Learn(runs []Result) {
+	round := NewSplitTotal(len(g.targets))
 	for _, run := range runs {
-		round.add(run.Split)
+		round.Add(run.Split)
 	}
 	g.away = round.Away / float64(round.Pieces)
 	above, excursions := round.Lines.Losses*lossVisits, int64(0)
@@ -63,7 +66,7 @@ func (g *guide) learn(runs []Result) {
 	g.targets = make([]float64, len(g.targets))
 	share, guess := 1.0, 1.0
 	for level := range g.targets {
-		g.targets[level] = max(min(share/splitShare, 1), leastTarget)
+		g.targets[level] = max(min(share/splitShare, 1), LeastTarget)
 		if share > 1-safeShare {
 			g.safe = level
 		}
@@ -75,16 +78,16 @@ func (g *guide) learn(runs []Result) {
 	}
 }
 
-// suits reports whether a run of this size gives one lane ample time to come back to safety.
-func (g *guide) suits(size int64) bool { return float64(size) >= 6*homeward*g.away }
+// Suits reports whether a run of this size gives one lane ample time to come back to safety.
+func (g *Guide) Suits(size int64) bool { return float64(size) >= 6*homeward*g.away }
 
-// run sets up a run of at most limit pieces.
-func (g *guide) run(seed uint64, limit int64) *Split {
+// Run sets up a run of at most limit pieces.
+func (g *Guide) Run(seed uint64, limit int64) *Split {
 	// At the end each lane needs time to come back to safety, which may take up to a third of the run.
 	perLane := homeward * g.away
-	lanes := int(min(max(float64(limit)/6/perLane, 1), poolSize))
+	lanes := int(min(max(float64(limit)/6/perLane, 1), PoolSize))
 	branch := limit - int64(min(perLane*float64(lanes), float64(limit/3)))
 	// Before that, the last excursions need time to branch out.
-	open := max(branch-min(branch/5, smallRun/2), 1)
+	open := max(branch-min(branch/5, mostToBranchOut), 1)
 	return &Split{Seed: seed, Open: open, Branch: branch, Limit: limit, Lanes: lanes, Safe: g.safe, Targets: g.targets}
 }

@@ -1,15 +1,11 @@
-package assess
+package work
 
 import (
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/env/tetris"
 )
 
-const (
-	defaultWork        = 120e6
-	leastDefaultBudget = 100
-	rookieCost         = 2.5 // for each board whose placements it values
-)
+const rookieCost = 2.5 // for each board whose placements it values
 
 // Cost estimates the time a bot takes over a piece, where 1 is a search of
 // depth 1 with the dt features on a board 10 wide. It depends on the bot alone,
@@ -47,10 +43,4 @@ func possiblePieces(r tetris.Randomizer) float64 {
 		return 24
 	}
 	return 7
-}
-
-// DefaultBudget is the number of pieces that [Evaluate] may play when given no
-// budget: well under a minute's worth on two cores.
-func DefaultBudget(bot agent.Bot) int64 {
-	return max(int64(defaultWork/Cost(bot)), leastDefaultBudget)
 }

@@ -1,4 +1,4 @@
-package assess
+package work
 
 import (
 	"context"
@@ -65,8 +65,8 @@ func (s *Split) perform(ctx context.Context, bot agent.Bot) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	r := &walk{Split: s, rules: bot.Rules, gauge: newGauge(bot.Rules.Size), random: newRandom(s.Seed), lossRandom: newRandom(seed.Derive(s.Seed, "loss"))}
-	r.result = newSplitTotal(len(s.Targets))
+	r := &walk{Split: s, rules: bot.Rules, gauge: newGauge(bot.Rules.Size), random: NewRandom(s.Seed), lossRandom: NewRandom(seed.Derive(s.Seed, "loss"))}
+	r.result = NewSplitTotal(len(s.Targets))
 	r.trunks = make([]waiter, s.Lanes)
 	for i := range r.trunks {
 		r.trunks[i].game = r.newGame()
@@ -86,7 +86,8 @@ func (s *Split) perform(ctx context.Context, bot agent.Bot) (Result, error) {
 	return Result{Split: &r.result}, nil
 }
 
-func newRandom(from uint64) *rand.Rand {
+// NewRandom returns a generator on the frozen stream of a seed.
+func NewRandom(from uint64) *rand.Rand {
 	stream := seed.Stream(from)
 	return rand.New(&stream)
 }
@@ -201,7 +202,7 @@ func (r *walk) reweigh(game *tetris.State, w *walker, target float64) {
 // leave ends some games of an excursion, and with the last of them the excursion.
 func (r *walk) leave(e *excursion, games int) {
 	if e.members -= games; e.members == 0 {
-		r.result.Lines.add(e.lines, e.losses)
+		r.result.Lines.Add(e.lines, e.losses)
 		r.result.Peaks[e.peak]++
 		r.spare = append(r.spare, e)
 	}

@@ -1,4 +1,4 @@
-package assess
+package work
 
 import (
 	"context"
@@ -34,7 +34,7 @@ func (s *Stretch) validate(bot agent.Bot) error {
 			return fmt.Errorf("game %d of the task is over or has other rules than its bot", i+1)
 		}
 	}
-	return within("the pieces for each game of a task", s.Pieces, maxTaskPieces)
+	return within("the pieces for each game of a task", s.Pieces, MaxTaskPieces)
 }
 
 func (s *Stretch) mostPieces() float64 { return float64(len(s.Games)) * float64(s.Pieces) }
@@ -48,12 +48,12 @@ func (s *Stretch) perform(ctx context.Context, bot agent.Bot) (Result, error) {
 		game int
 		left int64
 	}
-	lanes, err := newPool[turn](bot, poolSize)
+	lanes, err := newPool[turn](bot, PoolSize)
 	if err != nil {
 		return Result{}, err
 	}
 	games, next := slices.Clone(s.Games), 0
-	played, err := lanes.run(ctx, maxTaskPieces,
+	played, err := lanes.run(ctx, MaxTaskPieces,
 		func(game *tetris.State, t *turn) bool {
 			if next == len(games) {
 				return false

@@ -2,6 +2,7 @@ package evolve
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -26,6 +27,9 @@ func (r *Run) finish(ctx context.Context, limits Limits, stop Stop, began time.T
 	best, spent, err := r.problem.Choose(ctx, finalists, seed.Derive(r.settings.Seed, "train choice"), budget)
 	if err != nil {
 		return result, err
+	}
+	if best < 0 || best >= len(finalists) {
+		return result, fmt.Errorf("the problem chose index %d of %d finalists", best, len(finalists))
 	}
 	result.Weights = finalists[best]
 	result.Spent += spent

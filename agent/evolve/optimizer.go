@@ -19,7 +19,8 @@ import (
 type Optimizer interface {
 	// Ask draws a generation. It leaves the optimiser unchanged.
 	Ask(random *rand.Rand) [][]float64
-	// Tell learns from the candidates that Ask returned. NaN is the worst fitness.
+	// Tell learns from all the candidates that Ask returned, and may panic unless
+	// there is one fitness for each. NaN is the worst fitness.
 	Tell(candidates [][]float64, fitness []float64)
 	// Mean returns the centre of the search, its best guess at the optimum.
 	Mean() []float64

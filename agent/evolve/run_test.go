@@ -232,3 +232,16 @@ func TestALargePopulationNarrowsItsStep(t *testing.T) {
 		t.Errorf("the step is still %.2f", step)
 	}
 }
+
+type brokenCompass struct{ compass }
+
+func (brokenCompass) Choose(_ context.Context, finalists [][]float64, _ uint64, _ int64) (int, int64, error) {
+	return len(finalists), 0, nil
+}
+
+func TestAChoiceOfNoFinalistIsAnError(t *testing.T) {
+	result, err := must(evolve.NewRun(brokenCompass{}, evolve.Settings{})).Train(t.Context(), evolve.Limits{Generations: 1}, nil)
+	if err == nil || result.Weights == nil {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}

@@ -10,12 +10,14 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/internal/text"
 )
 
 // Command is one subcommand.
@@ -151,6 +153,7 @@ func (a *app) dispatcher() *urfave.App {
 					return err
 				}
 				defer call.close()
+				noteUnknownKernel(call)
 				return command.Run(call)
 			},
 		}
@@ -160,4 +163,13 @@ func (a *app) dispatcher() *urfave.App {
 		dispatcher.Commands = append(dispatcher.Commands, described)
 	}
 	return dispatcher
+}
+
+// noteUnknownKernel keeps a mistyped FLIPSTACK_KERNEL from passing for a test of another kernel.
+func noteUnknownKernel(c *Call) {
+	if name := os.Getenv("FLIPSTACK_KERNEL"); strings.TrimSpace(name) != "" {
+		if _, err := text.Choose("kernel", name, []string{"avx512", "avx2", "portable"}); err != nil {
+			c.Notef("Ignoring FLIPSTACK_KERNEL: %v.", err)
+		}
+	}
 }

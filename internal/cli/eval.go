@@ -98,7 +98,8 @@ func evalModels(c *Call) ([]*models.Model, error) {
 			return nil, err
 		}
 		if len(loaded) > 0 && (model.Flip == nil) != (loaded[0].Flip == nil) {
-			return nil, Usagef("%s and %s play different games, Tetris and flip; evaluate each on its own", c.Args[0], word)
+			return nil, Usagef("%s and %s play different games, %s and %s; evaluate each on its own",
+				c.Args[0], word, loaded[0].Game(), model.Game())
 		}
 		loaded = append(loaded, model)
 	}

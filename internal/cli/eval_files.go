@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -85,26 +86,23 @@ func (f *evalFiles) writeLoss(model *models.Model, report assess.Report) error {
 	if err != nil {
 		return err
 	}
-	file, err := f.call.CreateFile(f.lossPath)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	position := replay.Position{Tetris: loss.Start}
-	writer, err := replay.NewWriter(file, replay.Header{Start: position, Seed: loss.Seed, Player: filepath.Base(report.Model), Model: encoded})
-	if err != nil {
-		return writeError(f.lossPath, err)
-	}
-	err = loss.Play(f.call.Context, *model.Tetris, func(move tetris.Placement, after *tetris.State) error {
-		position.Tetris = *after
-		return writeError(f.lossPath, writer.Add(replay.Move{Placement: move}, &position))
+	err = f.call.streamFile(f.lossPath, func(file io.Writer) error {
+		position := replay.Position{Tetris: loss.Start}
+		writer, err := replay.NewWriter(file, replay.Header{Start: position, Seed: loss.Seed, Player: filepath.Base(report.Model), Model: encoded})
+		if err != nil {
+			return err
+		}
+		err = loss.Play(f.call.Context, *model.Tetris, func(move tetris.Placement, after *tetris.State) error {
+			position.Tetris = *after
+			return writer.Add(replay.Move{Placement: move}, &position)
+		})
+		if err != nil {
+			return err
+		}
+		return writer.Close(replay.Lost)
 	})
 	if err != nil {
-		writer.Close(replay.Unfinished)
 		return err
-	}
-	if err := errors.Join(writer.Close(replay.Lost), file.Close()); err != nil {
-		return writeError(f.lossPath, err)
 	}
 	f.call.Notef("Saved a loss of %s. To watch it: %s replay %s", text.Plural(loss.Moves, "move"), f.call.Program, text.ShellWord(f.lossPath))
 	return nil

@@ -89,7 +89,7 @@ func (s Set) Validate() error {
 // IsBuiltin reports whether f measures what the built-in feature of its name does.
 func (f Feature) IsBuiltin() bool {
 	code := func(f Feature) uintptr { return reflect.ValueOf(f.Measure).Pointer() }
-	return slices.ContainsFunc(Builtin(), func(b Feature) bool {
+	return slices.ContainsFunc(builtin, func(b Feature) bool {
 		return b.Name == f.Name && b.OfMove == f.OfMove && b.Divisor == f.Divisor && code(b) == code(f)
 	})
 }
@@ -98,7 +98,7 @@ func (f Feature) IsBuiltin() bool {
 // built-in one's name but not its definition, which would read back wrong.
 func (s Set) MarshalJSON() ([]byte, error) {
 	for _, f := range s {
-		if !f.IsBuiltin() && Builtin().index(f.Name) >= 0 {
+		if !f.IsBuiltin() && builtin.index(f.Name) >= 0 {
 			return nil, fmt.Errorf("feature %s has the name of a built-in one", text.Quote(f.Name))
 		}
 	}
@@ -112,7 +112,6 @@ func (s *Set) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	var set Set
-	builtin := Builtin()
 	for _, name := range names {
 		f, err := builtin.Lookup(name)
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"github.com/flipstack/flipstack/agent/evolve"
@@ -96,7 +97,15 @@ type training struct {
 	run      *evolve.Run
 }
 
+// trainMemory is the soft limit on the memory of a run, in bytes.
+const trainMemory = 72 << 20
+
 func runTrain(c *Call) error {
+	// Each candidate leaves a kernel's buffers behind. Collecting so small a heap
+	// at the usual pace would take a twentieth of the cores.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(trainMemory))
+
 	prepare := startTraining
 	if c.Bool("resume") {
 		prepare = resumeTraining

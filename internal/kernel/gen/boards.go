@@ -3,7 +3,7 @@ package main
 import (
 	"unsafe"
 
-	. "github.com/mmcloughlin/avo/build" //lint:ignore ST1001 avo programs read as assembly
+	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 

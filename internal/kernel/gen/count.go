@@ -3,7 +3,7 @@ package main
 import (
 	"math/bits"
 
-	. "github.com/mmcloughlin/avo/build" //lint:ignore ST1001 avo programs read as assembly
+	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 )
 

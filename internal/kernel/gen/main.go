@@ -10,7 +10,7 @@ import (
 	"os"
 	"strings"
 
-	. "github.com/mmcloughlin/avo/build" //lint:ignore ST1001 avo programs read as assembly
+	. "github.com/mmcloughlin/avo/build"
 )
 
 func main() {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	. "github.com/mmcloughlin/avo/build" //lint:ignore ST1001 avo programs read as assembly
+	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -99,10 +99,9 @@ func (g *gen) times(a, b vec) vec  { return g.apply(g.byLane(VPMULLW, VPMULLD), 
 func (g *gen) max(a, b vec) vec    { return g.apply(g.maxOp(), a, b) }
 func (g *gen) min(a, b vec) vec    { return g.apply(g.minOp(), a, b) }
 
-// up and down move the cells of a column by n rows. The floor is the high bit,
-// so as numbers they divide and multiply.
-func (g *gen) up(a vec, n int) vec   { return g.apply(g.byLane(VPSRLW, VPSRLD), a, operand.U8(n)) }
-func (g *gen) down(a vec, n int) vec { return g.apply(g.byLane(VPSLLW, VPSLLD), a, operand.U8(n)) }
+// up moves the cells of a column up by n rows. The floor is the high bit, so it
+// divides a number, and twice moves cells down a row.
+func (g *gen) up(a vec, n int) vec { return g.apply(g.byLane(VPSRLW, VPSRLD), a, operand.U8(n)) }
 
 func (g *gen) negate(a vec) vec { return g.minus(g.zero, a) }
 func (g *gen) not(a vec) vec    { return g.xor(a, g.number(-1)) }

@@ -148,18 +148,28 @@ func evalOptions(c *Call) (assess.Options, error) {
 	return options, nil
 }
 
-func evalOne(c *Call, runner assess.Runner, name string, model *models.Model, options assess.Options) (assess.Report, error) {
+// evalProgress shows one model's progress from its first update, which brings the total.
+func evalProgress(c *Call, name string, status func(played int64) string) (update func(played, most int64), done func()) {
 	var progress *Progress
-	options.Progress = func(played, most int64) {
+	update = func(played, most int64) {
 		if progress == nil {
 			progress = c.Progress("eval "+text.Safe(name), most)
 		}
-		progress.Update(played, text.Amount(float64(played))+" pieces")
+		progress.Update(played, status(played))
 	}
+	done = func() {
+		if progress != nil {
+			progress.Done()
+		}
+	}
+	return update, done
+}
+
+func evalOne(c *Call, runner assess.Runner, name string, model *models.Model, options assess.Options) (assess.Report, error) {
+	update, done := evalProgress(c, name, func(played int64) string { return text.Amount(float64(played)) + " pieces" })
+	defer done()
+	options.Progress = update
 	report, err := assess.Evaluate(c.Context, runner, *model.Tetris, options)
-	if progress != nil {
-		progress.Done()
-	}
 	report.Model = name
 	return report, err
 }

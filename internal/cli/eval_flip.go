@@ -77,17 +77,10 @@ func evalFlipOptions(c *Call, loaded []*models.Model) (assess.FlipOptions, error
 }
 
 func evalFlipModel(c *Call, runner assess.Runner, name string, model *models.Model, options assess.FlipOptions) (assess.FlipReport, error) {
-	var progress *Progress
-	options.Progress = func(played, most int64) {
-		if progress == nil {
-			progress = c.Progress("eval "+text.Safe(name), most)
-		}
-		progress.Update(played, text.Plural(played, "board"))
-	}
+	update, done := evalProgress(c, name, func(played int64) string { return text.Plural(played, "board") })
+	defer done()
+	options.Progress = update
 	report, err := assess.EvaluateFlip(c.Context, runner, *model.Flip, options)
-	if progress != nil {
-		progress.Done()
-	}
 	report.Model = name
 	return report, err
 }

@@ -216,13 +216,22 @@ func TestTmuxModernPlayAgainstABot(t *testing.T) {
 	p.keys("p", "c", "x", "z", "Left", "v", "Space")
 	p.await(`\+\d+`) // the garbage meter
 	for !strings.Contains(p.tmux("capture-pane", "-p"), "Press q") {
-		p.keys("Space")
+		p.keys("v", "Space")
 	}
 	p.await(`(?s)Game over.*Won|Won.*Game over`)
 	p.keys("q")
 	p.await(`You lost against modern-basic`)
 	p.exits(0)
 	p.inspects("versus.replay", "a person lost:", "modern-basic won:")
+}
+
+func TestTmuxEscapePauses(t *testing.T) {
+	p := newPane(t, "flipstack play --rules modern --out game.replay")
+	p.await(`Hold`)
+	p.keys("Escape")
+	p.await(`Paused`)
+	p.keys("q")
+	p.exits(0)
 }
 
 func TestTmuxWatchesSideBySide(t *testing.T) {

@@ -106,7 +106,9 @@ type Key struct {
 	Label, Brief string
 	// Press is nil for an entry that only explains, and for [Pause].
 	Press func() *Move
+	// HardDrop marks the key that places a piece at once, so that a stray press is costly.
+	HardDrop bool
 }
 
 // Pause is the key of a game that can be paused.
-var Pause = Key{Runes: "p", Name: "p", About: "pause, or go on", Label: "p", Brief: "pause"}
+var Pause = Key{Runes: "p", Special: "Esc", Name: "p  Esc", About: "pause, or go on", Label: "p", Brief: "pause"}

@@ -54,6 +54,7 @@ type session struct {
 	testing.TB
 	*window
 	fake *fakeScreen
+	now  time.Time
 }
 
 func newSession(t testing.TB, s mode, colors int, options Options) *session {
@@ -61,7 +62,7 @@ func newSession(t testing.TB, s mode, colors int, options Options) *session {
 	w := newWindow(fake, s, options)
 	check(t, s.begin(t.Context()))
 	w.draw()
-	return &session{t, w, fake}
+	return &session{t, w, fake, time.Unix(0, 0)}
 }
 
 func (s *session) send(event tcell.Event) {
@@ -92,8 +93,10 @@ func (s *session) resize(width, height int) {
 func (s *session) wait(d time.Duration) {
 	s.Helper()
 	for ; d > 0 && s.pace() != still; d -= frameTime {
+		s.now = s.now.Add(frameTime)
 		check(s, s.mode.advance(frameTime))
 	}
+	s.now = s.now.Add(max(d, 0))
 	s.draw()
 }
 

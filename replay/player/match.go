@@ -19,6 +19,7 @@ type match struct {
 	frame
 	*narrator
 	controls game.Controls
+	guard    dropGuard
 	log      *recorder
 	// rival is nil unless it is a versus game.
 	rival    *rival
@@ -37,7 +38,7 @@ func newMatch(start replay.Position, log *recorder, options Options) (m *match, 
 	if released.State(&start).End() == game.OutOfPieces {
 		return nil, errors.New("the starting position has no piece to play")
 	}
-	m = &match{log: log}
+	m = &match{log: log, guard: dropGuard{now: time.Now}}
 	if m.narrator, err = newNarrator(released.State(&start), options); err != nil {
 		return nil, err
 	}
@@ -86,8 +87,11 @@ func (m *match) pace() pace {
 func (m *match) advance(elapsed time.Duration) error {
 	if m.flashLeft > 0 {
 		m.flashLeft -= elapsed
-	} else if err := m.play(m.controls.Wait(elapsed)); err != nil {
-		return err
+	} else if move := m.controls.Wait(elapsed); move != nil {
+		m.guard.locked()
+		if err := m.play(move); err != nil {
+			return err
+		}
 	}
 	if m.rival == nil || m.over() {
 		return nil
@@ -106,7 +110,8 @@ func (m *match) advance(elapsed time.Duration) error {
 }
 
 func (m *match) do(a action, _ rune) error {
-	if a == nothing || m.over() {
+	hardDrop := a >= firstControl && m.controls.Keys()[a-firstControl].HardDrop
+	if !m.guard.admits(hardDrop) || a == nothing || m.over() {
 		return nil
 	}
 	m.flashLeft = 0

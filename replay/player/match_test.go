@@ -10,6 +10,7 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
+	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
 	"github.com/flipstack/flipstack/internal/games/flipgame"
@@ -29,6 +30,7 @@ func playing(t testing.TB, start replay.Position, options Options) *sitting {
 	options.ASCII = true
 	s.match = must(newMatch(start, &recorder{writer: must(replay.NewWriter(&s.file, replay.Header{Start: start}))}, options))
 	s.session = newSession(t, s.match, 0, options)
+	s.match.guard.now = func() time.Time { return s.now }
 	return s
 }
 
@@ -177,6 +179,63 @@ func TestGravityWaitsForAPauseAHintTheHelpAndALargerWindow(t *testing.T) {
 		}
 		s.wait(time.Hour)
 		s.shows("Game over:")
+	}
+}
+
+// timedStarts are games in which a piece locks by itself.
+func timedStarts() []replay.Position {
+	state := must(modern.New(modern.DefaultRules(), 1))
+	return []replay.Position{startWith(rulesOf(tetris.Wide, 15, 20, 1), "", tetris.T), {Modern: state}}
+}
+
+func TestAHardDropThatIsTooLateSparesTheNextPiece(t *testing.T) {
+	for _, start := range timedStarts() {
+		s := playing(t, start, Options{})
+		for s.match.number() == 0 {
+			s.wait(frameTime)
+		}
+		s.wait(3 * frameTime)
+		if s.typeKeys("a "); s.match.number() != 1 {
+			t.Error("a late hard drop placed the next piece")
+		}
+		s.wait(lockGrace)
+		if s.typeKeys(" "); s.match.number() != 2 {
+			t.Error("a later hard drop was ignored")
+		}
+	}
+}
+
+func TestAHeldSpaceBarDropsOnce(t *testing.T) {
+	for _, start := range append(timedStarts(), startWith(rulesOf(tetris.Standard, 10, 20, 1), "", tetris.T)) {
+		s := playing(t, start, Options{})
+		for i := range 30 {
+			s.typeKeys(" ")
+			s.wait(time.Duration(1+i%3) * frameTime) // Keyboards repeat 10 to 30 times a second.
+		}
+		if s.match.number() != 1 {
+			t.Errorf("holding the key dropped %d pieces", s.match.number())
+		}
+		// A fast player's drops all count, with or without keys between them.
+		for range 2 {
+			s.wait(time.Second / 6)
+			s.typeKeys(" ")
+		}
+		if s.typeKeys("a d "); s.match.number() != 5 {
+			t.Errorf("%d of 5 drops counted", s.match.number())
+		}
+	}
+}
+
+func TestEscapePauses(t *testing.T) {
+	for _, start := range timedStarts() {
+		s := playing(t, start, Options{})
+		s.key(tcell.KeyEscape)
+		s.wait(time.Hour)
+		s.shows("Paused: p goes on")
+		s.key(tcell.KeyEscape)
+		if s.lacks("Paused"); s.match.number() > 0 || s.quit {
+			t.Error("the game went on, or ended")
+		}
 	}
 }
 

@@ -45,7 +45,7 @@ func (c *controls) Keys() []game.Key {
 		{Runes: "xw", Special: "Up", Name: "Up  x  w", About: "turn clockwise", Label: "z x", Brief: "turn", Press: c.steer(modern.Clockwise)},
 		{Runes: "zy", Name: "z  y", About: "turn anticlockwise", Press: c.steer(modern.Anticlockwise)},
 		{Runes: "c", Special: "Tab", Name: "c  Tab", About: "hold", Label: "c", Brief: "hold", Press: c.hold},
-		{Runes: " ", Name: "Space", About: "hard drop: drop and lock", Label: "space", Brief: "drop", Press: c.lock},
+		{Runes: " ", Name: "Space", About: "hard drop: drop and lock", Label: "space", Brief: "drop", Press: c.lock, HardDrop: true},
 		{Runes: "s", Special: "Down", Name: "Down  s", About: "soft drop: one row down", Label: "↓ v", Brief: "lower", Press: c.steer(modern.Down)},
 		{Runes: "v", Special: "PgDn", Name: "v  PgDn", About: "all the way down, without locking", Press: c.steer(modern.Drop)},
 		game.Pause,

@@ -38,7 +38,7 @@ func (c *controls) Keys() []game.Key {
 		{Runes: "d", Special: "Right", Name: "Right  d", About: "move right", Press: c.steer(tetris.Right)},
 		{Runes: "w", Special: "Up", Name: "Up  w", About: "turn", Label: "↑", Brief: "turn", Press: c.steer(tetris.Turn)},
 		{Runes: "s", Special: "Down", Name: "Down  s", About: "one row down; lock if it rests", Label: "↓", Brief: "lower", Press: c.lower},
-		{Runes: " ", Name: "Space", About: "drop and lock", Label: "space", Brief: "drop", Press: c.lock},
+		{Runes: " ", Name: "Space", About: "drop and lock", Label: "space", Brief: "drop", Press: c.lock, HardDrop: true},
 		game.Pause,
 	}
 }

@@ -2,9 +2,10 @@ package tetris
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/flipstack/flipstack/internal/cells"
 	"github.com/flipstack/flipstack/internal/gridtext"
@@ -13,8 +14,8 @@ import (
 
 // ParseBoard reads rows from the top: on lines, joined by "/", or as programs
 // print a list of them. A title and the size may stand above them, and missing
-// top rows are empty. ".", "_", "-" and "0" are empty cells; "#", "X", "*", "1"
-// and piece letters are filled. An error gives the line and column.
+// top rows are empty. ".", "_", "-" and "0" are empty cells; "#", "X", "*", "G",
+// the other digits and piece letters are filled. An error gives the line and column.
 func ParseBoard(size Size, source string) (Board, error) {
 	if err := size.validate(); err != nil {
 		return Board{}, err
@@ -26,9 +27,6 @@ func ParseBoard(size Size, source string) (Board, error) {
 	return board, nil
 }
 
-// pieceSyntax matches one piece: a large piece's name, a number or any other character.
-var pieceSyntax = regexp.MustCompile(`(?is)block3x3|bar2x4|plus|ring3x3|\d+|.`)
-
 // ParsePieces reads piece letters, in either case and side by side or apart.
 // The wide rules also take orientation numbers, split by commas or spaces, and
 // the names of the large pieces. An error gives the line and column.
@@ -37,35 +35,54 @@ func (r Rules) ParsePieces(source string) ([]Piece, error) {
 	// Whether the field has a piece yet, and where the line's first empty field ends.
 	filled, skipped := false, -1
 	for offset := 0; offset < len(source); {
-		word := pieceSyntax.FindString(source[offset:min(offset+32, len(source))])
 		if offset == 0 || source[offset-1] == '\n' {
 			if line, _, _ := strings.Cut(source[offset:], "\n"); gridtext.IsWrapping(line) {
 				offset += len(line)
 				continue
 			}
 		}
+		character, length := utf8.DecodeRuneInString(source[offset:])
 		switch {
-		case word == "\n":
+		case character == '\n':
 			filled, skipped = false, -1
-		case word == "," || word == ";":
+		case character == ',' || character == ';':
 			if !filled && skipped < 0 {
 				skipped = offset
 			}
 			filled = false
-		case strings.TrimFunc(word, cells.Separates) == "" || strings.ContainsAny(word, "(){}"):
+		case !unicode.IsLetter(character) && isPunctuation(character):
 		case skipped >= 0:
-			return nil, text.ErrorAt(source, skipped, "a piece is missing before this %s", text.Quote(source[skipped:skipped+1]))
+			return nil, text.ErrorAt(source, skipped, "a piece is missing before this %q", source[skipped:skipped+1])
 		default:
 			filled = true
-			piece, err := r.parsePiece(word)
+			name := firstName(source[offset:])
+			piece, err := r.parsePiece(name)
 			if err != nil {
 				return nil, text.ErrorAt(source, offset, "%w", err)
 			}
-			pieces = append(pieces, piece)
+			pieces, length = append(pieces, piece), len(name)
 		}
-		offset += len(word)
+		offset += length
 	}
 	return pieces, nil
+}
+
+func isPunctuation(r rune) bool { return cells.Separates(r) || strings.ContainsRune("(){}", r) }
+
+// firstName returns the piece that a text begins with: a number, a large piece's name, or else one character.
+func firstName(source string) string {
+	first, length := utf8.DecodeRuneInString(source)
+	switch unicode.ToLower(first) {
+	case 'b', 'p', 'r':
+		for _, kind := range kinds {
+			if name := source[:min(len(kind.name), len(source))]; strings.EqualFold(name, kind.name) {
+				return name
+			}
+		}
+	case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9':
+		length = len(source) - len(strings.TrimLeft(source, "0123456789"))
+	}
+	return source[:length]
 }
 
 func (r Rules) parsePiece(word string) (Piece, error) {

@@ -241,3 +241,20 @@ func TestAProgressLineIsNeverCutInAClause(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInterruptDoesNotWaitForAFileToBeParsed(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	probe := Command{
+		Flags: []setting.Setting{setting.String("pieces", "FILE", "")},
+		Run: func(c *Call) error {
+			return c.Parse("pieces", 1<<20, func(string) error {
+				interrupt()
+				<-t.Context().Done()
+				return nil
+			})
+		},
+	}
+	if code, _, stderr := runProbe(ctx, probe, "probe --pieces frame_test.go"); code != 130 {
+		t.Errorf("exit %d: %s", code, stderr)
+	}
+}

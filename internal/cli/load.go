@@ -134,7 +134,15 @@ func (c *Call) parseFileOrText(flag string, limit int64, parse func(string) erro
 	if err != nil {
 		return text.InFile(files.InputName(word), files.Cause(err))
 	}
-	if err = parse(source); err == nil && strings.TrimSpace(source) == "" {
+	// A large file takes seconds to parse, and Ctrl-C must not wait for that.
+	parsed := make(chan error, 1)
+	go func() { parsed <- parse(source) }()
+	select {
+	case <-c.Context.Done():
+		return c.Context.Err()
+	case err = <-parsed:
+	}
+	if err == nil && strings.TrimSpace(source) == "" {
 		c.Notef("Note: %s is empty.", files.InputName(word))
 	}
 	return text.InFile(files.InputName(word), err)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,7 +17,7 @@ import (
 // These are as [gridtext.Fold] leaves them.
 const (
 	emptyCells  = "._-0"
-	filledCells = "#x1*iotzsjl"
+	filledCells = "#x*g123456789iotzsjl"
 )
 
 // Separates reports whether a character only stands between cells or pieces.
@@ -62,6 +63,9 @@ func readRows(source string, width, height int) (rows []typedRow, err error) {
 		if w, h, err := text.ParseSize(l.Trimmed()); rows == nil && err == nil && w == width && h == height && len(l.Trimmed()) != width {
 			continue
 		}
+		if lines, err := strconv.Atoi(l.Trimmed()); rows == nil && err == nil && lines > 0 && lines <= height && len(l.Trimmed()) <= 2 {
+			continue // solution-finder's field file begins with the number of rows to clear.
+		}
 		if rows == nil && title == nil && isTitle(l.Trimmed(), width) {
 			title = &l
 			continue
@@ -80,7 +84,7 @@ func readRows(source string, width, height int) (rows []typedRow, err error) {
 			case r == '/':
 				inRow = false
 			case !Separates(r):
-				return nil, at.Errorf("%s is not a cell: . _ - and 0 are empty; # X * 1 and piece letters are filled", text.Quote(string(r)))
+				return nil, at.Errorf("%s is not a cell: . _ - and 0 are empty; # X * G, other digits and piece letters are filled", text.Quote(string(r)))
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/internal/files"
+	"github.com/flipstack/flipstack/internal/fumen"
 	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
@@ -70,18 +71,18 @@ func runExport(c *Call) error {
 		case "gif":
 			return exportGIF(c, w, r, span)
 		case "fumen":
-			return export.Fumen(c.Context, w, r, span)
+			return exportFumen(c, w, r, span)
 		}
 		return export.JSON(c.Context, w, r, span)
 	}
 
-	var fumen strings.Builder
+	var lines strings.Builder
 	switch {
 	case path != "":
 		return exportToFile(c, path, format, span, write)
 	case format == "fumen" && c.JSON():
-		if err = write(&fumen); err == nil {
-			return c.printJSON(map[string]string{"fumen": strings.TrimSpace(fumen.String())})
+		if err = write(&lines); err == nil {
+			return c.printJSON(map[string]string{"fumen": strings.TrimSpace(lines.String())})
 		}
 	default:
 		err = write(c.Stdout)
@@ -157,6 +158,15 @@ func exportSpan(c *Call, r *replay.Reader, format string) (span export.Span, err
 			text.Plural(moves, "move"), text.Count(export.MaxGIFMoves))
 	}
 	return span, nil
+}
+
+func exportFumen(c *Call, w io.Writer, r *replay.Reader, span export.Span) error {
+	err := export.Fumen(c.Context, w, r, span)
+	if err == nil && span.To-span.From >= fumen.EditorPages {
+		c.Notef("Note: the fumen editor opens at most %s pages, and each move and the last board take a page; "+
+			"--last %d fits.", text.Count(fumen.EditorPages), fumen.EditorPages-1)
+	}
+	return err
 }
 
 func exportGIF(c *Call, w io.Writer, r *replay.Reader, span export.Span) error {

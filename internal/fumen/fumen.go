@@ -19,6 +19,9 @@ const (
 	Height = 23
 )
 
+// EditorPages is the most pages that the fumen editor opens.
+const EditorPages = 2000
+
 const (
 	cells  = Width * (Height + 1) // from the top; the last row is for rising garbage
 	digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
@@ -107,18 +110,25 @@ func (p piece) covers() (covered []image.Point, ok bool) {
 	return covered, true
 }
 
+// ClearFullRows removes the full rows, lets the rows above them fall, and returns how many there were.
+func (f *Field) ClearFullRows() (cleared int) {
+	for start := 0; start < Height*Width; start += Width {
+		if !slices.Contains(f[start:start+Width], 0) {
+			copy(f[Width:], f[:start])
+			clear(f[:Width])
+			cleared++
+		}
+	}
+	return cleared
+}
+
 // lock turns a page's field into what it leaves for the next.
 func (f *Field) lock(p piece, flags int) {
 	covered, _ := p.covers()
 	for _, cell := range covered {
 		f[index(cell.X, cell.Y)] = uint8(p.kind)
 	}
-	for start := 0; start < Height*Width; start += Width {
-		if !slices.Contains(f[start:start+Width], 0) {
-			copy(f[Width:], f[:start])
-			clear(f[:Width])
-		}
-	}
+	f.ClearFullRows()
 	if flags&riseFlag != 0 {
 		copy(f[:], f[Width:])
 		clear(f[Height*Width:])

@@ -26,23 +26,32 @@ func TestAFumenReadsTheSameHoweverItIsPasted(t *testing.T) {
 		"<https://harddrop.com/fumen/?" + sample + "#english.js>",
 		"https://knewjade.github.io/fumen-for-mobile/#?d=" + url.QueryEscape(sample[:20]+"?"+sample[20:]) + "&lng=en",
 		"[an opener](https://fumen.zui.jp/?" + sample + ")",
+		"https://fumen.zui.jp/?" + sample + ".",
+		"Try https://fumen.zui.jp/?" + sample + ", it is 50% faster!",
+		"What about " + sample + "? Thanks",
+		"See " + sample + " for the rest",
+		"`" + sample + "`", "[url=https://fumen.zui.jp/?" + sample + "]here[/url]", "**" + sample + "**", "「" + sample + "」。",
+		"# a note\n" + sample + "\n\n# another\n",
+		sample + "\nv115@vhAAgH\n",
 	} {
-		if field, pages, err := Read(source, 1); !Is(source) || field.String() != sampleRows || pages != 1 || err != nil {
-			t.Errorf("%q: got %s of %d pages, %v", source, field.String(), pages, err)
+		if page, pages, err := Read(source, 1); page.Field.String() != sampleRows || pages != 1 || err != nil {
+			t.Errorf("%q: got %s of %d pages, %v", source, page.Field.String(), pages, err)
 		}
 	}
 }
 
 func TestErrorsSayWhatIsWrong(t *testing.T) {
 	for source, want := range map[string]string{
-		"v115@":                 "page 1 of the fumen is damaged: it is cut short",
-		sample[:len(sample)-1]:  "page 1 of the fumen is damaged: it is cut short",
-		sample + "vh":           "page 2 of the fumen is damaged: it is cut short",
-		"v115@vhé":              `the character "é"`,
-		"v115@AAvhAAgH":         "a cell that is no colour",
-		"v115@vhABAA":           "its piece is outside the field",
-		"v110@7eAA4G":           "version 110",
-		"##......../##########": "starts with v115@",
+		"v115@":                  "page 1 of the fumen is damaged: it is cut short",
+		sample[:len(sample)-1]:   "page 1 of the fumen is damaged: it is cut short",
+		sample + "vh":            "page 2 of the fumen is damaged: it is cut short",
+		sample[:12] + ". Try it": `page 1 of the fumen is damaged: it is cut short by the character "."`,
+		"v115@vhBAgH and more":   "page 2 of the fumen is damaged",
+		"v115@vhé":               `the character "é"`,
+		"v115@AAvhAAgH":          "a cell that is no colour",
+		"v115@vhABAA":            "its piece is outside the field",
+		"v110@7eAA4G":            "version 110",
+		"##......../##########":  "starts with v115@",
 	} {
 		if _, _, err := Read(source, 1); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", source, err, want)
@@ -58,8 +67,9 @@ func TestPagesAreThoseOfTetrisFumen(t *testing.T) {
 		t.Skip("needs node, with npm's tetris-fumen in NODE_PATH")
 	}
 	var samples []struct {
-		Fumen  string
-		Fields []string
+		Fumen   string
+		Fields  []string
+		Quizzes []string
 	}
 	out, err := exec.Command("node", "testdata/encode.js").CombinedOutput()
 	if err != nil || json.Unmarshal(out, &samples) != nil || len(samples) == 0 {
@@ -67,10 +77,23 @@ func TestPagesAreThoseOfTetrisFumen(t *testing.T) {
 	}
 	for _, s := range samples {
 		for i, want := range s.Fields {
-			field, pages, err := Read(s.Fumen, i+1)
+			page, pages, err := Read(s.Fumen, i+1)
+			field := page.Field
+			if got := page.Quiz.Hold + ":" + page.Quiz.Queue; got != s.Quizzes[i] {
+				t.Fatalf("%s, page %d: the quiz is %s, want %s", s.Fumen, i+1, got, s.Quizzes[i])
+			}
 			if want = strings.NewReplacer("_", ".", "X", "#").Replace(want); field.String() != want || pages != len(s.Fields) || err != nil {
 				t.Fatalf("%s, page %d of %d: got %s, %v; want %s", s.Fumen, i+1, pages, field.String(), err, want)
 			}
+		}
+	}
+}
+
+func TestAQuizEndsWithItsHeldPieceAndThenGivesWayToTheNext(t *testing.T) {
+	quiz := quizOf("#Q=[I] (T) s ; #Q=[]()OZ")
+	for _, step := range [][2]string{{"L", "I:TS"}, {"I", "T:S"}, {"S", ":T"}, {"T", ":OZ"}, {"Z", ":O"}, {"O", ":"}} {
+		if quiz = quiz.after(step[0]); quiz.Hold+":"+quiz.Queue != step[1] {
+			t.Fatalf("after %s the quiz is %+v, want %s", step[0], quiz, step[1])
 		}
 	}
 }
@@ -80,7 +103,8 @@ func FuzzRead(f *testing.F) {
 	f.Add(sample, 1)
 	f.Add("v115@vhCRQYFAooMDEPBAAAUmBKpB", 3)
 	f.Fuzz(func(t *testing.T, source string, page int) {
-		field, _, err := Read(source, page)
+		read, _, err := Read(source, page)
+		field := read.Field
 		if err != nil {
 			return
 		}
@@ -90,8 +114,8 @@ func FuzzRead(f *testing.F) {
 			t.Fatal(err)
 		}
 		for page := 1; page <= 2; page++ {
-			if again, pages, err := Read(out.String(), page); again != field || pages != 2 || err != nil {
-				t.Fatalf("page %d of %s is %s, %v", page, &out, again.String(), err)
+			if again, pages, err := Read(out.String(), page); again.Field != field || pages != 2 || err != nil {
+				t.Fatalf("page %d of %s is %s, %v", page, &out, again.Field.String(), err)
 			}
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/flipstack/flipstack/internal/text"
 )
@@ -14,34 +15,50 @@ import (
 // prefix begins a fumen. Its letter says how a viewer opens it, and a link may escape its "@".
 var prefix = regexp.MustCompile(`(?i)[vmd](\d{3})(?:@|%40)`)
 
-// Is reports whether some text holds a fumen, alone or in a link.
-func Is(source string) bool { return prefix.MatchString(source) }
+// linkEscapes undoes what a link does to a fumen.
+var linkEscapes = strings.NewReplacer("%2B", "+", "%2b", "+", "%2F", "/", "%2f", "/", "%3F", "?", "%3f", "?")
 
-// Read returns the field of one page, counted from 1, without that page's own
-// piece. It also returns the number of pages.
-func Read(source string, page int) (chosen Field, pages int, err error) {
+// Count returns how many fumens a text holds, alone or in links.
+func Count(source string) int { return len(prefix.FindAllStringIndex(source, -1)) }
+
+// A Page is what a fumen shows before the page's own piece locks.
+type Page struct {
+	Field Field
+	Quiz  Quiz
+}
+
+// Read returns one page, counted from 1, of the first fumen in a text. It also returns the number of pages.
+func Read(source string, number int) (chosen Page, pages int, err error) {
 	r, err := newReader(source)
-	var field Field
-	for err == nil && (pages == 0 || r.data != "") {
-		if pages++; !r.readField(&field) {
-			r.fail("its field has a cell that is no colour, or too many cells")
+	if err != nil {
+		return Page{}, 0, err
+	}
+	for pages == 0 || r.data != "" {
+		// A fumen has no end mark. What stands apart from it and is no page belongs to the text around it.
+		mayEnd := pages > 0 && r.repeats == 0 && !strings.Contains(digits, r.data[:1])
+		page := r.readPage()
+		if r.err != nil && mayEnd {
+			break
 		}
-		if pages == page {
-			chosen = field
+		pages++
+		if r.err != nil {
+			return Page{}, 0, fmt.Errorf("page %d of the fumen is damaged: %w", pages, r.err)
 		}
-		if r.readAction(&field); r.err != nil {
-			err = fmt.Errorf("page %d of the fumen is damaged: %w", pages, r.err)
+		if pages == number {
+			chosen = page
 		}
 	}
-	if err == nil && (page < 1 || page > pages) {
-		err = fmt.Errorf("the fumen has %s, so there is no page %d", text.Plural(pages, "page"), page)
+	if number < 1 || number > pages {
+		return Page{}, 0, fmt.Errorf("the fumen has %s, so there is no page %d", text.Plural(pages, "page"), number)
 	}
-	return chosen, pages, err
+	return chosen, pages, nil
 }
 
 type reader struct {
 	data string
 	err  error
+	// left is what the last page left for the next.
+	left Page
 	// repeats counts the coming pages that store no field.
 	repeats int
 }
@@ -52,22 +69,11 @@ func newReader(source string) (*reader, error) {
 		return nil, errors.New("a fumen starts with v115@")
 	}
 	if version := source[at[2]:at[3]]; version != "115" {
-		return nil, fmt.Errorf("the fumen has version %s, and only 115 is read; open it in a fumen editor and copy it again", version)
+		return nil, fmt.Errorf(
+			"the fumen has version %s, and only 115 is read; open it in a fumen editor and copy it again", version)
 	}
-	data := source[at[1]:]
-	// A link may go on, or stand in brackets or quotes.
-	if end := strings.IndexAny(data, `&#)>"'`); end >= 0 {
-		data = data[:end]
-	}
-	if unescaped, err := url.PathUnescape(data); err == nil {
-		data = unescaped
-	}
-	return &reader{data: strings.Map(func(r rune) rune {
-		if r == '?' || unicode.IsSpace(r) { // Both only break a long line.
-			return -1
-		}
-		return r
-	}, data)}, nil
+	// Editors put "?" into a long fumen only so that its line can be broken.
+	return &reader{data: strings.ReplaceAll(linkEscapes.Replace(source[at[1]:]), "?", "")}, nil
 }
 
 func (r *reader) fail(format string, args ...any) {
@@ -77,20 +83,42 @@ func (r *reader) fail(format string, args ...any) {
 }
 
 func (r *reader) number(length int) (value int) {
-	if len(r.data) < length {
-		r.fail("it is cut short")
-		return 0
-	}
 	for i := range length {
-		digit := strings.IndexByte(digits, r.data[i])
+		r.data = strings.TrimLeftFunc(r.data, unicode.IsSpace)
+		if r.data == "" {
+			r.fail("it is cut short")
+			return 0
+		}
+		digit := strings.IndexByte(digits, r.data[0])
 		if digit < 0 {
-			r.fail("it has the character %s", text.Quote(string([]rune(r.data[i:])[0])))
+			stray, _ := utf8.DecodeRuneInString(r.data)
+			r.fail("it is cut short by the character %s", text.Quote(string(stray)))
 			return 0
 		}
 		value |= digit << (6 * i)
+		r.data = r.data[1:]
 	}
-	r.data = r.data[length:]
 	return value
+}
+
+func (r *reader) readPage() Page {
+	if !r.readField(&r.left.Field) {
+		r.fail("its field has a cell that is no colour, or too many cells")
+	}
+	action := r.number(3)
+	p, flags := piece{action % 8, action / 8 % 4, action / 32 % cells}, action/32/cells
+	if flags&commentFlag != 0 {
+		r.left.Quiz = quizOf(r.readComment())
+	}
+	if _, ok := p.covers(); p.kind != 0 && !ok {
+		r.fail("its piece is outside the field")
+	}
+	page := r.left
+	if flags&noLockFlag == 0 {
+		r.left.Field.lock(p, flags)
+		r.left.Quiz = r.left.Quiz.after(letters[p.kind : p.kind+1])
+	}
+	return page
 }
 
 // readField adds a page's differences to a field, and reports whether they fit it.
@@ -119,19 +147,19 @@ func (r *reader) readField(field *Field) bool {
 	return true
 }
 
-func (r *reader) readAction(field *Field) {
-	action := r.number(3)
-	p, flags := piece{action % 8, action / 8 % 4, action / 32 % cells}, action/32/cells
-	if flags&commentFlag != 0 {
-		// Four characters of a comment take five digits.
-		for length := r.number(2); length > 0 && r.err == nil; length -= 4 {
-			r.number(5)
+// readComment reads printable ASCII, four characters to five digits.
+func (r *reader) readComment() string {
+	const base = 96
+	length := r.number(2)
+	var escaped []byte
+	for len(escaped) < length && r.err == nil {
+		group := r.number(5)
+		for range min(4, length-len(escaped)) {
+			escaped = append(escaped, ' '+byte(group%base))
+			group /= base
 		}
 	}
-	if _, ok := p.covers(); p.kind != 0 && !ok {
-		r.fail("its piece is outside the field")
-	}
-	if flags&noLockFlag == 0 {
-		field.lock(p, flags)
-	}
+	// Characters past Latin-1 are written as %uXXXX. A quiz has none, so they stay escaped.
+	comment, _ := url.PathUnescape(strings.ReplaceAll(string(escaped), "%u", "%25u"))
+	return comment
 }

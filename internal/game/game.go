@@ -65,7 +65,7 @@ var (
 	Position = setting.String("position", "FILE|ROWS", "the board: rows from the top, on lines or joined by /, with . for an empty cell and # for a filled one; for Tetris, also a fumen string or link (default: empty)")
 	Preview  = setting.Count("preview", "N", "pieces shown after the current one: 0 to 6, or to 12 under the modern rules", 0, 12)
 	Pieces   = setting.String("pieces", "FILE|TEXT", "the pieces to play: letters such as TIOSZ, or under the wide rules orientation numbers")
-	Piece    = setting.String("piece", "PIECE", "the piece to place: I, O, T, S, Z, J or L, or under the wide rules an orientation number (required)")
+	Piece    = setting.String("piece", "PIECE", "the piece to place: I, O, T, S, Z, J or L, or under the wide rules an orientation number (required, unless a fumen has a quiz)")
 	Next     = setting.String("next", "PIECES", "the pieces that follow, such as IO")
 )
 

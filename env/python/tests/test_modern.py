@@ -41,3 +41,11 @@ def test_a_policy_is_measured_and_its_loss_kept(tmp_path: Path) -> None:
 def test_what_cannot_apply_is_refused(make: Maker, options: dict[str, Any]) -> None:
     with pytest.raises(flipstack.RequestError):
         make(rules="modern", **options)
+
+
+def test_a_quiz_gives_the_hold_and_the_first_pieces(make: Maker) -> None:
+    quiz = "v115@HhB8HeA8CeH8AeG8JeFKYYAFLDmClcJSAVDVSAVG88?AYe88A5srgCvhAAAA"  # #Q=[I](T)SZO
+    env = make(rules="modern")
+    seen, _ = env.reset(seed=1, options={"position": quiz})
+    assert [env.piece_names[seen[key]] for key in ("piece", "hold")] == ["T", "I"]
+    assert [env.piece_names[piece] for piece in seen["preview"][:3]] == ["S", "Z", "O"]

@@ -3,7 +3,6 @@
 package moderngame
 
 import (
-	"errors"
 	"math"
 	"slices"
 
@@ -48,54 +47,52 @@ func strength(share float64) map[string]any {
 	return search
 }
 
-// Board returns the position that a user gave, or an empty board, and its colours.
-func (r Rules) Board(values *setting.Values) (board modern.Board, colors string, err error) {
-	colors, err = game.ReadStack(values, func(rows string) (_ string, err error) {
+// Board returns the position that a user gave, or an empty board.
+func (r Rules) Board(values *setting.Values) (board modern.Board, setup game.Setup, err error) {
+	setup, err = game.ReadStack(values, func(rows string) (_ string, err error) {
 		board, err = modern.ParseBoard(rows)
 		return board.String(), err
 	})
-	return board, colors, err
+	return board, setup, err
+}
+
+// heldIn returns the piece that a fumen's quiz holds, or none.
+func heldIn(setup game.Setup) modern.Piece {
+	if held, _ := modern.ParsePieces(setup.Quiz.Hold); len(held) > 0 {
+		return held[0]
+	}
+	return modern.NoPiece
 }
 
 func (r Rules) Start(values *setting.Values) (game.Opening, error) {
-	board, colors, err := r.Board(values)
+	board, setup, err := r.Board(values)
 	if err != nil {
 		return game.Opening{}, err
 	}
-	state, err := modern.Scripted(r.core(), modern.Position{Board: board}, modern.Tally{})
+	var pieces []modern.Piece
+	scripted, err := setup.Script(values, func(letters string) (_ int, err error) {
+		pieces, err = modern.ParsePieces(letters)
+		return len(pieces), err
+	})
 	if err != nil {
 		return game.Opening{}, err
 	}
-	opening := game.Opening{State: (*State)(&state), Colors: colors}
-	if !values.Has("pieces") {
+	state, err := modern.Scripted(r.core(), modern.Position{Board: board, Hold: heldIn(setup)}, modern.Tally{})
+	if err != nil {
+		return game.Opening{}, err
+	}
+	opening := game.Opening{State: (*State)(&state), Colors: setup.Colors}
+	if !scripted {
 		state.Reseed(values.Seed())
 		opening.Seed = new(values.Seed())
 		return opening, nil
 	}
-	pieces, err := r.script(values)
-	if err != nil {
-		return game.Opening{}, err
+	if r.Garbage.Rate > 0 {
+		return game.Opening{}, setting.Usagef("given pieces leave no seed to deal garbage from; add --garbage 0")
 	}
 	noteStrangePieces(values, pieces)
 	opening.Refill = func(s game.State) error { return s.(*State).refill(&pieces) }
 	return opening, opening.Refill(opening.State)
-}
-
-// script returns the pieces that a user gave.
-func (r Rules) script(values *setting.Values) (pieces []modern.Piece, err error) {
-	if err := values.Refuse("--pieces gives every piece", "seed"); err != nil {
-		return nil, err
-	}
-	if r.Garbage.Rate > 0 {
-		return nil, setting.Usagef("--pieces leaves no seed to deal garbage from; add --garbage 0")
-	}
-	err = values.Parse("pieces", game.MaxPieces, func(letters string) (err error) {
-		if pieces, err = modern.ParsePieces(letters); err == nil && len(pieces) == 0 {
-			err = errors.New("there are no pieces; write letters such as TIOSZ")
-		}
-		return err
-	})
-	return pieces, err
 }
 
 // noteStrangePieces says so if no bags would deal the pieces that a user gave.

@@ -100,16 +100,25 @@ func (r Rules) gymGame(e *env.Modern) gym.Game[modern.Position, modern.Board] {
 }
 
 func (r Rules) begin(e *env.Modern, seed uint64, at gym.Beginning) error {
-	board, _, err := r.Board(at.Values())
+	board, setup, err := r.Board(at.Values())
 	if err != nil {
 		return err
 	}
-	pieces, err := modern.ParsePieces(*cmp.Or(at.Pieces, new("")))
+	pieces, err := modern.ParsePieces(*cmp.Or(at.Pieces, &setup.Quiz.Queue))
 	if err != nil {
 		return text.InFile("pieces", err)
 	}
-	_, err = e.ResetAt(seed, board, pieces...)
-	return err
+	if setup.Quiz.Hold == "" || at.Pieces != nil {
+		_, err = e.ResetAt(seed, board, pieces...)
+		return err
+	}
+	quiz := modern.Position{Board: board, Hold: heldIn(setup), Queue: pieces[:min(len(pieces), modern.MaxKnown)]}
+	state, err := modern.Scripted(r.core(), quiz, modern.Tally{})
+	if err != nil {
+		return err
+	}
+	state.Reseed(seed)
+	return e.Resume(&state)
 }
 
 func (r Rules) observedArrays() []modernArray {

@@ -57,6 +57,15 @@ func givenState(bot game.Bot, values *setting.Values) (*State, error) {
 }
 
 func (r Rules) givenPosition(values *setting.Values) (at modern.Position, err error) {
+	var setup game.Setup
+	if at.Board, setup, err = r.Board(values); err != nil {
+		return at, err
+	}
+	preview := modern.MaxPreview
+	if values.Has("preview") {
+		preview = r.Preview
+	}
+	values = setup.Asked(values, preview, true)
 	pieces := map[string][]modern.Piece{}
 	for _, name := range []string{"piece", "next", "hold"} {
 		if pieces[name], err = modern.ParsePieces(values.String(name)); err != nil {
@@ -80,8 +89,7 @@ func (r Rules) givenPosition(values *setting.Values) (at modern.Position, err er
 	at.Queue, at.Incoming = append(pieces["piece"], pieces["next"]...), []int{values.Int("incoming")}
 	noteStrangePieces(values, at.Queue)
 	at.Combo, at.BackToBack = values.Int("combo"), values.Bool("back-to-back")
-	at.Board, _, err = r.Board(values)
-	return at, err
+	return at, nil
 }
 
 type suggestResult struct {

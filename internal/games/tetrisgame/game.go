@@ -3,7 +3,6 @@
 package tetrisgame
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/flipstack/flipstack/agent"
@@ -79,48 +78,40 @@ func (r Rules) With(values *setting.Values) (game.Rules, error) {
 	return r, tetris.Rules(r).Validate()
 }
 
-// Board returns the position that a user gave, or an empty board, and its colours.
-func (r Rules) Board(values *setting.Values) (board tetris.Board, colors string, err error) {
-	colors, err = game.ReadStack(values, func(rows string) (_ string, err error) {
+// Board returns the position that a user gave, or an empty board.
+func (r Rules) Board(values *setting.Values) (board tetris.Board, setup game.Setup, err error) {
+	setup, err = game.ReadStack(values, func(rows string) (_ string, err error) {
 		board, err = tetris.ParseBoard(r.Size, rows)
 		return board.String(), err
 	})
-	return board, colors, err
+	return board, setup, err
 }
 
 func (r Rules) Start(values *setting.Values) (game.Opening, error) {
-	board, colors, err := r.Board(values)
+	board, setup, err := r.Board(values)
 	if err != nil {
 		return game.Opening{}, err
 	}
-	if values.Has("pieces") {
-		return r.script(board, colors, values)
-	}
-	state, err := tetris.NewAt(tetris.Rules(r), board, values.Seed())
-	return game.Opening{State: (*State)(&state), Colors: colors, Seed: new(values.Seed())}, err
-}
-
-// script starts a game with the pieces that a user gave.
-func (r Rules) script(board tetris.Board, colors string, values *setting.Values) (game.Opening, error) {
-	if err := values.Refuse("--pieces gives every piece", "seed"); err != nil {
-		return game.Opening{}, err
-	}
+	setup.NoteNoHold(values)
 	var pieces []tetris.Piece
-	err := values.Parse("pieces", game.MaxPieces, func(letters string) (err error) {
-		if pieces, err = tetris.Rules(r).ParsePieces(letters); err == nil && len(pieces) == 0 {
-			err = errors.New("there are no pieces; write letters such as TIOSZ")
-		}
-		return err
+	scripted, err := setup.Script(values, func(letters string) (_ int, err error) {
+		pieces, err = tetris.Rules(r).ParsePieces(letters)
+		return len(pieces), err
 	})
 	if err != nil {
 		return game.Opening{}, err
+	}
+	if !scripted {
+		state, err := tetris.NewAt(tetris.Rules(r), board, values.Seed())
+		return game.Opening{State: (*State)(&state), Colors: setup.Colors, Seed: new(values.Seed())}, err
 	}
 	r.noteStrangePieces(values, pieces)
 	state, err := tetris.Scripted(tetris.Rules(r), board, tetris.Tally{})
 	if err != nil {
 		return game.Opening{}, err
 	}
-	opening := game.Opening{State: (*State)(&state), Colors: colors, Refill: func(s game.State) error { return s.(*State).Refill(&pieces) }}
+	opening := game.Opening{State: (*State)(&state), Colors: setup.Colors}
+	opening.Refill = func(s game.State) error { return s.(*State).Refill(&pieces) }
 	return opening, opening.Refill(opening.State)
 }
 

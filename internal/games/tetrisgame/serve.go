@@ -196,10 +196,11 @@ func tetrisGame[O any](e tetrisEnv[O], rules tetris.Rules, split func(*O) (*env.
 }
 
 func (r Rules) beginning(at gym.Beginning) (board tetris.Board, pieces []tetris.Piece, err error) {
-	if board, _, err = r.Board(at.Values()); err != nil || at.Pieces == nil {
+	board, setup, err := r.Board(at.Values())
+	if err != nil {
 		return board, nil, err
 	}
-	pieces, err = tetris.Rules(r).ParsePieces(*at.Pieces)
+	pieces, err = tetris.Rules(r).ParsePieces(*cmp.Or(at.Pieces, &setup.Quiz.Queue))
 	return board, pieces, text.InFile("pieces", err)
 }
 

@@ -34,15 +34,21 @@ func (b Bot) suggest(ctx context.Context, model string, values *setting.Values, 
 		return nil, setting.Usage(err)
 	}
 	s, rules := suggestion{model: model}, chosen.(Rules)
+	var setup game.Setup
+	if s.board, setup, err = rules.Board(values); err != nil {
+		return nil, err
+	}
+	preview := tetris.MaxPreview
+	if values.Has("preview") {
+		preview = rules.Preview
+	}
+	values = setup.Asked(values, preview, false)
 	if s.pieces, err = suggestPieces(values, tetris.Rules(rules)); err != nil {
 		return nil, err
 	}
 	rules.noteStrangePieces(values, s.pieces)
 	if err := b.fitPreview(values, rules, len(s.pieces)-1); err != nil {
 		return nil, setting.Usage(err)
-	}
-	if s.board, _, err = rules.Board(values); err != nil {
-		return nil, err
 	}
 	s.bot = *b.Data
 	state, err := tetris.Scripted(s.bot.Rules, s.board, tetris.Tally{}, s.pieces...)

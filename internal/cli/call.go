@@ -57,6 +57,14 @@ func (a *app) newCall(command *Command, parsed *urfave.Context) (*Call, error) {
 			return nil, setting.Usagef("--%s: %w", flag.Name, err)
 		}
 	}
+	for _, flag := range a.RunnerFlags {
+		if flag.Placeholder != "FILE" {
+			continue
+		}
+		if err := c.Protect(c.String(flag.Name)); err != nil { // such as a cluster's private key
+			return nil, err
+		}
+	}
 	if !c.JSON() && slices.ContainsFunc(command.Flags, c.takesStdout) {
 		c.Stdout = a.stderr
 	}

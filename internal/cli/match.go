@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +11,6 @@ import (
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/agent/versus"
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
 	"github.com/flipstack/flipstack/internal/games/moderngame"
@@ -188,41 +184,4 @@ func seatBots(c *Call, bots [2]game.Bot, match *versus.Match, report *matchRepor
 		report.Players[i].Search, report.Players[i].limit = bot.Search()
 	}
 	return players, nil
-}
-
-// matchReplayPath pads a game's number, so that the files sort.
-func matchReplayPath(c *Call, games, number int) string {
-	return filepath.Join(c.String("out"), fmt.Sprintf("game-%0*d.replay", len(strconv.Itoa(games)), number))
-}
-
-// replaySaver prepares the folder of --out, and returns what saves a game there.
-func replaySaver(c *Call, games int) (func(versus.Game) error, error) {
-	if !c.Has("out") {
-		return func(versus.Game) error { return nil }, nil
-	}
-	folder := c.String("out")
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return nil, files.WriteError(folder, err)
-	}
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return nil, files.WriteError(folder, err)
-	}
-	for _, entry := range entries {
-		if earlier, _ := filepath.Match("game-*.replay", entry.Name()); earlier && !c.Bool("force") {
-			return nil, fmt.Errorf("%s already has games, such as %s; choose another folder, or add --force", folder, entry.Name())
-		}
-	}
-	if err := c.CheckOutput("out", matchReplayPath(c, games, 1), c.Bool("force")); err != nil {
-		return nil, err
-	}
-	names := [2]string{playerName(c.Args[0]), playerName(c.Args[1])}
-	return func(game versus.Game) error {
-		path := matchReplayPath(c, games, game.Number)
-		// Only the first file is locked, since a lock holds it open. The others can't be replaced, so --force removes them first.
-		if game.Number > 1 && c.Bool("force") {
-			_ = os.Remove(path) // If this fails, the write below reports it.
-		}
-		return c.StreamFile(path, func(file io.Writer) error { return game.WriteReplay(file, names) })
-	}, nil
 }

@@ -34,6 +34,9 @@ func (c *Call) loadPlayer(word string) (*models.Model, error) {
 		return nil, setting.Usagef("%s: %w", text.Quote(word), err)
 	}
 	c.Defer(bot.Close)
+	if err := c.Protect(bot.Command.Paths()...); err != nil {
+		return nil, err
+	}
 	c.warnOfModel(word, playerName(word), tbp.Shortcomings())
 	return released.Model(bot), nil
 }

@@ -113,9 +113,10 @@ func TestTrainResumesAnUntidyLog(t *testing.T) {
 	whole := trainFolder{t, t.TempDir()}
 	whole.run(quickTraining + " --generations 6")
 	for name, untidy := range map[string]func(log string) string{
-		"ahead and torn": func(string) string { return strings.TrimSuffix(string(whole.read("m.csv")), "\n") },
-		"behind":         func(log string) string { return log[:len(log)/2] },
-		"spreadsheet":    func(log string) string { return "\ufeff" + strings.NewReplacer("\n", "\r\n", ",", ";").Replace(log) },
+		"ahead and torn":   func(string) string { return strings.TrimSuffix(string(whole.read("m.csv")), "\n") },
+		"behind":           func(log string) string { return log[:len(log)/2] },
+		"torn header":      func(log string) string { return log[:20] },
+		"saved on Windows": func(log string) string { return "\ufeff" + strings.ReplaceAll(log, "\n", "\r\n") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := trainFolder{t, t.TempDir()}
@@ -208,10 +209,10 @@ func TestTrainWidensAReleasedLog(t *testing.T) {
 	const header = "optimizer,seed,generation,pieces,seconds,train_size,fitness_mean,fitness_best,fitness_unit,step"
 	f := trainFolder{t, t.TempDir()}
 	f.write("m.json.checkpoint", trainFolder{t, "testdata"}.read("train-version1.checkpoint"))
-	f.write("m.csv", []byte(header+",note\ncmaes,1,1,256,0.001,6x5,1,1,lines per loss,1,mine\n"))
+	f.write("m.csv", []byte(header+"\ncmaes,1,1,256,0.001,6x5,1,1,lines per loss,1\n"))
 	f.run("train --resume --generations 9")
 	lines := strings.Split(string(f.read("m.csv")), "\n")
-	if lines[0] != header+",measure,measure_low,measure_high,measure_unit,note" || !strings.HasSuffix(lines[1], ",,,,,mine") ||
+	if lines[0] != header+",measure,measure_low,measure_high,measure_unit" || !strings.HasSuffix(lines[1], ",,,,") ||
 		!strings.HasSuffix(lines[8], ",lines a game") {
 		t.Errorf("the log is\n%s", f.read("m.csv"))
 	}

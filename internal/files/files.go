@@ -45,9 +45,11 @@ type usedFile struct {
 	path   string
 	info   fs.FileInfo // Nil if the file doesn't exist yet.
 	output bool
-	// An output may replace only the file with this digest, unless force is set.
+	series bool // The path stands for all the files of a [Series].
+	// An output may replace only the file with this digest.
 	digest string
-	force  bool
+	// newMode is the mode that a new file gets in the output's folder.
+	newMode fs.FileMode
 }
 
 func (s *Set) add(file *usedFile) {
@@ -56,14 +58,17 @@ func (s *Set) add(file *usedFile) {
 	s.files = append(s.files, file)
 }
 
-// claimed returns the output of a path, or nil.
-func (s *Set) claimed(path string) *usedFile {
+// output returns the claim on a path. If there is none, it claims the path as a new file.
+func (s *Set) output(path string) (*usedFile, error) {
 	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if i := slices.IndexFunc(s.files, func(f *usedFile) bool { return f.output && f.path == path }); i >= 0 {
-		return s.files[i]
+	files := s.files
+	s.mutex.Unlock()
+	for _, file := range files {
+		if file.output && file.path == path {
+			return file, nil
+		}
 	}
-	return nil
+	return s.claim("out", path, false)
 }
 
 // clash refuses a file that an output would destroy.
@@ -73,21 +78,28 @@ func (s *Set) clash(file *usedFile) error {
 		if !output.output {
 			input, output = output, input
 		}
+		if !output.output || !sameFile(input, output) {
+			continue
+		}
+		name := text.Safe(output.path)
+		if output.series {
+			name = text.Safe(input.path)
+		}
+		trainsInPlace := input.flag == "from" && output.flag == "out" && output.path == s.flags.String("out")
 		switch {
-		case !output.output || !sameFile(input, output):
 		case input.output:
-			return setting.Usagef("--%s and --%s would both write %s; give each its own file", input.flag, output.flag, text.Safe(output.path))
-		case input.flag == "from" && output.flag == "out": // Training a model further, in place.
-		default:
-			return setting.Usagef("--%s would overwrite %s, which is also an input; choose another name", output.flag, text.Safe(output.path))
+			return setting.Usagef("--%s and --%s would both write %s; give each its own file", input.flag, output.flag, name)
+		case !trainsInPlace:
+			return setting.Usagef("--%s would overwrite %s, which is also an input; choose another name", output.flag, name)
 		}
 	}
 	return nil
 }
 
 func sameFile(a, b *usedFile) bool {
-	if a.info != nil || b.info != nil {
-		return a.info != nil && b.info != nil && os.SameFile(a.info, b.info)
+	if a.info != nil && b.info != nil {
+		return os.SameFile(a.info, b.info)
 	}
-	return RealPath(a.path) == RealPath(b.path)
+	pathA, pathB := RealPath(a.path), RealPath(b.path)
+	return pathA == pathB || a.series && pathA == seriesOf(pathB) || b.series && pathB == seriesOf(pathA)
 }

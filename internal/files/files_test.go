@@ -72,11 +72,12 @@ func TestAStrangersFileAndOursBothSurvive(t *testing.T) {
 		"written": func(s *Set) error {
 			return cmp.Or(s.WriteFile("a.txt", []byte("1")), s.WriteFile("a.txt", []byte("2")))
 		},
+		"forced":  func(s *Set) error { put(t, "a.txt", "old"); return s.CheckOutput("out", "a.txt", true) },
 		"resumed": func(s *Set) error { put(t, "a.txt", "old"); return s.CheckOutput("out", "a.txt", true) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
-			s := newSet(t, false)
+			s := newSet(t, name == "forced")
 			must(t, before(s))
 			put(t, "a.txt", "theirs")
 			if err := s.WriteFile("a.txt", []byte("ours")); err == nil || !strings.Contains(err.Error(), "saved as a-2.txt") {
@@ -127,9 +128,19 @@ func TestAFileSystemWithoutLocks(t *testing.T) {
 
 func TestOnlyItsOwnDraftsAreClearedAway(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, name := range []string{".tmp-run10123456789", ".tmp-run1234567890", ".tmp-run120123456789"} {
+	for _, name := range []string{".run1.flipstack-lock", ".tmp-run1234", ".tmp-run234", ".tmp-run1.json234", "run1234"} {
 		put(t, name, "")
 	}
 	must(t, newSet(t, false).CheckOutput("out", "run1", false))
-	wantFiles(t, ".tmp-run120123456789=", ".tmp-run1234567890=")
+	wantFiles(t, ".tmp-run1.json234=", ".tmp-run234=", "run1234=")
+}
+
+func TestANewFileHasTheUsualPermissions(t *testing.T) {
+	t.Chdir(t.TempDir())
+	put(t, "usual", "")
+	must(t, newSet(t, false).WriteFile("ours", nil))
+	usual, _ := os.Stat("usual")
+	if ours, err := os.Stat("ours"); err != nil || ours.Mode() != usual.Mode() {
+		t.Errorf("got %v (%v), want the mode %v", ours, err, usual.Mode())
+	}
 }

@@ -59,6 +59,23 @@ func (s *Set) OpenFlag(flag, path string) (io.Reader, error) {
 	return &interruptibleReader{ctx: s.ctx, from: input}, nil
 }
 
+// Protect keeps the outputs off files that the command uses without opening them, such as a
+// program that it runs. It ignores the words that name no ordinary file.
+func (s *Set) Protect(words ...string) error {
+	for _, word := range words {
+		info, err := os.Stat(word)
+		if err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		used := &usedFile{path: word, info: info}
+		if err := s.clash(used); err != nil {
+			return err
+		}
+		s.add(used)
+	}
+	return nil
+}
+
 // interruptibleReader stops waiting for a pipe or a terminal when ctx ends.
 type interruptibleReader struct {
 	ctx    context.Context

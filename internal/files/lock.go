@@ -14,15 +14,26 @@ import (
 	"github.com/flipstack/flipstack/internal/text"
 )
 
-var errBusy = errors.New("another run is using it; wait for that one, or choose another name")
+var (
+	errBusy       = errors.New("another run is using it; wait for that one, or choose another name")
+	errSeriesBusy = errors.New("another run is filling the folder with files of such names; wait for it, or choose another name")
+)
 
 // tryLock is a variable so that a test can stand in for a file system without locks.
 var tryLock = (*flock.Flock).TryLock
 
-// lock keeps other runs off a file. The system drops the lock of a run that was killed.
+// lockSuffix ends the name of a lock file. The Python package takes the same locks.
+const lockSuffix = ".flipstack-lock"
+
+func lockPath(path string) string {
+	folder, name := filepath.Split(path)
+	return filepath.Join(folder, "."+name+lockSuffix)
+}
+
+// lock keeps other runs off a file or a series. The system drops the lock of a run that was killed.
 func (s *Set) lock(path string) error {
-	folder, name := filepath.Split(RealPath(path))
-	lock := flock.New(filepath.Join(folder, "."+name+".flipstack-lock"), flock.SetPermissions(0o666))
+	lock := flock.New(lockPath(path), flock.SetPermissions(0o666))
+	afterKill := Exists(lock.Path())
 	for {
 		locked, err := tryLock(lock)
 		if err != nil {
@@ -47,18 +58,35 @@ func (s *Set) lock(path string) error {
 			os.Remove(lock.Path())
 		}
 	})
-	removeDrafts(folder, name)
+	// Each side takes its own lock before it looks for the other's, so a file and its series can't both be claimed.
+	if series := seriesOf(path); series != "" && isLocked(series) {
+		return errSeriesBusy
+	}
+	if afterKill {
+		removeDrafts(path)
+	}
 	return nil
 }
 
-// draftDigits is the length of the number that ends a draft's name.
-const draftDigits = 10
+// isLocked reports whether a run holds the lock of path.
+func isLocked(path string) bool {
+	lock := flock.New(lockPath(path), flock.SetFlag(os.O_RDONLY))
+	defer lock.Unlock()
+	free, err := lock.TryRLock()
+	return err == nil && !free
+}
 
-// createDraft makes a temporary file that can be renamed to path.
-func createDraft(path string, mode fs.FileMode) (*os.File, error) {
+// A draft's name, as atomicwriter makes it, is draftPrefix, the file's name and a number.
+const (
+	draftPrefix = ".tmp-"
+	digits      = "0123456789"
+)
+
+// createDraft makes a temporary file beside path, with the longest name that a draft can have.
+func createDraft(path string) (*os.File, error) {
 	folder, name := filepath.Split(RealPath(path))
-	draft := filepath.Join(folder, fmt.Sprintf(".tmp-%s%0*d", name, draftDigits, rand.Uint32()))
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	draft := filepath.Join(folder, fmt.Sprintf("%s%s%010d", draftPrefix, name, rand.Uint32()))
+	file, err := os.OpenFile(draft, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
 	if !errors.Is(err, fs.ErrNotExist) || Exists(folder) {
 		return file, err
 	}
@@ -68,17 +96,16 @@ func createDraft(path string, mode fs.FileMode) (*os.File, error) {
 	return nil, fmt.Errorf("the folder %s doesn't exist", text.Safe(filepath.Dir(path)))
 }
 
-// removeDrafts clears away those that a killed run left. They are only litter, so failure is no error.
-func removeDrafts(folder, name string) {
-	// Earlier releases wrote shorter numbers too, but after "run1" those would pass for drafts of "run".
-	fewest := 1
-	if strings.TrimRight(name, "0123456789") != name {
-		fewest = draftDigits
-	}
+// removeDrafts clears away the drafts that a killed run left of a file or a series.
+// They are only litter, so failure is no error.
+func removeDrafts(path string) {
+	folder, name := filepath.Split(path)
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		number, ok := strings.CutPrefix(entry.Name(), ".tmp-"+name)
-		if ok && len(number) >= fewest && len(number) <= draftDigits && strings.Trim(number, "0123456789") == "" {
+		numbered, isDraft := strings.CutPrefix(entry.Name(), draftPrefix)
+		unnumbered := strings.TrimRight(numbered, digits)
+		ofFile := strings.HasPrefix(numbered, name) && len(unnumbered) <= len(name)
+		if isDraft && unnumbered != numbered && (ofFile || seriesOf(unnumbered) == name) {
 			os.Remove(filepath.Join(folder, entry.Name()))
 		}
 	}

@@ -63,54 +63,61 @@ func Numbered[N int | uint64](name string, n N) string {
 // none of the command's other files, and is new unless replace is set. It keeps
 // other runs off the file until the set is closed.
 func (s *Set) CheckOutput(flag, path string, replace bool) error {
+	if IsDevice(path) {
+		return nil // A device or a pipe holds nothing to lose.
+	}
+	_, err := s.claim(flag, path, replace)
+	return err
+}
+
+func (s *Set) claim(flag, path string, replace bool) (*usedFile, error) {
 	if path == Stdin || path == "" {
-		return setting.Usagef("--%s needs the name of a file, not %q", flag, path)
+		return nil, setting.Usagef("--%s needs the name of a file, not %q", flag, path)
 	}
 	info, err := os.Stat(path)
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return WriteError(path, err)
+		return nil, WriteError(path, err)
 	case err == nil && info.IsDir(), os.IsPathSeparator(path[len(path)-1]):
-		return WriteError(path, fmt.Errorf("that names a folder, and --%s needs a file", flag))
-	case err == nil && !info.Mode().IsRegular():
-		return nil // A device or a pipe holds nothing to lose.
+		return nil, WriteError(path, fmt.Errorf("that names a folder, and --%s needs a file", flag))
 	}
-	file := &usedFile{flag: flag, path: path, info: info, output: true, force: replace && s.flags.Bool("force")}
+	file := &usedFile{flag: flag, path: path, info: info, output: true}
 	if err := s.clash(file); err != nil {
-		return err
+		return nil, err
 	}
 	if info != nil && !replace {
-		return existsError(path)
+		return nil, existsError(path)
 	}
-	if err := probe(path, info != nil); err != nil {
-		return WriteError(path, err)
+	if err := s.reserve(file); err != nil {
+		return nil, WriteError(path, err)
 	}
-	if err := s.lock(path); err != nil {
-		return WriteError(path, err)
-	}
-	if !replace && Exists(RealPath(path)) {
-		return existsError(path) // Another run had the name until a moment ago.
-	}
-	if replace && !file.force {
-		file.digest = digest(path)
+	file.digest = digest(path)
+	if !replace && file.digest != "" {
+		return nil, existsError(path) // Another run had the name until a moment ago.
 	}
 	s.add(file)
-	return nil
+	return file, nil
 }
 
-// probe tries what writing a file will take, and changes nothing.
-func probe(path string, exists bool) error {
-	if exists {
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+// reserve tries what writing an output will take, without changing it, and locks it.
+func (s *Set) reserve(file *usedFile) error {
+	if file.info != nil {
+		old, err := os.OpenFile(file.path, os.O_WRONLY, 0)
 		if err != nil {
 			return err
 		}
-		file.Close()
+		old.Close()
 	}
-	draft, err := createDraft(path, 0o600)
-	if err == nil {
-		draft.Close()
-		os.Remove(draft.Name())
+	draft, err := createDraft(file.path)
+	if err != nil {
+		return err
 	}
-	return err
+	info, err := draft.Stat()
+	draft.Close()
+	os.Remove(draft.Name())
+	if err != nil {
+		return err
+	}
+	file.newMode = info.Mode().Perm()
+	return s.lock(RealPath(file.path))
 }

@@ -86,16 +86,23 @@ func Cause(err error) error {
 	return err
 }
 
-// digest stands for a file's content. It is empty if the file can't be read.
+// digest stands for a file's content. It is empty if there is no file.
 func digest(path string) string {
+	const unreadable = "unreadable"
+	if IsDevice(path) {
+		return unreadable
+	}
 	file, err := os.Open(path)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
 		return ""
+	}
+	if err != nil {
+		return unreadable
 	}
 	defer file.Close()
 	hash := sha256.New()
 	if _, err := io.Copy(hash, file); err != nil {
-		return ""
+		return unreadable
 	}
 	return hex.EncodeToString(hash.Sum(nil))
 }

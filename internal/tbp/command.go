@@ -3,7 +3,9 @@ package tbp
 import (
 	"errors"
 	"fmt"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -53,6 +55,16 @@ func Shortcomings() string {
 		return "this system can't measure an outside bot's CPU time, so think time goes by the clock"
 	}
 	return ""
+}
+
+// Paths returns all that may name a file of the bot: the program, its arguments, and their parts,
+// as in --weights=FILE or sh -c './bot FILE'.
+func (c Command) Paths() []string {
+	program, _ := exec.LookPath(c.words[0])
+	parts := strings.FieldsFunc(strings.Join(c.words[1:], " "), func(r rune) bool {
+		return strings.ContainsRune(" \t\n=;&|<'\"", r)
+	})
+	return slices.Concat([]string{program}, c.words, parts)
 }
 
 // Name is the command for people to read: its words without their folders, cut short.

@@ -1,20 +1,11 @@
 package training
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
-	"strings"
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/evolve"
-	"github.com/flipstack/flipstack/internal/files"
-	"github.com/flipstack/flipstack/internal/released"
-	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
 )
 
@@ -66,57 +57,10 @@ func (t *training) measure(ctx context.Context, last evolve.Generation) error {
 		point.Value, err = assess.Estimate{LowerBound: true}, nil // Nothing is known.
 	}
 	if err == nil {
-		err = t.saveSnapshot(ctx, last)
+		err = t.saveSnapshot(last)
 	}
 	if err == nil {
 		t.plan.Curve = append(curve, point)
 	}
 	return err
-}
-
-func (t *training) snapshotPrefix() string {
-	return strings.TrimSuffix(filepath.Base(t.out), filepath.Ext(t.out)) + "-g"
-}
-
-// claimSnapshots makes the folder, and keeps a new run from mixing its snapshots with another's.
-func (t *training) claimSnapshots(replace bool) error {
-	if t.plan.Snapshots == "" {
-		return nil
-	}
-	folder := t.besideModel(t.plan.Snapshots)
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return files.WriteError(folder, err)
-	}
-	entries, err := os.ReadDir(folder)
-	snapshot := regexp.MustCompile("^" + regexp.QuoteMeta(strings.ToValidUTF8(t.snapshotPrefix(), "\uFFFD")) + `\d+\.json$`)
-	for _, entry := range entries {
-		if !replace && snapshot.MatchString(entry.Name()) {
-			return fmt.Errorf("%s already exists; add --force to replace such snapshots, or choose another folder", text.Safe(filepath.Join(folder, entry.Name())))
-		}
-	}
-	return files.WriteError(folder, err)
-}
-
-// saveSnapshot records no time, so a run that was killed writes the same file again.
-func (t *training) saveSnapshot(ctx context.Context, last evolve.Generation) error {
-	if t.plan.Snapshots == "" {
-		return nil
-	}
-	model := released.Model(t.trainer.Bot(t.run.Weights()))
-	model.About = fmt.Sprintf("%s after %s", filepath.Base(t.out), text.Plural(last.Number, "generation"))
-	model.Training = t.record(last.Number, last.Spent)
-	path := filepath.Join(t.besideModel(t.plan.Snapshots), fmt.Sprintf("%s%05d.json", t.snapshotPrefix(), last.Number))
-	data, err := model.Encode()
-	if err != nil {
-		return files.WriteError(path, err)
-	}
-	if old, _ := os.ReadFile(path); bytes.Equal(old, data) {
-		return nil
-	}
-	once := files.NewSet(ctx, t.Values, nil) // It need not stay locked.
-	defer once.Close()
-	if err := once.CheckOutput("snapshots", path, t.Bool("force")); err != nil {
-		return err
-	}
-	return once.WriteFile(path, data)
 }

@@ -70,7 +70,7 @@ func (t *training) claimRecords(replace bool) error {
 			}
 		}
 	}
-	return t.claimSnapshots(replace)
+	return t.claimSnapshots()
 }
 
 // fromModel restates a relative path from the model's folder, so that a run can

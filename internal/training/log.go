@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -24,10 +25,12 @@ var (
 	logColumns     = slices.Concat(firstColumns, measureColumns)
 )
 
+// runColumns is how many of the first columns tell one run's row from another's.
+const runColumns = 4
+
 // runLog is the CSV of --log. A nil one writes nothing.
 type runLog struct {
-	path string
-	file *os.File
+	file io.WriteCloser
 	row  func(evolve.Generation) []string
 }
 
@@ -49,132 +52,93 @@ func (t *training) logRow(g evolve.Generation) []string {
 }
 
 // openLog starts the log, or brings that of a resumed run level with the checkpoint.
-func (t *training) openLog() (log *runLog, err error) {
+func (t *training) openLog() (_ *runLog, err error) {
 	if t.plan.Log == "" {
 		return nil, nil
 	}
 	path := t.besideModel(t.plan.Log)
-	log = &runLog{path: path, row: t.logRow}
-	start := []byte(strings.Join(logColumns, ",") + "\n")
+	var rows [][]string
 	if t.Bool("resume") && !files.IsDevice(path) {
-		if start, err = t.levelLog(path); err != nil {
-			return nil, text.InFile(path, err)
+		if rows, err = t.levelLog(path); err != nil {
+			return nil, text.InFile(path, fmt.Errorf("%w; move it away, and the log will be written anew", err))
 		}
 	}
-	if !files.IsDevice(path) { // A pipe must be opened only once.
-		if err := t.Files.WriteFile(path, start); err != nil {
-			return nil, err
-		}
-		start = nil
+	var start bytes.Buffer
+	if err := csv.NewWriter(&start).WriteAll(slices.Insert(rows, 0, logColumns)); err != nil {
+		return nil, err
 	}
-	if log.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0); err == nil {
-		_, err = log.file.Write(start)
+	file, err := t.Files.StartFile(path, start.Bytes())
+	if err != nil {
+		return nil, err
 	}
-	return log, files.WriteError(path, err)
+	return &runLog{file, t.logRow}, nil
 }
 
-// levelLog returns the log as it should be at the checkpoint. A run that was
-// killed may have logged later generations, or half a row; those go. The rows
-// that the checkpoint has, which is all but in a very long run, are written anew.
-func (t *training) levelLog(path string) ([]byte, error) {
+// levelLog returns the log's rows as they should be at the checkpoint. A run that was
+// killed may have logged later generations; those go. The rows that the checkpoint
+// has, which is all but in a very long run, are written anew.
+func (t *training) levelLog(path string) (rows [][]string, _ error) {
+	logged, err := readLog(path)
+	if err != nil {
+		return nil, err
+	}
+	last := 0
+	for _, generation := range t.run.History() {
+		last = generation.Number
+		old, row := logged[last], t.logRow(generation)
+		if old != nil && !slices.Equal(old[:runColumns], row[:runColumns]) && !t.Bool("force") {
+			return nil, errors.New("this is the log of another run")
+		}
+		logged[last] = row
+	}
+	for _, number := range slices.Sorted(maps.Keys(logged)) {
+		if number <= last {
+			rows = append(rows, logged[number])
+		}
+	}
+	return rows, nil
+}
+
+// readLog returns the whole rows of a log, by their generations.
+func readLog(path string) (map[int][]string, error) {
 	data, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, files.Cause(err)
 	}
-	rows, err := readLog(text.Decode(data))
+	header := strings.Join(logColumns, ",")
+	firstLine, rest, _ := strings.Cut(text.Decode(data), "\n")
+	blankFirst := firstLine == "" && strings.TrimSpace(rest) != ""
+	if blankFirst || !strings.HasPrefix(header, strings.TrimSpace(firstLine)) {
+		return nil, fmt.Errorf("this is not the run's log, whose first line is %s", header)
+	}
+	rest = rest[:strings.LastIndex(rest, "\n")+1] // A kill or a full disk may have cut the last row short.
+	rows, err := csv.NewReader(strings.NewReader(firstLine + "\n" + rest)).ReadAll()
 	if err != nil {
 		return nil, err
 	}
-	byGeneration, last := map[int][]string{}, 0
-	for _, row := range rows[1:] {
-		byGeneration[loggedGeneration(row)] = row
-	}
-	for _, generation := range t.run.History() {
-		last = generation.Number
-		logged := byGeneration[last]
-		if logged != nil && !t.Bool("force") && !sameRun(logged, t.logRow(generation)) {
-			return nil, errors.New("this is the log of another run; move it away, and the log will be written anew")
+	byGeneration := map[int][]string{}
+	for i := 1; i < len(rows); i++ {
+		row := make([]string, len(logColumns)) // A log of an earlier release has fewer columns.
+		copy(row, rows[i])
+		number, err := strconv.Atoi(row[slices.Index(logColumns, "generation")])
+		if err != nil {
+			return nil, fmt.Errorf("row %d has no generation", i)
 		}
-		addedColumns := logged[min(len(logged), len(logColumns)):]
-		byGeneration[last] = append(t.logRow(generation), addedColumns...)
+		byGeneration[number] = row
 	}
-	kept := rows[:1:1]
-	for _, number := range slices.Sorted(maps.Keys(byGeneration)) {
-		if number > 0 && number <= last {
-			kept = append(kept, byGeneration[number])
-		}
-	}
-	var level bytes.Buffer
-	err = csv.NewWriter(&level).WriteAll(kept)
-	return level.Bytes(), err
-}
-
-// sameRun compares a row's optimizer, seed and pieces, as closely as a spreadsheet keeps them.
-func sameRun(logged, row []string) bool {
-	for _, column := range []int{slices.Index(logColumns, "seed"), slices.Index(logColumns, "pieces")} {
-		was, err := strconv.ParseUint(strings.TrimSpace(logged[column]), 10, 64)
-		if is, _ := strconv.ParseUint(row[column], 10, 64); err == nil && is < 1e15 && was != is {
-			return false
-		}
-	}
-	return text.Fold(logged[0]) == row[0]
-}
-
-// loggedGeneration returns the number of a whole row, or 0.
-func loggedGeneration(row []string) int {
-	if len(row) < len(firstColumns) {
-		return 0
-	}
-	number, _ := strconv.Atoi(strings.TrimSpace(row[slices.Index(logColumns, "generation")]))
-	return number
-}
-
-// readLog returns a log's rows, the header first, also after a spreadsheet has saved it.
-func readLog(source string) ([][]string, error) {
-	if strings.HasPrefix(strings.Join(logColumns, ","), strings.TrimSpace(source)) {
-		return [][]string{logColumns}, nil
-	}
-	for _, separator := range ",;\t" {
-		reader := csv.NewReader(strings.NewReader(source))
-		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
-		rows, err := reader.ReadAll()
-		if err != nil || len(rows) == 0 || !startsWith(rows[0], firstColumns) {
-			continue
-		}
-		if !startsWith(rows[0], logColumns) {
-			widen(rows)
-		}
-		return rows, nil
-	}
-	return nil, text.Errorf(1, 0, "this is not the run's log, whose first line is %s; move it away, and the log will be written anew",
-		strings.Join(logColumns, ","))
-}
-
-func startsWith(header, columns []string) bool {
-	return len(header) >= len(columns) && slices.EqualFunc(header[:len(columns)], columns, func(cell, column string) bool { return text.Fold(cell) == column })
-}
-
-// widen gives a log of the first release the newer columns, before any that its user has added.
-func widen(rows [][]string) {
-	added := measureColumns
-	for i, row := range rows {
-		if len(row) >= len(firstColumns) {
-			rows[i] = slices.Insert(row, len(firstColumns), added...)
-		}
-		added = make([]string, len(measureColumns))
-	}
+	return byGeneration, nil
 }
 
 func (l *runLog) add(generation evolve.Generation) error {
 	if l == nil {
 		return nil
 	}
-	return files.WriteError(l.path, csv.NewWriter(l.file).WriteAll([][]string{l.row(generation)}))
+	return csv.NewWriter(l.file).WriteAll([][]string{l.row(generation)})
 }
 
 func (l *runLog) close() error {
 	if l == nil {
 		return nil
 	}
-	return files.WriteError(l.path, l.file.Close())
+	return l.file.Close()
 }

@@ -1,7 +1,6 @@
 package training
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -38,11 +37,14 @@ func (p *plan) own(data []byte) {
 	}
 }
 
-// writeResult tells the checkpoint first, so that a kill between the two leaves no unknown file.
+// writeResult tells the checkpoint first, so that neither a kill nor a full disk leaves a file that it doesn't know.
+// Nothing is lost if that fails, since the checkpoint on the disk has every generation.
 func (t *training) writeResult(path string, data []byte) error {
 	t.plan.own(data)
-	unnoted := t.saveCheckpoint() // The result matters more, so it is written even so.
-	return cmp.Or(t.Files.WriteFile(path, data), unnoted)
+	if err := t.saveCheckpoint(); err != nil {
+		return t.withResumeAdvice(err)
+	}
+	return t.Files.WriteFile(path, data)
 }
 
 // refuseStrangers keeps a resumed run from replacing what something else has written since.

@@ -210,6 +210,10 @@ func shellLine(words []string) string {
 	return strings.Join(words, " ")
 }
 
+func (t *training) withResumeAdvice(err error) error {
+	return fmt.Errorf("%w\nOnce that is put right, go on with: %s", err, t.resumeCommand())
+}
+
 func (t *training) resumeCommand() string {
 	which := text.ShellWord(t.out)
 	if t.Has("seeds") {

@@ -42,15 +42,17 @@ type Request struct {
 // training is one run.
 type training struct {
 	Request
-	report   func(Outcome)
-	out      string
-	series   string // --out before it was numbered by the seed
-	plan     plan
-	game     *game.Game
-	trainer  game.Trainer
-	runner   work.Runner
-	settings evolve.Settings
-	run      run
+	report    func(Outcome)
+	out       string
+	series    string // --out before it was numbered by the seed
+	plan      plan
+	game      *game.Game
+	trainer   game.Trainer
+	runner    work.Runner
+	settings  evolve.Settings
+	run       run
+	snapshots *files.Series // Nil without --snapshots.
+	log       *runLog
 }
 
 // Train starts or resumes a run, or one for each of the "seeds". It calls report
@@ -72,8 +74,12 @@ func Train(ctx context.Context, request Request, report func(Outcome)) error {
 	}
 	// And all get a checkpoint, so that a series can be resumed with no other flag.
 	for _, t := range runs {
-		if t.plan.Outcome == nil {
-			err = cmp.Or(err, t.saveCheckpoint())
+		if t.plan.Outcome != nil {
+			continue
+		}
+		err = cmp.Or(err, t.saveCheckpoint())
+		if err == nil && t.snapshots != nil {
+			err = t.snapshots.Clear() // The run that they belonged to is gone.
 		}
 	}
 	for i := 0; i < len(runs) && err == nil; i++ {
@@ -82,7 +88,7 @@ func Train(ctx context.Context, request Request, report func(Outcome)) error {
 	return err
 }
 
-func (t *training) train(ctx context.Context) error {
+func (t *training) train(ctx context.Context) (err error) {
 	if t.plan.Outcome != nil {
 		t.Notef("This run has finished, so nothing was changed. To train further, give a higher limit.")
 		t.print(*t.plan.Outcome)
@@ -92,6 +98,12 @@ func (t *training) train(ctx context.Context) error {
 	if _, ok := t.run.(*evolve.Run); ok && t.Evolving != nil {
 		defer t.Evolving()()
 	}
+	// The log is closed last, so that a fault with it doesn't cost the model.
+	defer func() {
+		if failed := t.log.close(); failed != nil && (err == nil || errors.Is(err, context.Canceled)) {
+			err = failed
+		}
+	}()
 
 	result, err := t.evolve(ctx)
 	if errors.Is(err, context.Canceled) {
@@ -111,8 +123,7 @@ func (t *training) evolve(ctx context.Context) (result evolve.Result, err error)
 			return result, err
 		}
 	}
-	log, err := t.openLog()
-	if err != nil {
+	if t.log, err = t.openLog(); err != nil {
 		return result, err
 	}
 	saver := startCheckpointSaver(t.writeCheckpoint)
@@ -128,7 +139,7 @@ func (t *training) evolve(ctx context.Context) (result evolve.Result, err error)
 			t.Watch(Stage{generation, released.Model(t.trainer.Bot(t.run.Weights())), slices.Clip(t.plan.Curve), t.trainer.Course().Unit})
 		}
 		// The row goes first: a resumed run can drop rows more easily than find them.
-		if err := log.add(generation); err != nil {
+		if err := t.log.add(generation); err != nil {
 			return err
 		}
 		checkpoint, err := t.checkpoint()
@@ -137,13 +148,9 @@ func (t *training) evolve(ctx context.Context) (result evolve.Result, err error)
 		}
 		return cmp.Or(saver.save(checkpoint), unmeasured)
 	})
-	for _, failure := range []error{saver.finish(), log.close()} {
-		if failure != nil {
-			err = failure
-		}
-	}
+	err = cmp.Or(saver.finish(), err)
 	if err != nil && !errors.Is(err, context.Canceled) {
-		err = fmt.Errorf("%w\nOnce that is put right, go on with: %s", err, t.resumeCommand())
+		err = t.withResumeAdvice(err)
 	}
 	return result, err
 }

@@ -3,6 +3,7 @@ package training
 import (
 	"bytes"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -73,7 +74,7 @@ func TestOnlookersChangeNothing(t *testing.T) {
 	if err != nil || unread != nil {
 		t.Fatal(err, unread)
 	}
-	snapshots, _ := os.ReadDir("kept")
+	snapshots, _ := filepath.Glob("kept/*.json")
 	if last := stages[len(stages)-1]; len(stages) != model.Training.Generations || len(last.Curve) != 5 || len(snapshots) != 5 {
 		t.Errorf("%d stages and %d snapshots, ending in %+v", len(stages), len(snapshots), last)
 	}

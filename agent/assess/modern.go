@@ -14,6 +14,7 @@ import (
 
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/seed"
 	"github.com/flipstack/flipstack/internal/stats"
 	"github.com/flipstack/flipstack/internal/work"
@@ -58,8 +59,35 @@ type ModernReport struct {
 	Pieces    int64            `json:"pieces"` // played in all
 	// AttackPerPiece counts attack before it cancels any garbage.
 	AttackPerPiece Estimate `json:"attack_per_piece"`
-	// Survival is the pieces per game, had there been no cap.
-	Survival Estimate `json:"survival"`
+	// Survival is the pieces per game, had there been no cap. It is zero if there
+	// was neither garbage nor a loss, since nothing then tested it.
+	Survival Estimate `json:"survival,omitzero"`
+	// Biased says that the cap may have made Survival's mean far too high. Its
+	// interval then reaches down to the length of the games as played.
+	Biased bool `json:"biased"`
+
+	sure float64 // the pieces that a lower bound is sure of
+}
+
+// ModernSettling is how many pieces a game takes to reach its usual stack, and with
+// that its usual attack and risk. A cap of this length overstates survival by about a tenth.
+const ModernSettling = 400
+
+// HasSurvival reports whether the games said anything of survival.
+func (r ModernReport) HasSurvival() bool { return r.Survival != Estimate{} }
+
+// Against compares the report's player with that of base, as [Report.Against] does.
+// There is no comparison of survival unless both reports have one.
+func (r ModernReport) Against(base ModernReport) (attack Comparison, survival *Comparison) {
+	if r.HasSurvival() && base.HasSurvival() {
+		survival = new(r.lasting().Against(base.lasting()))
+	}
+	return Report{Lines: r.AttackPerPiece}.Against(Report{Lines: base.AttackPerPiece}), survival
+}
+
+// lasting is the survival as a report of standard Tetris, with pieces for its lines.
+func (r ModernReport) lasting() Report {
+	return Report{Lines: r.Survival, Biased: r.Biased, GamesReport: &GamesReport{sure: r.sure}}
 }
 
 // EvaluateModern plays a bot alone. If ctx is cancelled it returns that error
@@ -130,7 +158,7 @@ func evaluateModern(bot modernbot.Bot, options ModernOptions, workers int,
 		return report, fmt.Errorf("cannot play %d games of %d pieces", games, pieces)
 	}
 	report = ModernReport{Rules: bot.Rules, Search: bot.Search, Seed: options.Seed, Method: Games, MaxPieces: pieces}
-	var totals modernTotals
+	totals := modernTotals{survival: gameTotals{settling: ModernSettling}}
 	defer totals.fill(&report)
 
 	var reporting sync.Mutex
@@ -153,7 +181,7 @@ func evaluateModern(bot modernbot.Bot, options ModernOptions, workers int,
 		}
 		for i, own := range results {
 			totals.attack.Add(float64(own.Attack), float64(own.Moves))
-			totals.survival.Add(float64(own.Moves), float64(own.Losses))
+			totals.survival.add(Game{Tally: tetris.Tally{Moves: own.Moves, Lines: own.Moves}, Capped: own.Losses == 0})
 			if options.EachGame != nil {
 				if err := options.EachGame(ModernGame{wave.Seeds[i], own.Tally, own.Losses == 0, own.Forfeit}); err != nil {
 					return report, err
@@ -164,21 +192,21 @@ func evaluateModern(bot modernbot.Bot, options ModernOptions, workers int,
 	return report, nil
 }
 
-// modernTotals has attack against pieces, and pieces against losses.
-type modernTotals struct{ attack, survival stats.Sample }
+type modernTotals struct {
+	attack stats.Sample // against pieces
+	// survival counts pieces as its lines.
+	survival gameTotals
+}
 
 func (t *modernTotals) fill(report *ModernReport) {
 	s := &t.survival
-	report.Games, report.Capped, report.Pieces = int64(s.Count), int64(s.Count-s.Losses), int64(s.Gain)
+	report.Games, report.Capped, report.Pieces = int64(s.lines.Count), s.capped(), s.pieces
 	report.AttackPerPiece = t.attackPerPiece()
-	if s.Losses > 0 {
-		report.Survival = Estimate(s.OfGames())
+	if report.Capped == report.Games && report.Rules.Garbage.Rate == 0 {
 		return
 	}
-	// As in standard Tetris, the pieces that it takes to fill an empty board are
-	// no evidence that a player doesn't lose.
-	const opening = modern.Width * modern.VisibleHeight / 4
-	report.Survival = atLeast(max((s.Gain-opening*s.Count)/stats.UnseenLosses, s.Gain/max(s.Count, stats.UnseenLosses)))
+	report.Survival, report.Biased = s.estimate(&s.lines), s.biased()
+	report.sure = min(report.Survival.Low, sureGain(&s.lines))
 }
 
 // attackPerPiece takes Student's interval from the spread between games. A single

@@ -134,7 +134,7 @@ func TestAnInterruptedModernEvaluationKeepsItsGames(t *testing.T) {
 			cancel()
 		}
 	}})
-	if !errors.Is(err, context.Canceled) || report.Games != 4 || !report.Survival.LowerBound || report.AttackPerPiece.Mean == 0 {
+	if !errors.Is(err, context.Canceled) || report.Games != 4 || report.Capped != 4 || report.AttackPerPiece.Mean == 0 {
 		t.Errorf("%+v, %v", report, err)
 	}
 }
@@ -149,5 +149,44 @@ func TestAModernTaskCrossesAsJSON(t *testing.T) {
 	there, err := sent.Perform(t.Context())
 	if err != nil || len(here.Modern) != 2 || !reflect.DeepEqual(here, there) {
 		t.Errorf("%+v here, and %+v there: %v", here, there, err)
+	}
+}
+
+func evaluateCapped(t *testing.T, garbage float64, games, pieces int64) ModernReport {
+	t.Helper()
+	bot := modernBot(t, garbage)
+	bot.Search.Nodes = 40
+	report, err := EvaluateModern(t.Context(), Local{}, bot, ModernOptions{Games: games, MaxPieces: pieces})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func TestNoCapPutsModernSurvivalAboveTheTruth(t *testing.T) {
+	const garbage = 0.45
+	whole := evaluateCapped(t, garbage, 200, 100_000)
+	if whole.Capped > 0 || whole.Biased || whole.Survival.High > 1.3*whole.Survival.Low {
+		t.Fatalf("whole games: %+v", whole)
+	}
+	for _, pieces := range []int64{5, 20, 30, 60, 100, 200} {
+		cut := evaluateCapped(t, garbage, 200, pieces)
+		if cut.Survival.Low > whole.Survival.Mean || cut.Survival.Mean > whole.Survival.High && !cut.Biased {
+			t.Errorf("a cap of %d gives %v (biased: %t) for %v", pieces, cut.Survival, cut.Biased, whole.Survival)
+		}
+		_, survival := cut.Against(whole)
+		if survival.Verdict == Better || survival.Verdict == Worse || cut.Biased && survival.Ratio != nil {
+			t.Errorf("with a cap of %d the bot compares with itself as %+v", pieces, survival)
+		}
+	}
+}
+
+func TestModernSurvivalNeedsGarbageOrALoss(t *testing.T) {
+	untested, tested := evaluateCapped(t, 0, 4, 20), evaluateCapped(t, 0.01, 4, 20)
+	if untested.HasSurvival() || tested.Survival != atLeast(20) {
+		t.Errorf("%v with no garbage, and %v with some", untested.Survival, tested.Survival)
+	}
+	if _, survival := tested.Against(untested); survival != nil {
+		t.Errorf("survival was compared: %+v", survival)
 	}
 }

@@ -15,6 +15,7 @@ import (
 const (
 	defaultGames     = 20
 	defaultMaxPieces = 1000
+	fewestGames      = 4 // that show a spread
 	attackUnit       = "attack a piece"
 )
 
@@ -23,7 +24,11 @@ type evaluator struct {
 	options assess.ModernOptions
 	// lossFile is where a loss is wanted, if anywhere.
 	lossFile string
+	// capGiven is true if the user chose the cap.
+	capGiven bool
 	first    *assess.ModernReport
+	// anySurvival is true once a report has had a survival, and so a table has that column.
+	anySurvival bool
 }
 
 // A result is a report as JSON gives it. Every one but the first has comparisons.
@@ -54,14 +59,19 @@ func (r Rules) Evaluator(values *setting.Values) (game.Evaluator, error) {
 	games, pieces := cmp.Or(values.Count("games"), defaultGames), cmp.Or(values.Count("max-pieces"), defaultMaxPieces)
 	if budget := values.Count("budget"); budget > 0 {
 		if !values.Has("max-pieces") {
-			pieces = min(pieces, max(budget/games, 1))
+			// Short games mislead, so a small budget goes to few of them.
+			pieces = min(pieces, max(budget/cmp.Or(values.Count("games"), fewestGames), 1))
 		}
 		if pieces > budget {
 			return nil, setting.Usagef("--budget is too small: one game can take %s", text.Plural(pieces, "piece"))
 		}
 		games = min(budget/pieces, cmp.Or(values.Count("games"), budget))
 	}
-	return &evaluator{options: assess.ModernOptions{Seed: values.Seed(), Games: games, MaxPieces: pieces}, lossFile: values.String("record-loss")}, nil
+	return &evaluator{
+		options:  assess.ModernOptions{Seed: values.Seed(), Games: games, MaxPieces: pieces},
+		lossFile: values.String("record-loss"),
+		capGiven: values.Has("max-pieces"),
+	}, nil
 }
 
 func (e *evaluator) Evaluate(ctx context.Context, job game.Job, bot game.Bot) (*game.Report, error) {
@@ -96,6 +106,9 @@ func (e *evaluator) Evaluate(ctx context.Context, job game.Job, bot game.Bot) (*
 		return nil, fmt.Errorf("%s made no move: %s", text.Safe(job.Model), forfeits[0].Cause)
 	}
 	measured.Model = job.Model
+	if measured.Biased && !e.capGiven {
+		measured.Survival, measured.Biased = assess.Estimate{Low: measured.Survival.Low, LowerBound: true}, false
+	}
 	report := e.report(measured, bot, forfeits, job.Warnings)
 	if report.Loss = loss; loss == nil {
 		report.NoLoss = fmt.Errorf("found no loss in %s, so %s was not written; try more --garbage, or a higher --max-pieces",
@@ -116,53 +129,75 @@ func (e *evaluator) report(measured assess.ModernReport, bot game.Bot, forfeits 
 	if measured.Search.Time > 0 {
 		r.Warnings = append(r.Warnings, "The search is limited by the clock, so this depends on the machine and its load; --nodes repeats exactly.")
 	}
-	if r.Capped > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("Survival supposes that the risk of a loss stays the same past the cap of %s.", text.Plural(r.MaxPieces, "piece")))
-	}
-	attack, survival := r.AttackPerPiece, r.Survival
-	lasts := fmt.Sprintf("It lasts %s pieces a game (95%% interval %s to %s).", text.Amount(survival.Mean), text.Amount(survival.Low), text.Amount(survival.High))
-	if survival.LowerBound {
-		lasts = fmt.Sprintf("It lasts %v pieces a game (95%% lower bound).", survival)
-	}
-	lines := append([]string{
+	r.Warnings = append(r.Warnings, capWarnings(measured)...)
+	attack := r.AttackPerPiece
+	lines := []string{
 		fmt.Sprintf("%s: %.3f attack a piece (95%% interval %.3f to %.3f)", text.Safe(r.Model), attack.Mean, attack.Low, attack.High),
 		fmt.Sprintf("%s; seed %d", game.DescribeBot(bot), r.Seed),
 		fmt.Sprintf("Played %s, %s in all, and lost %s.", text.Plural(r.Games, "game"), text.Plural(r.Pieces, "piece"), text.Count(r.Games-r.Capped)),
-		lasts,
-	}, r.Warnings...)
-	row := game.FieldsOf("Attack a piece", attack.String(), "Pieces a game", survival.String())
+	}
+	row := game.FieldsOf("Attack a piece", attack.String())
+	survivalCell := ""
+	if r.HasSurvival() {
+		lines = append(lines, describeSurvival(r.Survival))
+		survivalCell, e.anySurvival = r.Survival.String(), true
+	}
+	if e.anySurvival {
+		row = append(row, game.FieldsOf("Pieces a game", survivalCell)...)
+	}
+	lines = append(lines, r.Warnings...)
 	if e.first == nil {
 		e.first = &measured
 	} else {
-		r.Comparison, r.OfSurvival = compare(e.first.AttackPerPiece, attack), compare(e.first.Survival, survival)
-		lines = append(lines, describeComparison("attack", e.first.Model, r.Comparison), describeComparison("survival", e.first.Model, r.OfSurvival))
-		row = append(row, game.FieldsOf("Attack against "+e.first.Model, string(r.Verdict), "Survival against "+e.first.Model, string(r.OfSurvival.Verdict))...)
+		ofAttack, ofSurvival := measured.Against(*e.first)
+		r.Comparison, r.OfSurvival = &ofAttack, ofSurvival
+		lines = append(lines, describeComparison("attack", e.first.Model, r.Comparison))
+		row = append(row, game.FieldsOf("Attack against "+e.first.Model, string(r.Verdict))...)
+		verdictCell := ""
+		if ofSurvival != nil {
+			lines = append(lines, describeComparison("survival", e.first.Model, ofSurvival))
+			verdictCell = string(ofSurvival.Verdict)
+		}
+		if e.first.HasSurvival() {
+			row = append(row, game.FieldsOf("Survival against "+e.first.Model, verdictCell)...)
+		}
 	}
 	return &game.Report{JSON: r, Lines: lines, Measure: game.Measure{Unit: attackUnit, Value: attack}, Row: row, Warnings: r.Warnings}
 }
 
-func compare(base, other assess.Estimate) *assess.Comparison {
-	switch ratio, ok := assess.Compare(base, other); {
-	case !ok:
-		return &assess.Comparison{Verdict: assess.Unknown}
-	case ratio.Low > 1:
-		return &assess.Comparison{Ratio: &ratio, Verdict: assess.Better}
-	case ratio.High < 1:
-		return &assess.Comparison{Ratio: &ratio, Verdict: assess.Worse}
-	default:
-		return &assess.Comparison{Ratio: &ratio, Verdict: assess.Chance}
+// capWarnings says how the cap may have bent the figures.
+func capWarnings(r assess.ModernReport) (warnings []string) {
+	if r.Biased {
+		warnings = append(warnings, "The capped games were cut early, when a loss is least likely, so it may last far less.")
 	}
+	if r.Survival.LowerBound && r.Survival.Low > float64(r.MaxPieces) {
+		warnings = append(warnings, "The bound supposes that a loss is no likelier later in a game.")
+	}
+	if r.Capped > 0 && r.MaxPieces < assess.ModernSettling {
+		warnings = append(warnings, fmt.Sprintf("The attack is that of a game's first %s, and may be far from that of long games.",
+			text.Plural(r.MaxPieces, "piece")))
+	}
+	return warnings
+}
+
+func describeSurvival(survival assess.Estimate) string {
+	if survival.LowerBound {
+		return fmt.Sprintf("It lasts %v pieces a game (95%% lower bound).", survival)
+	}
+	return fmt.Sprintf("It lasts %s pieces a game (95%% interval %s to %s).",
+		text.Amount(survival.Mean), text.Amount(survival.Low), text.Amount(survival.High))
 }
 
 func describeComparison(measure, base string, c *assess.Comparison) string {
-	if c.Ratio == nil {
+	switch differs := c.Verdict == assess.Better || c.Verdict == assess.Worse; {
+	case c.Ratio == nil && differs:
+		return fmt.Sprintf("Its %s is really %s than that of %s.", measure, c.Verdict, text.Safe(base))
+	case c.Ratio == nil:
 		return fmt.Sprintf("No ratio to the %s of %s can be given.", measure, text.Safe(base))
+	case differs:
+		return fmt.Sprintf("Its %s is %v times that of %s: really %s.", measure, c.Ratio, text.Safe(base), c.Verdict)
 	}
-	verdict := "really " + string(c.Verdict)
-	if c.Verdict == assess.Chance {
-		verdict = "the difference could be chance"
-	}
-	return fmt.Sprintf("Its %s is %v times that of %s: %s.", measure, c.Ratio, text.Safe(base), verdict)
+	return fmt.Sprintf("Its %s is %v times that of %s: the difference could be chance.", measure, c.Ratio, text.Safe(base))
 }
 
 // lossOf plays a lost game again, by its moves if they were kept.

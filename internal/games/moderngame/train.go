@@ -98,7 +98,7 @@ func (t *trainer) Bot(weights []float64) game.Bot {
 
 // HeldOut takes about a tenth of training's time, and no more than eval's default.
 func (t *trainer) HeldOut(ctx context.Context, job game.Job, weights []float64, seed uint64, spent int64) (*game.Report, error) {
-	const fewestGames, shortestGame = 4, 50
+	const shortestGame = 50
 	bot, candidate := t.Measured(weights), t.ModernGoal.Bot(weights)
 	candidate.Search = modernbot.Search{Nodes: t.trainNodes()}
 	pieces := int64(float64(spent) / 10 * work.ModernCost(candidate) / work.ModernCost(bot))

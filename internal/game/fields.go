@@ -32,6 +32,12 @@ func (fields Fields) Get(key string) any {
 	return nil
 }
 
+// String returns the object as JSON, which is how users write it.
+func (fields Fields) String() string {
+	object, _ := fields.MarshalJSON() // Every value came from JSON or is made for it.
+	return string(object)
+}
+
 // MarshalJSON writes an object.
 func (fields Fields) MarshalJSON() ([]byte, error) {
 	object := []byte{'{'}

@@ -167,7 +167,8 @@ func SameRules(name, otherName string, rules, other game.Rules) error {
 		a, b := rules.Fields().Get(s.Key()), other.Fields().Get(s.Key())
 		// --rules brings the other settings with it.
 		if !reflect.DeepEqual(a, b) && !slices.Contains(flags, "--rules") {
-			differences, flags = append(differences, fmt.Sprintf("%s (%v against %v)", s.Name, a, b)), append(flags, "--"+s.Name)
+			difference := fmt.Sprintf("%s (%v against %v)", s.Name, withoutShared(a, b), withoutShared(b, a))
+			differences, flags = append(differences, difference), append(flags, "--"+s.Name)
 		}
 	}
 	if rules == other {
@@ -178,4 +179,15 @@ func SameRules(name, otherName string, rules, other game.Rules) error {
 	}
 	return setting.Usagef("%s and %s differ in their %s; give %s so that they play the same games",
 		name, otherName, text.List(differences, "and"), text.List(flags, "and"))
+}
+
+// withoutShared leaves out of a setting's object the members that another object has too.
+func withoutShared(value, other any) any {
+	fields, isObject := value.(game.Fields)
+	if !isObject {
+		return value
+	}
+	others, _ := other.(game.Fields)
+	shared := func(f game.Field) bool { return reflect.DeepEqual(f.Value, others.Get(f.Key)) }
+	return slices.DeleteFunc(slices.Clone(fields), shared)
 }

@@ -2,28 +2,27 @@ package models
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
-	"reflect"
 	"slices"
 	"strconv"
 
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
 	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/strictjson"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
 // parseBot reads the keys that say how a model plays.
-func parseBot(keys map[string]node, own game.Own) (game.Bot, error) {
+func parseBot(keys map[string]strictjson.Node, own game.Own) (game.Bot, error) {
 	g, err := parseGame(keys)
 	if err != nil {
 		return nil, err
 	}
 	rules, policy := g.Rules, ""
-	if keys["policy"].present() {
+	if keys["policy"].Present() {
 		if policy, err = choice(keys["policy"], g.Title+" policy", append(slices.Sorted(maps.Keys(g.Policies)), game.RandomName)...); err != nil {
 			return nil, err
 		}
@@ -37,7 +36,7 @@ func parseBot(keys map[string]node, own game.Own) (game.Bot, error) {
 	}
 	if policy != "" {
 		bot := rules.NewBot(policy)
-		return bot, keys["policy"].blame(bot.Validate())
+		return bot, keys["policy"].Blame(bot.Validate())
 	}
 	bot, err := parseSettings(keys["search"], g.Settings.Search, func(values *setting.Values) (game.Bot, error) {
 		bot := rules.NewBot("")
@@ -54,34 +53,34 @@ func parseBot(keys map[string]node, own game.Own) (game.Bot, error) {
 		return nil, err
 	}
 	bot.SetWeights(features, weights, own)
-	return bot, keys["weights"].blame(bot.Validate())
+	return bot, keys["weights"].Blame(bot.Validate())
 }
 
 // parseGame finds the game by its name and that of the rules. Other faults in the rules are left for later.
-func parseGame(keys map[string]node) (*game.Game, error) {
-	name, err := keys["game"].text()
+func parseGame(keys map[string]strictjson.Node) (*game.Game, error) {
+	name, err := keys["game"].Text()
 	if err != nil {
 		return nil, err
 	}
-	if !keys["game"].present() {
+	if !keys["game"].Present() {
 		name = games.All[0].Name
 	}
 	if _, err := games.Find(name, ""); err != nil {
-		return nil, keys["game"].blame(err)
+		return nil, keys["game"].Blame(err)
 	}
-	ruleSet, _ := keys["rules"].member("name").text()
+	ruleSet, _ := keys["rules"].Member("name").Text()
 	g, err := games.Find(name, ruleSet)
-	return g, keys["rules"].member("name").blame(err)
+	return g, keys["rules"].Member("name").Blame(err)
 }
 
 // parseSettings reads an object of settings and applies them one more at a time, so
 // that a fault is placed at the value from which they stopped making sense.
-func parseSettings[T any](object node, settings []setting.Setting, apply func(*setting.Values) (T, error)) (result T, _ error) {
+func parseSettings[T any](object strictjson.Node, settings []setting.Setting, apply func(*setting.Values) (T, error)) (result T, _ error) {
 	var keys []string
 	for _, s := range settings {
 		keys = append(keys, s.Key())
 	}
-	members, err := object.object(keys...)
+	members, err := object.Object(keys...)
 	if err != nil {
 		return result, err
 	}
@@ -89,33 +88,33 @@ func parseSettings[T any](object node, settings []setting.Setting, apply func(*s
 	result, fault := apply(&values)
 	for _, s := range settings {
 		member := members[s.Key()]
-		if !member.present() {
+		if !member.Present() {
 			continue
 		}
-		if err := member.readInto(&values, s); err != nil {
+		if err := readSetting(member, &values, s); err != nil {
 			return result, err
 		}
 		if result, err = apply(&values); err == nil || fault == nil {
-			fault = member.blame(err)
+			fault = member.Blame(err)
 		}
 	}
 	return result, fault
 }
 
-func (n node) readInto(values *setting.Values, s setting.Setting) (err error) {
+func readSetting(n strictjson.Node, values *setting.Values, s setting.Setting) (err error) {
 	var saved any
 	switch {
 	case s.Whole:
-		saved, err = n.whole()
-	case s.Structured && n.raw[0] != '"':
-		saved, err = json.RawMessage(n.raw), n.checkNesting(2)
+		saved, err = n.Whole()
+	case s.Structured && n.Raw[0] != '"':
+		saved = n.Raw
 	default:
-		saved, err = n.text()
+		saved, err = n.Text()
 	}
 	if err != nil {
 		return err
 	}
-	return n.blame(values.Decode(s, saved))
+	return n.Blame(values.Decode(s, saved))
 }
 
 func featureNames(g *game.Game, own game.Own) (names []string) {
@@ -128,9 +127,9 @@ func featureNames(g *game.Game, own game.Own) (names []string) {
 
 // checkNeeds refuses a model whose features only another program defines. A built-in
 // feature that has taken such a name since is no substitute.
-func checkNeeds(needs node, g *game.Game, own game.Own) error {
+func checkNeeds(needs strictjson.Node, g *game.Game, own game.Own) error {
 	var names, missing []string
-	if err := needs.decode(reflect.ValueOf(&names).Elem()); err != nil {
+	if err := needs.Decode(&names); err != nil {
 		return err
 	}
 	features, _ := g.Rules.Features(own)
@@ -142,21 +141,21 @@ func checkNeeds(needs node, g *game.Game, own game.Own) error {
 	if missing == nil {
 		return nil
 	}
-	return needs.errorf("the model needs %s that this program lacks: %.200s; use the program that made the model, "+
+	return needs.Errorf("the model needs %s that this program lacks: %.200s; use the program that made the model, "+
 		"or build one with the same definitions (see docs/extending.md)", text.Plural(len(missing), "feature"), text.List(missing, "and"))
 }
 
 // featureOfAnotherGame helps with a model that forgot to name its game.
-func featureOfAnotherGame(member node, assumed *game.Game) error {
+func featureOfAnotherGame(member strictjson.Node, assumed *game.Game) error {
 	for _, g := range games.All[1:] {
-		if assumed != games.All[0] || !slices.Contains(featureNames(g, nil), text.Fold(member.key)) {
+		if assumed != games.All[0] || !slices.Contains(featureNames(g, nil), text.Fold(member.Key)) {
 			continue
 		}
 		key, value := games.Selector(g)
 		if value = strconv.Quote(value); key == "rules" {
 			value = `{"name": ` + value + "}"
 		}
-		return fmt.Errorf(`%s is a %s feature, so the model needs %q: %s`, member.description, g.Title, key, value)
+		return fmt.Errorf(`%s is a %s feature, so the model needs %q: %s`, member.Description, g.Title, key, value)
 	}
 	return nil
 }
@@ -171,27 +170,27 @@ func featureName(g *game.Game, own game.Own, key string) (string, error) {
 
 // parseWeights returns the features as the game spells and orders them, so that a
 // tool which sorts the file's keys changes nothing.
-func parseWeights(object node, g *game.Game, own game.Own) (features []string, weights []float64, err error) {
-	members, err := object.members()
+func parseWeights(object strictjson.Node, g *game.Game, own game.Own) (features []string, weights []float64, err error) {
+	members, err := object.Members()
 	if err != nil {
 		return nil, nil, err
 	}
 	byName := map[string]float64{}
 	for _, member := range members {
-		name, err := featureName(g, own, member.key)
+		name, err := featureName(g, own, member.Key)
 		if err != nil {
-			return nil, nil, member.blameKey(cmp.Or(featureOfAnotherGame(member, g), err))
+			return nil, nil, member.BlameKey(cmp.Or(featureOfAnotherGame(member, g), err))
 		}
 		if _, repeated := byName[name]; repeated {
-			return nil, nil, member.blameKey(fmt.Errorf("%s has a weight already, under another of its names", name))
+			return nil, nil, member.BlameKey(fmt.Errorf("%s has a weight already, under another of its names", name))
 		}
-		member.description = "the weight of " + name
-		weight, err := member.number()
+		member.Description = "the weight of " + name
+		weight, err := member.Number()
 		if err != nil {
 			return nil, nil, err
 		}
 		if math.Abs(weight) > maxWeight {
-			return nil, nil, member.errorf("%s is past the limit of ±1e9", member.description)
+			return nil, nil, member.Errorf("%s is past the limit of ±1e9", member.Description)
 		}
 		byName[name] = weight
 	}
@@ -202,9 +201,18 @@ func parseWeights(object node, g *game.Game, own game.Own) (features []string, w
 	}
 	switch {
 	case len(weights) == 0:
-		return nil, nil, object.errorf(`"weights" is empty; give at least one feature a weight`)
+		return nil, nil, object.Errorf(`"weights" is empty; give at least one feature a weight`)
 	case !slices.ContainsFunc(weights, func(w float64) bool { return w != 0 }):
-		return nil, nil, object.errorf("all weights are zero, so no move would be better than another")
+		return nil, nil, object.Errorf("all weights are zero, so no move would be better than another")
 	}
 	return features, weights, nil
+}
+
+func choice(n strictjson.Node, kind string, names ...string) (string, error) {
+	word, err := n.Text()
+	if err != nil {
+		return "", err
+	}
+	name, err := text.Choose(kind, word, names)
+	return name, n.Blame(err)
 }

@@ -3,12 +3,12 @@ package models
 import (
 	"bytes"
 	"errors"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/risk"
+	"github.com/flipstack/flipstack/internal/strictjson"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
@@ -17,32 +17,32 @@ func mentionsNetwork(data []byte) bool {
 }
 
 // parseNetwork gives a bot the network that an object holds or names, if there is one.
-func parseNetwork(object node, bot game.Bot, own game.Own) error {
-	if !object.present() {
+func parseNetwork(object strictjson.Node, bot game.Bot, own game.Own) error {
+	if !object.Present() {
 		return nil
 	}
 	holder, ok := bot.(game.NetworkBot)
 	if !ok || bot.Policy() != "" {
-		return object.blameKey(errors.New("only a model with weights for the standard rules of Tetris can have a network"))
+		return object.BlameKey(errors.New("only a model with weights for the standard rules of Tetris can have a network"))
 	}
 	var file risk.File
-	if err := object.decode(reflect.ValueOf(&file).Elem()); err != nil {
+	if err := object.Decode(&file); err != nil {
 		return err
 	}
 	if file.Data == "" {
 		if file.Data = knownData(file.Digest, own); file.Data == "" {
-			return object.blame(game.ErrNoNetwork)
+			return object.Blame(game.ErrNoNetwork)
 		}
 	}
 	network := new(risk.Network)
 	if err := network.Load(file); err != nil {
-		if fault, ok := errors.AsType[*risk.FileError](err); ok && object.member(fault.Key).present() {
-			object = object.member(fault.Key)
+		if fault, ok := errors.AsType[*risk.FileError](err); ok && object.Member(fault.Key).Present() {
+			object = object.Member(fault.Key)
 		}
-		return object.blame(err)
+		return object.Blame(err)
 	}
 	holder.SetNetwork(network)
-	return object.blame(bot.Validate())
+	return object.Blame(bot.Validate())
 }
 
 // knownData returns the data of the network with a digest, if it is one of own or a built-in model's.

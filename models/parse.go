@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/risk"
+	"github.com/flipstack/flipstack/internal/strictjson"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
@@ -33,17 +33,17 @@ func parse(data []byte, own game.Own) (*Model, error) {
 	if err := checkFormat(root); err != nil {
 		return nil, err
 	}
-	keys, err := root.object("format", "game", "about", "source", "rules", "search", "policy", "weights", "needs", "network", "published", "training")
+	keys, err := root.Object("format", "game", "about", "source", "rules", "search", "policy", "weights", "needs", "network", "published", "training")
 	if err != nil {
 		return nil, err
 	}
 	switch policy, weights := keys["policy"], keys["weights"]; {
-	case !policy.present() && !weights.present():
-		return nil, root.errorf(`the model has no "weights", as in {"weights": {"landing_height": -1, "holes": -4}}`)
-	case policy.present() && weights.present():
-		return nil, weights.blameKey(errors.New(`a model with a "policy" has no weights`))
-	case policy.present() && keys["search"].present():
-		return nil, keys["search"].blameKey(errors.New(`a model with a "policy" has no search`))
+	case !policy.Present() && !weights.Present():
+		return nil, root.Errorf(`the model has no "weights", as in {"weights": {"landing_height": -1, "holes": -4}}`)
+	case policy.Present() && weights.Present():
+		return nil, weights.BlameKey(errors.New(`a model with a "policy" has no weights`))
+	case policy.Present() && keys["search"].Present():
+		return nil, keys["search"].BlameKey(errors.New(`a model with a "policy" has no search`))
 	}
 
 	bot, err := parseBot(keys, own)
@@ -54,9 +54,8 @@ func parse(data []byte, own game.Own) (*Model, error) {
 		return nil, err
 	}
 	model := modelOf(bot)
-	record := func(key string, into any) error { return keys[key].decode(reflect.ValueOf(into).Elem()) }
-	err = cmp.Or(record("about", &model.About), record("source", &model.Source),
-		record("published", &model.Published), record("training", &model.Training))
+	err = cmp.Or(keys["about"].Decode(&model.About), keys["source"].Decode(&model.Source),
+		keys["published"].Decode(&model.Published), keys["training"].Decode(&model.Training))
 	if err != nil {
 		return nil, err
 	}
@@ -64,18 +63,18 @@ func parse(data []byte, own game.Own) (*Model, error) {
 }
 
 // checkFormat comes first, since a newer format may well have unknown keys.
-func checkFormat(root node) error {
-	member := root.member("format")
-	if !member.present() {
+func checkFormat(root strictjson.Node) error {
+	member := root.Member("format")
+	if !member.Present() {
 		return nil
 	}
-	switch version, err := member.whole(); {
+	switch version, err := member.Whole(); {
 	case err != nil:
 		return err
 	case version > newestFormat:
-		return member.errorf("format %d is newer than this flipstack, which reads up to format %d; install a newer flipstack", version, newestFormat)
+		return member.Errorf("format %d is newer than this flipstack, which reads up to format %d; install a newer flipstack", version, newestFormat)
 	case version < 1:
-		return member.errorf("there is no format %d; the first is 1", version)
+		return member.Errorf("there is no format %d; the first is 1", version)
 	}
 	return nil
 }

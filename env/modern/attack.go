@@ -1,12 +1,12 @@
 package modern
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/flipstack/flipstack/internal/strictjson"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
@@ -57,13 +57,13 @@ func (c Clear) Name() string {
 // its default, and a short "combo" list goes on with its last number.
 type AttackTable struct {
 	// Lines, Mini and Full are the base values of each spin class, for one row and up.
-	Lines [4]uint8 `json:"lines"`
-	Mini  [2]uint8 `json:"mini"`
-	Full  [3]uint8 `json:"full"`
+	Lines [4]uint8 `json:"lines" most:"40"`
+	Mini  [2]uint8 `json:"mini" most:"40"`
+	Full  [3]uint8 `json:"full" most:"40"`
 	// Combo is the bonus by [Clear.Combo]. The last serves for longer combos.
-	Combo        [16]uint8 `json:"combo"`
-	BackToBack   uint8     `json:"back_to_back"`
-	PerfectClear uint8     `json:"perfect_clear"`
+	Combo        [16]uint8 `json:"combo" most:"40" short:"repeat"`
+	BackToBack   uint8     `json:"back_to_back" most:"40"`
+	PerfectClear uint8     `json:"perfect_clear" most:"40"`
 	// PerfectClearAdds is false if a perfect clear's value replaces all the rest.
 	PerfectClearAdds bool `json:"perfect_clear_adds"`
 }
@@ -114,68 +114,25 @@ func (t *AttackTable) Of(c Clear) int {
 
 func (t AttackTable) validate() error {
 	values := slices.Concat(t.Lines[:], t.Mini[:], t.Full[:], t.Combo[:], []uint8{t.BackToBack, t.PerfectClear})
-	return checkAttack(int(slices.Max(values)))
-}
-
-func checkAttack(rows int) error {
-	if rows < 0 || rows > Height {
+	if rows := slices.Max(values); rows > Height {
 		return fmt.Errorf("an attack of %d is past the limits: each value of the table is 0 to %d", rows, Height)
 	}
 	return nil
 }
 
-// UnmarshalJSON reads a table or its name. It refuses unknown keys and lists of the wrong length.
-func (t *AttackTable) UnmarshalJSON(data []byte) error {
-	var name string
-	if bytes.HasPrefix(data, []byte(`"`)) && json.Unmarshal(data, &name) == nil {
-		table, err := NamedAttackTable(name)
-		if err == nil {
-			*t = table
-		}
-		return err
-	}
+// UnmarshalJSON reads a table or its name. It refuses unknown and repeated keys, null
+// for a number, and lists of the wrong length.
+func (t *AttackTable) UnmarshalJSON(data []byte) (err error) {
 	type plain AttackTable
-	// These lists hide the arrays, which encoding/json would cut or pad in silence.
-	given := struct {
-		plain
-		Lines []int `json:"lines"`
-		Mini  []int `json:"mini"`
-		Full  []int `json:"full"`
-		Combo []int `json:"combo"`
-	}{plain: plain(defaultAttack)}
-	if err := decodeStrictly(data, &given); err != nil {
-		return fmt.Errorf("attack table: %w", err)
+	table := defaultAttack
+	var name *string
+	if json.Unmarshal(data, &name) == nil && name != nil {
+		table, err = NamedAttackTable(*name)
+	} else {
+		err = strictjson.Unmarshal(string(data), "an attack table", (*plain)(&table))
 	}
-	table := AttackTable(given.plain)
-	for len(given.Combo) > 0 && len(given.Combo) < len(table.Combo) {
-		given.Combo = append(given.Combo, given.Combo[len(given.Combo)-1])
+	if err == nil {
+		*t = table
 	}
-	for _, list := range []struct {
-		key  string
-		from []int
-		to   []uint8
-	}{
-		{"lines", given.Lines, table.Lines[:]},
-		{"mini", given.Mini, table.Mini[:]},
-		{"full", given.Full, table.Full[:]},
-		{"combo", given.Combo, table.Combo[:]},
-	} {
-		if list.from != nil && len(list.from) != len(list.to) {
-			return fmt.Errorf("attack table: %q has %s, but takes %d", list.key, text.Plural(len(list.from), "number"), len(list.to))
-		}
-		for i, rows := range list.from {
-			if err := checkAttack(rows); err != nil {
-				return fmt.Errorf("attack table: %q: %w", list.key, err)
-			}
-			list.to[i] = uint8(rows)
-		}
-	}
-	*t = table
-	return nil
-}
-
-func decodeStrictly(data []byte, value any) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	return decoder.Decode(value)
+	return err
 }

@@ -68,9 +68,9 @@ func TestRulesInJSON(t *testing.T) {
 	for source, want := range map[string]string{
 		`{"name":"wide"}`:                `named "wide"`,
 		`{"preview":13}`:                 "0 to 12",
-		`{"size":"10x20"}`:               `unknown field "size"`,
+		`{"size":"10x20"}`:               `unknown key "size"`,
 		`{"attack":"jstri"}`:             "jstris",
-		`{"attack":{"tetris":4}}`:        `unknown field "tetris"`,
+		`{"attack":{"tetris":4}}`:        `unknown key "tetris"`,
 		`{"attack":{"lines":[0,1,2]}}`:   `"lines" has 3 numbers, but takes 4`,
 		`{"attack":{"mini":[0,300]}}`:    "0 to 40",
 		`{"attack":{"back_to_back":41}}`: "0 to 40",

@@ -3,6 +3,7 @@ package modern
 import (
 	"fmt"
 
+	"github.com/flipstack/flipstack/internal/strictjson"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
@@ -30,14 +31,14 @@ type Rules struct {
 type GarbageRules struct {
 	// Messiness is the chance that the hole moves between two rows of one
 	// attack. It always moves before an attack's first row.
-	Messiness float64 `json:"messiness"`
+	Messiness float64 `json:"messiness" most:"1"`
 	// Cap is the most rows that rise after one placement, or 0 for no limit.
-	Cap int `json:"cap"`
+	Cap int `json:"cap" most:"40"`
 	// WaitsOnClear is true if nothing rises after a placement that clears rows.
 	WaitsOnClear bool `json:"waits_on_clear"`
 	// Rate is the mean rows a piece that come from no opponent, for playing
 	// alone under garbage. They come at random, in attacks of 1 to 6 rows.
-	Rate float64 `json:"rate"`
+	Rate float64 `json:"rate" most:"3.5"`
 }
 
 const (
@@ -92,11 +93,11 @@ func (r Rules) String() string {
 	return s
 }
 
-// UnmarshalJSON reads the rules over the defaults, and refuses unknown keys.
+// UnmarshalJSON reads the rules over the defaults, and refuses unknown and repeated keys.
 func (r *Rules) UnmarshalJSON(data []byte) error {
 	type plain Rules
 	rules := plain(DefaultRules())
-	if err := decodeStrictly(data, &rules); err != nil {
+	if err := strictjson.Unmarshal(string(data), "the rules", &rules); err != nil {
 		return err
 	}
 	*r = Rules(rules)

@@ -126,6 +126,10 @@ func (c *Call) parseFileOrText(flag string, limit int64, parse func(string) erro
 			return setting.Usage(text.InFile("--"+flag, err))
 		}
 	}
+	return setting.OfFile(c.parseFile(flag, word, limit, parse))
+}
+
+func (c *Call) parseFile(flag, word string, limit int64, parse func(string) error) error {
 	input, err := c.OpenFlag(flag, word)
 	if err != nil {
 		return err

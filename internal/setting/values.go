@@ -210,5 +210,19 @@ func Usage(err error) error {
 // Usagef is [Usage] of a formatted error.
 func Usagef(format string, args ...any) error { return Usage(fmt.Errorf(format, args...)) }
 
-// IsUsage reports whether err was marked by [Usage].
-func IsUsage(err error) bool { return errors.As(err, new(usageError)) }
+type fileError struct{ error }
+
+func (e fileError) Unwrap() error { return e.error }
+
+// OfFile marks err, which may be nil, as the fault of a file that a setting names. [Usage] can't change that.
+func OfFile(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fileError{err}
+}
+
+// IsUsage reports whether err was marked by [Usage], and not by [OfFile].
+func IsUsage(err error) bool {
+	return errors.As(err, new(usageError)) && !errors.As(err, new(fileError))
+}

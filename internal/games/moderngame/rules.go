@@ -1,17 +1,14 @@
 package moderngame
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/strictjson"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
@@ -64,52 +61,25 @@ func (r Rules) With(values *setting.Values) (game.Rules, error) {
 
 // readAttack takes a table, or the name of one.
 func (r *Rules) readAttack(source string) (err error) {
-	if !isObject(source) {
-		r.Attack, err = modern.NamedAttackTable(strings.TrimSpace(source))
-		return err
+	if isJSON(source) {
+		return r.Attack.UnmarshalJSON([]byte(source))
 	}
-	return decodeObject(source, &r.Attack)
+	r.Attack, err = modern.NamedAttackTable(strings.TrimSpace(source))
+	return err
 }
 
 // readGarbage takes a rate, or an object with those of the rules that change.
 func (r *Rules) readGarbage(source string) (err error) {
-	if isObject(source) {
-		return decodeObject(source, &r.Garbage)
+	if isJSON(source) {
+		return strictjson.Unmarshal(source, "the garbage rules", &r.Garbage)
 	}
-	if r.Garbage.Rate, err = strconv.ParseFloat(strings.TrimSpace(source), 64); err != nil {
+	alone := modern.DefaultRules()
+	if alone.Garbage.Rate, err = strconv.ParseFloat(strings.TrimSpace(source), 64); err != nil {
 		return fmt.Errorf(`%s is neither rows a piece, such as 0.3, nor garbage rules, such as {"cap": 8}`, text.Quote(source))
 	}
-	return nil
+	r.Garbage.Rate = alone.Garbage.Rate
+	return alone.Validate() // Here a fault is still known to be that of the flag or its file.
 }
 
-// isObject takes no name or number to have a brace, so that a slip before the object is named as such.
-func isObject(source string) bool { return strings.Contains(source, "{") }
-
-// zeroFraction matches the ".0" that Python and spreadsheets put after a whole number.
-var zeroFraction = regexp.MustCompile(`(\d)\.0+(\s*[,\]}])`)
-
-var kindNames = map[reflect.Kind]string{
-	reflect.Bool: "true or false", reflect.Float64: "a number", reflect.Slice: "a list of whole numbers",
-	reflect.Int: "a whole number", reflect.Uint8: "a small whole number",
-}
-
-// decodeObject reads JSON strictly, and words its faults without Go's names.
-func decodeObject(source string, into any) error {
-	if err := text.CheckJSON(source, ""); err != nil {
-		return err
-	}
-	decoder := json.NewDecoder(strings.NewReader(zeroFraction.ReplaceAllString(source, "$1$2")))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(into)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		key := mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]
-		if wanted, ok := kindNames[mismatch.Type.Kind()]; ok {
-			return fmt.Errorf("%q has this %s where it takes %s", key, mismatch.Value, wanted)
-		}
-		return fmt.Errorf("it must be one object in braces, not this %s", mismatch.Value)
-	}
-	if err != nil {
-		return errors.New(strings.Replace(err.Error(), "json: unknown field", "unknown key", 1))
-	}
-	return nil
-}
+// isJSON takes no name or number to have a bracket or a quote, so that a slip before an object is named as such.
+func isJSON(source string) bool { return strings.ContainsAny(source, `{["`) }

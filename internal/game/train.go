@@ -48,6 +48,8 @@ type Course struct {
 	// Unit is that of the [Measure] in a held-out report. If the problem is an
 	// [evolve.Measurer], it measures the same.
 	Unit string
+	// Rules are set if the run was given other rules than its bot is saved with.
+	Rules Rules
 	// Budget and Population are the defaults.
 	Budget     int64
 	Population int

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -113,6 +112,9 @@ func (t *training) readFinished() error {
 	if err != nil {
 		return err
 	}
+	if err := t.Files.Protect(t.out); err != nil {
+		return err
+	}
 	switch _, err := t.decodeCheckpoint(file); {
 	case err != nil:
 		return text.InFile(t.checkpointPath(), err)
@@ -124,67 +126,14 @@ func (t *training) readFinished() error {
 	return nil
 }
 
-// describe returns all that makes a run what it is, but its seed.
-func (t *training) describe() game.Fields {
-	bot, limits := t.trainer.Bot(nil), t.plan.Limits
-	fields := game.FieldsOf("game", t.game.Name)
-	for _, field := range bot.Rules().Fields() {
-		rules := t.game.Settings.Rules
-		if i := slices.IndexFunc(rules, func(s setting.Setting) bool { return s.Key() == field.Key }); i >= 0 {
-			field.Key = rules[i].Name
-		}
-		inner, nested := field.Value.(game.Fields)
-		if !nested {
-			fields = append(fields, field)
-		}
-		for _, part := range inner {
-			fields = append(fields, game.Field{Key: field.Key + "." + part.Key, Value: part.Value})
-		}
-	}
-	search, _ := bot.Search()
-	fields = slices.Concat(fields, search, game.FieldsOf("features", t.describeFeatures(), "objective", t.trainer.Course().Objective))
-	for _, s := range t.game.Settings.Train {
-		if fields.Get(s.Name) == nil {
-			fields = append(fields, game.Field{Key: s.Name, Value: t.plan.typed(s.Name)})
-		}
-	}
-	fields = append(fields, game.FieldsOf("from", t.plan.From, "optimizer", t.settings.Method)...)
-	optional := game.FieldsOf("population", t.settings.Population, "budget", limits.Budget, "generations", limits.Generations, "time", limits.Time)
-	for _, field := range optional {
-		if !reflect.ValueOf(field.Value).IsZero() {
-			fields = append(fields, field)
-		}
-	}
-	for i := range fields {
-		if count, ok := fields[i].Value.(int64); ok {
-			fields[i].Value = text.Count(count)
-		}
-		fields[i].Value = fmt.Sprint(fields[i].Value)
-	}
-	return slices.DeleteFunc(fields, func(f game.Field) bool { return f.Value == "" })
-}
-
-// describeFeatures names their set if they are one.
-func (t *training) describeFeatures() string {
-	bot := t.trainer.Bot(nil)
-	features, _ := bot.Weights()
-	_, sets := bot.Rules().Features(nil)
-	for _, name := range slices.Sorted(maps.Keys(sets)) {
-		if slices.Equal(slices.Sorted(slices.Values(sets[name])), slices.Sorted(slices.Values(features))) {
-			return name
-		}
-	}
-	return cmp.Or(t.plan.typed("features"), strings.Join(features, ","))
-}
-
 func group(runs []*training) (*Comparison, error) {
-	c := &Comparison{Unit: runs[0].plan.Outcome.Measure.Unit, Shared: runs[0].describe(), work: runs[0].game.Work}
+	c := &Comparison{Unit: runs[0].plan.Outcome.Measure.Unit, Shared: runs[0].describe(runs), work: runs[0].game.Work}
 	for _, t := range runs {
 		if unit := t.plan.Outcome.Measure.Unit; unit != c.Unit {
 			return nil, setting.Usagef("%s is measured in %s, and %s in %s; compare each kind on its own",
 				text.Safe(runs[0].out), text.Safe(c.Unit), text.Safe(t.out), text.Safe(unit))
 		}
-		settings := t.describe()
+		settings := t.describe(runs)
 		c.Shared = slices.DeleteFunc(c.Shared, func(f game.Field) bool { return !slices.Contains(settings, f) })
 		i := slices.IndexFunc(c.Groups, func(g *Group) bool { return slices.Equal(g.Settings, settings) })
 		if i < 0 {

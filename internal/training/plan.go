@@ -25,6 +25,11 @@ type plan struct {
 	RuleSet string          `json:"rules,omitempty"`
 	Goal    json.RawMessage `json:"goal"` // The trainer.
 	From    string          `json:"from,omitempty"`
+	// FromDigest stands for the weights and the network of From.
+	FromDigest string `json:"from_digest,omitempty"`
+	// Version and Workers are those that the run started with.
+	Version string `json:"version,omitempty"`
+	Workers int    `json:"workers,omitempty"`
 	// Flags are the settings as they were typed, and Earlier the commands that made From.
 	Flags   []string `json:"flags,omitempty"`
 	Earlier []string `json:"earlier,omitempty"`
@@ -91,7 +96,11 @@ func (t *training) start() (err error) {
 	if err := t.claimNewFiles(); err != nil {
 		return err
 	}
-	return t.begin(nil)
+	if err := t.begin(nil); err != nil {
+		return err
+	}
+	t.plan.Version, t.plan.Workers = t.Version, t.runner.Capacity().Workers
+	return nil
 }
 
 func (t *training) startFrom(name string) (game.Bot, error) {
@@ -107,6 +116,7 @@ func (t *training) startFrom(name string) (game.Bot, error) {
 	}
 	bot := released.Bot(from)
 	t.game, t.plan.From = bot.Rules().Game(), filepath.Base(name)
+	t.plan.FromDigest = botDigest(bot)
 	t.plan.Flags = append([]string{"--from", t.plan.From}, t.plan.Flags...)
 	if from.Training != nil && files.IsInput(name) {
 		t.plan.Earlier = from.Training.Commands

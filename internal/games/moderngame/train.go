@@ -80,6 +80,7 @@ func (t *trainer) Course() game.Course {
 		about += fmt.Sprintf(", under %v rows of garbage a piece", rate)
 	}
 	return game.Course{
+		Rules: Rules(t.Rules),
 		About: about, Objective: string(t.Objective), Fitness: "attack a piece, less risk", Unit: attackUnit,
 		Budget: evolve.ModernBudget, Population: evolve.ModernPopulation,
 	}

@@ -238,7 +238,7 @@ const modernKind = "modern"
 // Snapshot encodes the episode, unseen pieces and garbage included.
 func (m *Modern) Snapshot() []byte {
 	var saved savedTetris
-	saved.State, _ = m.state.MarshalBinary() // Its fields have fixed sizes.
+	saved.State, _ = m.state.MarshalBinary() // Msgpack can hold all its fields.
 	if m.script.Pieces != "" {
 		saved.Script = new(m.script)
 	}

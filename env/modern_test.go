@@ -1,7 +1,9 @@
 package env_test
 
 import (
+	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/flipstack/flipstack/env"
@@ -56,5 +58,20 @@ func TestModernStartsAtAPosition(t *testing.T) {
 		if queue := restored.Observe().Observation.Queue; queue[0] != modern.O || len(queue) != 6 {
 			t.Errorf("after the given pieces, the queue is %v", queue)
 		}
+	}
+}
+
+func TestASnapshotKeepsItsAttackTable(t *testing.T) {
+	restoreUnder := func(table string) error {
+		rules := modern.DefaultRules()
+		rules.Attack = orPanic(modern.NamedAttackTable(table))
+		e := orPanic(env.NewModern(rules, env.ModernOptions{}))
+		return e.Restore(orPanic(os.ReadFile("testdata/modern-jstris.snapshot")))
+	}
+	if err := restoreUnder("jstris-combo"); err != nil {
+		t.Error(err)
+	}
+	if err := restoreUnder("jstris"); err == nil || !strings.Contains(err.Error(), "jstris-combo") {
+		t.Errorf("got %v, want the name of the snapshot's table", err)
 	}
 }

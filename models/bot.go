@@ -16,7 +16,7 @@ import (
 )
 
 // parseBot reads the keys that say how a model plays.
-func parseBot(keys map[string]strictjson.Node, own game.Own) (game.Bot, error) {
+func parseBot(keys map[string]strictjson.Node, format int, own game.Own) (game.Bot, error) {
 	g, err := parseGame(keys)
 	if err != nil {
 		return nil, err
@@ -28,7 +28,13 @@ func parseBot(keys map[string]strictjson.Node, own game.Own) (game.Bot, error) {
 		}
 		rules = cmp.Or(g.Policies[policy], rules)
 	}
-	if rules, err = parseSettings(keys["rules"], g.Settings.Rules, rules.With); err != nil {
+	rules, err = parseSettings(keys["rules"], g.Settings.Rules, func(values *setting.Values) (game.Rules, error) {
+		if format < g.ModelFormat && g.Upgrade != nil {
+			values = g.Upgrade(values)
+		}
+		return rules.With(values)
+	})
+	if err != nil {
 		return nil, err
 	}
 	if policy == game.RandomName {

@@ -52,7 +52,8 @@ func (m *Model) encode(brief bool) ([]byte, error) {
 		return nil, err
 	}
 	f := file{
-		Format: bot.Rules().Game().Format, Game: m.Game(), About: m.About, Source: m.Source, Rules: bot.Rules().Fields(), Policy: bot.Policy(),
+		Format: bot.Rules().Game().ModelFormat, Game: m.Game(), About: m.About, Source: m.Source,
+		Rules: bot.Rules().Fields(), Policy: bot.Policy(),
 		Published: m.Published, Training: m.Training,
 	}
 	if f.Policy == "" {

@@ -23,7 +23,7 @@ const MaxFileSize = 1 << 20
 const (
 	// networkFormat is only for a model with a network, so that older programs still read the rest.
 	networkFormat = 3
-	newestFormat  = networkFormat
+	newestFormat  = 4
 	maxWeight     = 1e9
 )
 

@@ -30,7 +30,8 @@ func parse(data []byte, own game.Own) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkFormat(root); err != nil {
+	format, err := parseFormat(root)
+	if err != nil {
 		return nil, err
 	}
 	keys, err := root.Object("format", "game", "about", "source", "rules", "search", "policy", "weights", "needs", "network", "published", "training")
@@ -46,7 +47,7 @@ func parse(data []byte, own game.Own) (*Model, error) {
 		return nil, keys["search"].BlameKey(errors.New(`a model with a "policy" has no search`))
 	}
 
-	bot, err := parseBot(keys, own)
+	bot, err := parseBot(keys, format, own)
 	if err != nil {
 		return nil, err
 	}
@@ -62,19 +63,21 @@ func parse(data []byte, own game.Own) (*Model, error) {
 	return model, nil
 }
 
-// checkFormat comes first, since a newer format may well have unknown keys.
-func checkFormat(root strictjson.Node) error {
+// parseFormat comes first, since a newer format may well have unknown keys. Only a
+// person leaves the format out, and means what the manual says today.
+func parseFormat(root strictjson.Node) (int, error) {
 	member := root.Member("format")
 	if !member.Present() {
-		return nil
+		return newestFormat, nil
 	}
-	switch version, err := member.Whole(); {
+	version, err := member.Whole()
+	switch {
 	case err != nil:
-		return err
 	case version > newestFormat:
-		return member.Errorf("format %d is newer than this flipstack, which reads up to format %d; install a newer flipstack", version, newestFormat)
+		err = member.Errorf("format %d is newer than this flipstack, which reads up to format %d; install a newer flipstack",
+			version, newestFormat)
 	case version < 1:
-		return member.Errorf("there is no format %d; the first is 1", version)
+		err = member.Errorf("there is no format %d; the first is 1", version)
 	}
-	return nil
+	return version, err
 }

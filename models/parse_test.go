@@ -90,7 +90,7 @@ var badFiles = [][2]string{
 	{`{"weights": ^{"holes": 0, "lines": -0.0}}`, "all weights are zero"},
 	{`{"weights": ^{}}`, `"weights" is empty`},
 	{`{"weights": ^[1, 2]}`, `"weights" must be an object`},
-	{`{"layers": [], "format": ^4}`, "format 4 is newer"},
+	{`{"layers": [], "format": ^5}`, "format 5 is newer"},
 	{`{"format": ^0}`, "there is no format 0"},
 	{`{"format": ^1.5}`, `"format" must be a whole number`},
 	{`{"game": ^"tetirs", "weights": {}}`, `unknown game "tetirs" (did you mean "tetris"?)`},
@@ -229,7 +229,7 @@ func TestEncodeRefusesWhatCouldNotBeRead(t *testing.T) {
 
 // The samples were written by the train command, and must stay readable.
 func TestSamples(t *testing.T) {
-	for name, game := range map[string]string{"format1-tetris": "tetris", "format1-flip": "flip", "format2-modern": "tetris", "format3-network": "tetris"} {
+	for name, game := range map[string]string{"format1-tetris": "tetris", "format1-flip": "flip", "format4-modern": "tetris", "format3-network": "tetris"} {
 		data, err := os.ReadFile(filepath.Join("testdata", name+".json"))
 		if err != nil {
 			t.Fatal(err)
@@ -237,6 +237,29 @@ func TestSamples(t *testing.T) {
 		model := checkNothingIsLost(t, data)
 		if model.Game() != game || len(model.Training.Commands) == 0 || model.Training.HeldOut == nil {
 			t.Errorf("%s: got %+v", game, model)
+		}
+	}
+}
+
+func TestOlderModernModelsKeepTheirMeaning(t *testing.T) {
+	for name, renewal := range map[string][2]string{
+		"format2-modern": {`"back_to_back"`, `"plain_mini_single": false, "perfect_clear_keeps_combo": false, "back_to_back"`},
+		"format2-jstris": {`"jstris"`, `"jstris-combo"`},
+	} {
+		data, err := os.ReadFile(filepath.Join("testdata", name+".json"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		renewed := strings.Replace(string(data), renewal[0], renewal[1], 1)
+		want := checkNothingIsLost(t, []byte(strings.Replace(renewed, `"format": 2`, `"format": 4`, 1)))
+		if got := mustEncode(t, mustParse(t, string(data))); !bytes.Equal(got, mustEncode(t, want)) {
+			t.Errorf("%s reads as %s", name, got)
+		}
+	}
+	for format, table := range map[string]string{"2": "jstris-combo", "3": "jstris-combo", "4": "jstris", "null": "jstris"} {
+		model := mustParse(t, `{"format": `+format+`, "rules": {"name": "modern", "attack": "Jstris"}, "weights": {"attack": 1}}`)
+		if got := mustParse(t, string(mustEncode(t, model))).Modern.Rules.Attack.Name(); got != table {
+			t.Errorf("format %s gives the table %q, want %q", format, got, table)
 		}
 	}
 }

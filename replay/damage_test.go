@@ -121,7 +121,7 @@ func TestFalseRecordsWithTrueChecksums(t *testing.T) {
 	}
 	const moves = "\xa5moves\xc4\x7e"
 	for want, edit := range map[string]func([][]byte) [][]byte{
-		"from a newer flipstack: its format version is 3": replace(0, "version\x01", "version\x03"),
+		"from a newer flipstack: its format version is 4": replace(0, "version\x01", "version\x04"),
 		`unknown game "tetrix"`:                           replace(0, "tetris", "tetrix"),
 		"size 99x20 is past the limits":                   replace(0, "10x20", "99x20"),
 		"the model is not JSON":                           replace(0, "model\xc0", "model\xa1{"),

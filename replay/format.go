@@ -9,6 +9,7 @@ import (
 
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
+	"github.com/flipstack/flipstack/internal/setting"
 )
 
 // A Header is what a replay says before its first move.
@@ -120,7 +121,7 @@ func parseHeader(data []byte) (h Header, err error) {
 	if err := decodeRecord(data, &record); err != nil {
 		return h, err
 	}
-	rules, err := parseRules(record.Game, record.Rules)
+	rules, err := parseRules(record.Game, record.Rules, int(data[versionAt]))
 	if err != nil {
 		return h, err
 	}
@@ -134,13 +135,20 @@ func parseHeader(data []byte) (h Header, err error) {
 	return h, err
 }
 
-func parseRules(name string, record map[string]any) (game.Rules, error) {
+func parseRules(name string, record map[string]any, version int) (game.Rules, error) {
 	ruleSet, _ := record["name"].(string)
 	g, err := games.Find(name, ruleSet)
 	if err != nil {
 		return nil, err
 	}
-	rules, err := game.ParseRules(g.Rules, record)
+	values, err := setting.FromRecord(g.Settings.Rules, record)
+	if err != nil {
+		return nil, err
+	}
+	if version < g.ReplayFormat && g.Upgrade != nil {
+		values = g.Upgrade(values)
+	}
+	rules, err := g.Rules.With(values)
 	if err != nil {
 		return nil, err
 	}

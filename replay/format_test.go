@@ -2,11 +2,13 @@ package replay_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"testing"
 
 	"github.com/flipstack/flipstack/env/tetris"
@@ -40,10 +42,23 @@ func checkSamples(t *testing.T, samples map[string]replay.Summary) {
 			must(t, w.Add(move, r.Position()))
 		}
 		must(t, w.Close(r.Summary().End))
+		if data[versionAt] == 2 { // It is now written as version 3, which differs only in the header.
+			if renewed := replaytest.Open(t, again.Bytes()); !reflect.DeepEqual(renewed.Header(), r.Header()) {
+				t.Errorf("%s is now written with the header %+v", path, renewed.Header())
+			}
+			data = afterHeader(data)
+			again = *bytes.NewBuffer(afterHeader(again.Bytes()))
+		}
 		if !bytes.Equal(again.Bytes(), data) {
 			t.Errorf("%s is now written with other bytes", path)
 		}
 	}
+}
+
+const versionAt = len("\x80\xa6format\xb0flipstack-replay\xa7version")
+
+func afterHeader(file []byte) []byte {
+	return file[binary.BigEndian.Uint32(file[versionAt+len("\x01\xa4size\xc4\x08"):]):]
 }
 
 func TestThePythonReaderAgrees(t *testing.T) {

@@ -19,7 +19,7 @@ import (
 //
 // The size checks itself, so a changed length can't pass for a file that was cut short.
 const (
-	newestVersion = 2
+	newestVersion = 3
 	signature     = "\xa6format\xb0flipstack-replay\xa7version"
 	sizeKey       = "\xa4size\xc4\x08"
 	crcKey        = "\xa3crc\xc4\x04"

@@ -12,18 +12,37 @@ import (
 
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/replaytest"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
 )
 
-// modernSamples are replays of version 2, which every later release must open.
+// modernSamples are replays of versions 2 and 3, which every later release must open.
 var modernSamples = map[string]replay.Summary{
 	"testdata/modern.replay": {Tally: tetris.Tally{Moves: 150, Lines: 70}, End: replay.Capped, Highest: 20, HighestAt: 117},
 	"testdata/versus.replay": {Tally: tetris.Tally{Moves: 38, Lines: 30}, End: replay.Lost, Highest: 21, HighestAt: 38, Winner: 2},
+
+	"testdata/version2-jstris.replay": {Tally: tetris.Tally{Moves: 3, Lines: 3}, End: replay.Capped, Highest: 3},
+	"testdata/version3-jstris.replay": {Tally: tetris.Tally{Moves: 3, Lines: 3}, End: replay.Capped, Highest: 3},
 }
 
 func TestModernSamplesOpenAndAreWrittenAsBefore(t *testing.T) {
 	checkSamples(t, modernSamples)
+}
+
+// Each sample ends with a perfect clear at combo 2.
+func TestAReplayKeepsItsAttackTable(t *testing.T) {
+	for version, want := range map[string]int64{"2": 10, "3": 11} {
+		data, err := os.ReadFile("testdata/version" + version + "-jstris.replay")
+		must(t, err)
+		r := replaytest.Open(t, data)
+		must(t, r.SeekTo(3))
+		model, err := models.Parse(r.Header().Model, nil)
+		must(t, err)
+		if last := r.Position().Modern; last.Tally().Attack != want || model.Modern.Rules != last.Rules() {
+			t.Errorf("version %s: attack %d under %v, by a model for %v", version, last.Tally().Attack, last.Rules(), model.Modern.Rules)
+		}
+	}
 }
 
 // A modernGame is its positions, and the moves between them.

@@ -57,7 +57,7 @@ func NewWriter(out io.Writer, header Header) (*Writer, error) {
 			w.file = file
 		}
 	}
-	return w, w.write(headerFrame(w.rules.Game().Format), header.record())
+	return w, w.write(headerFrame(w.rules.Game().ReplayFormat), header.record())
 }
 
 func newWriter(header Header) (*Writer, error) {

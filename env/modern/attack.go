@@ -66,6 +66,10 @@ type AttackTable struct {
 	PerfectClear uint8     `json:"perfect_clear" most:"40"`
 	// PerfectClearAdds is false if a perfect clear's value replaces all the rest.
 	PerfectClearAdds bool `json:"perfect_clear_adds"`
+	// PerfectClearKeepsCombo is true if a perfect clear that replaces the rest still gets the combo bonus.
+	PerfectClearKeepsCombo bool `json:"perfect_clear_keeps_combo,omitzero"`
+	// PlainMiniSingle is true if a mini single gets no back-to-back bonus, though it keeps the chain.
+	PlainMiniSingle bool `json:"plain_mini_single,omitzero"`
 }
 
 var defaultAttack = AttackTable{
@@ -77,14 +81,32 @@ var defaultAttack = AttackTable{
 	PerfectClear: 10,
 }
 
-// NamedAttackTable returns the table "default" or "jstris". They differ in the combo bonus.
+var attackTableNames = []string{"default", "jstris", "jstris-combo"}
+
+// NamedAttackTable returns the table "default", "jstris" or "jstris-combo". The last is
+// the default table with only the combo bonus of Jstris. docs/modern.md has the sources.
 func NamedAttackTable(name string) (AttackTable, error) {
-	name, err := text.Choose("attack table", name, []string{"default", "jstris"})
+	name, err := text.Choose("attack table", name, attackTableNames)
 	table := defaultAttack
-	if name == "jstris" {
+	switch name {
+	case "jstris":
+		table.Mini = [...]uint8{0, 4}
+		table.PerfectClearKeepsCombo, table.PlainMiniSingle = true, true
+		fallthrough
+	case "jstris-combo":
 		table.Combo = [...]uint8{0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5}
 	}
 	return table, err
+}
+
+// Name returns the name under which [NamedAttackTable] has the table, or "".
+func (t AttackTable) Name() string {
+	for _, name := range attackTableNames {
+		if named, _ := NamedAttackTable(name); named == t {
+			return name
+		}
+	}
+	return ""
 }
 
 // Of returns the attack of a clear that can occur in a game.
@@ -99,17 +121,20 @@ func (t *AttackTable) Of(c Clear) int {
 	case Full:
 		base = t.Full[:]
 	}
-	attack := int(base[min(c.Lines, len(base))-1]) + int(t.Combo[min(c.Combo, len(t.Combo)-1)])
-	if c.BackToBack {
+	combo := int(t.Combo[min(c.Combo, len(t.Combo)-1)])
+	attack := int(base[min(c.Lines, len(base))-1]) + combo
+	if c.BackToBack && !(t.PlainMiniSingle && c.Spin == Mini && c.Lines == 1) {
 		attack += int(t.BackToBack)
 	}
-	if c.Perfect {
-		if !t.PerfectClearAdds {
-			attack = 0
-		}
-		attack += int(t.PerfectClear)
+	switch {
+	case !c.Perfect:
+		return attack
+	case t.PerfectClearAdds:
+		return int(t.PerfectClear) + attack
+	case t.PerfectClearKeepsCombo:
+		return int(t.PerfectClear) + combo
 	}
-	return attack
+	return int(t.PerfectClear)
 }
 
 func (t AttackTable) validate() error {

@@ -1,43 +1,54 @@
 package modern
 
 import (
-	"bytes"
 	"encoding/base64"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/flipstack/flipstack/internal/pack"
 	"github.com/flipstack/flipstack/internal/seed"
 )
 
-const stateVersion = 1
+const stateVersion = 2
 
-// encodedState is a state's binary form, in little-endian order.
-type encodedState struct {
-	Version, Preview, Cap         uint8
-	WaitsOnClear                  bool
-	Messiness, Rate               float64
-	Attack                        AttackTable
-	Board                         Board
-	Queue                         [MaxKnown]Piece
-	Hold                          Piece
-	Bag                           Bag
-	Swapped, BackToBack, Scripted bool
-	Combo                         int32
-	Garbage                       garbageQueue
-	Pieces, Holes, Attacks        seed.Stream
-	Tally                         Tally
+// A savedState follows the version's byte, as a msgpack map. It can gain keys
+// without a new version, if a missing key means what it did before.
+type savedState struct {
+	Rules Rules     `json:"rules"`
+	Play  savedPlay `json:"play"`
+}
+
+// savedPlay is also a part of version 1, so its fields are fixed. The names of the
+// fields of garbageQueue and Tally are keys.
+type savedPlay struct {
+	Board      Board           `json:"board"`
+	Queue      [MaxKnown]Piece `json:"queue"`
+	Hold       uint8           `json:"hold"`
+	Bag        Bag             `json:"bag"`
+	Swapped    bool            `json:"swapped"`
+	BackToBack bool            `json:"back_to_back"`
+	Scripted   bool            `json:"scripted"`
+	Combo      int32           `json:"combo"`
+	Garbage    garbageQueue    `json:"garbage"`
+	Pieces     seed.Stream     `json:"pieces"`
+	Holes      seed.Stream     `json:"holes"`
+	Attacks    seed.Stream     `json:"attacks"`
+	Tally      Tally           `json:"tally"`
+}
+
+func (s *State) saved() savedState {
+	return savedState{s.rules, savedPlay{
+		s.board, s.queue, uint8(s.hold), s.bag, s.swapped, s.backToBack, s.scripted, int32(s.combo),
+		s.garbage, s.pieces, s.holes, s.attacks, s.tally,
+	}}
 }
 
 // MarshalBinary encodes the whole state, its rules and generators included.
 func (s State) MarshalBinary() ([]byte, error) {
-	g := s.rules.Garbage
-	return binary.Append(nil, binary.LittleEndian, encodedState{
-		stateVersion, uint8(s.rules.Preview), uint8(g.Cap), g.WaitsOnClear, g.Messiness, g.Rate, s.rules.Attack,
-		s.board, s.queue, s.hold, s.bag, s.swapped, s.backToBack, s.scripted, int32(s.combo),
-		s.garbage, s.pieces, s.holes, s.attacks, s.tally,
-	})
+	data, err := pack.Marshal(new(s.saved()))
+	return append([]byte{stateVersion}, data...), err
 }
 
 // UnmarshalBinary decodes a state, and refuses one that the rules do not allow.
@@ -51,29 +62,67 @@ func (s *State) UnmarshalBinary(data []byte) error {
 }
 
 func decodeState(data []byte) (State, error) {
-	if len(data) > 0 && data[0] != stateVersion {
-		return State{}, fmt.Errorf("its version is %d, and this release reads %d", data[0], stateVersion)
+	saved := savedState{Rules: DefaultRules()}
+	var err error
+	switch {
+	case len(data) == 0:
+		err = errors.New("it is empty")
+	case data[0] == 1:
+		saved, err = decodeVersion1(data[1:])
+	case data[0] == stateVersion:
+		err = pack.UnmarshalStrict(data[1:], &saved)
+	default:
+		err = fmt.Errorf("its version is %d, and this release reads up to %d", data[0], stateVersion)
 	}
-	var e encodedState
-	if n, err := binary.Decode(data, binary.LittleEndian, &e); err != nil || n != len(data) {
-		return State{}, errors.New("it has the wrong length")
+	if err != nil {
+		return State{}, err
 	}
-	rules := Rules{Name, int(e.Preview), e.Attack, GarbageRules{e.Messiness, int(e.Cap), e.WaitsOnClear, e.Rate}}
-	queue := slices.DeleteFunc(e.Queue[:], func(p Piece) bool { return p == NoPiece })
-	s, err := Scripted(rules, Position{e.Board, e.Hold, queue, e.Bag, int(e.Combo), e.BackToBack, e.Garbage.list()}, e.Tally)
+	return saved.restore()
+}
+
+// decodeVersion1 reads fields of fixed sizes, in little-endian order.
+func decodeVersion1(data []byte) (savedState, error) {
+	var v struct {
+		Preview, Cap             uint8
+		WaitsOnClear             bool
+		Messiness, Rate          float64
+		Lines                    [4]uint8
+		Mini                     [2]uint8
+		Full                     [3]uint8
+		Combo                    [16]uint8
+		BackToBack, PerfectClear uint8
+		PerfectClearAdds         bool
+		Play                     savedPlay
+	}
+	if n, err := binary.Decode(data, binary.LittleEndian, &v); err != nil || n != len(data) {
+		return savedState{}, errors.New("it has the wrong length")
+	}
+	attack := AttackTable{
+		Lines: v.Lines, Mini: v.Mini, Full: v.Full, Combo: v.Combo,
+		BackToBack: v.BackToBack, PerfectClear: v.PerfectClear, PerfectClearAdds: v.PerfectClearAdds,
+	}
+	garbage := GarbageRules{v.Messiness, int(v.Cap), v.WaitsOnClear, v.Rate}
+	return savedState{Rules{Name, int(v.Preview), attack, garbage}, v.Play}, nil
+}
+
+func (saved savedState) restore() (State, error) {
+	p := saved.Play
+	queue := slices.DeleteFunc(p.Queue[:], func(piece Piece) bool { return piece == NoPiece })
+	at := Position{p.Board, Piece(p.Hold), queue, p.Bag, int(p.Combo), p.BackToBack, p.Garbage.list()}
+	s, err := Scripted(saved.Rules, at, p.Tally)
 	switch {
 	case err != nil:
 		return State{}, err
-	case !e.Scripted && (e.Bag == 0 || len(queue) <= rules.Preview) || e.Swapped && e.Hold == NoPiece:
+	case !p.Scripted && (p.Bag == 0 || len(queue) <= saved.Rules.Preview) || p.Swapped && at.Hold == NoPiece:
 		return State{}, errors.New("its pieces do not fit its rules")
-	case e.Garbage.Hole >= Width || e.Garbage.Due > 0 && !e.Scripted || e.Garbage.Begun && s.Incoming() == 0:
+	case p.Garbage.Hole >= Width || p.Garbage.Due > 0 && !p.Scripted || p.Garbage.Begun && s.Incoming() == 0:
 		return State{}, errors.New("its garbage does not fit its rules")
 	}
-	s.swapped, s.scripted = e.Swapped, e.Scripted
-	s.garbage.Begun, s.garbage.Hole, s.garbage.Due = e.Garbage.Begun, e.Garbage.Hole, e.Garbage.Due
-	s.pieces, s.holes, s.attacks = e.Pieces, e.Holes, e.Attacks
-	if again, _ := s.MarshalBinary(); !bytes.Equal(again, data) {
-		return State{}, errors.New("it has a gap in a queue, or a flag that is not 0 or 1")
+	s.swapped, s.scripted = p.Swapped, p.Scripted
+	s.garbage.Begun, s.garbage.Hole, s.garbage.Due = p.Garbage.Begun, p.Garbage.Hole, p.Garbage.Due
+	s.pieces, s.holes, s.attacks = p.Pieces, p.Holes, p.Attacks
+	if s.saved() != saved {
+		return State{}, errors.New("it has a gap in a queue")
 	}
 	return s, nil
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-// sampleGame is the game of testdata/version1.state.
+// sampleGame is the game of testdata/version1.state and version2.state.
 func sampleGame() State {
 	rules := DefaultRules()
 	rules.Garbage.Rate = 0.2
@@ -20,10 +20,54 @@ func sampleGame() State {
 }
 
 // This also pins the pieces and the garbage that a seed deals.
-func TestTheSavedStateOpens(t *testing.T) {
-	var s State
-	if err := s.UnmarshalText(bytes.TrimSpace(must(os.ReadFile("testdata/version1.state")))); err != nil || s != sampleGame() {
-		t.Errorf("%v: want %s", err, must(sampleGame().MarshalText()))
+func TestTheSavedStatesOpen(t *testing.T) {
+	for _, name := range []string{"version1", "version2"} {
+		if openSample(t, name) != sampleGame() {
+			t.Errorf("%s: want %s", name, must(sampleGame().MarshalText()))
+		}
+	}
+}
+
+func openSample(t *testing.T, name string) (s State) {
+	if err := s.UnmarshalText(bytes.TrimSpace(must(os.ReadFile("testdata/" + name + ".state")))); err != nil {
+		t.Errorf("%s: %v", name, err)
+	}
+	return s
+}
+
+func TestASavedStateKeepsItsAttackTable(t *testing.T) {
+	old := openSample(t, "version1-jstris")
+	rules := old.Rules()
+	rules.Attack = must(NamedAttackTable("jstris"))
+	for want, s := range map[int]State{10: old, 12: must(Scripted(rules, old.Position(), Tally{}))} {
+		var again State
+		must(0, again.UnmarshalBinary(must(s.MarshalBinary())))
+		if got := must(again.Play(Placement{Piece: I, X: 7})); got.Attack != want {
+			t.Errorf("%v: %s sends %d, want %d", s.Rules(), got.Name(), got.Attack, want)
+		}
+	}
+}
+
+func TestTheAttackOfJstris(t *testing.T) {
+	jstris, comboOnly := must(NamedAttackTable("jstris")), must(NamedAttackTable("jstris-combo"))
+	for clear, want := range map[Clear][2]int{
+		{Lines: 1}:                               {0, 0},
+		{Lines: 3, Combo: 4}:                     {3, 3},
+		{Lines: 1, Combo: 30}:                    {5, 5},
+		{Lines: 4, BackToBack: true}:             {5, 5},
+		{Lines: 1, Spin: Full, BackToBack: true}: {3, 3},
+		{Lines: 3, Spin: Full}:                   {6, 6},
+		{Lines: 1, Spin: Mini, BackToBack: true}: {0, 1},
+		{Lines: 2, Spin: Mini}:                   {4, 1},
+		{Lines: 2, Spin: Mini, BackToBack: true}: {5, 2},
+		{Lines: 1, Perfect: true, Combo: 5}:      {12, 10},
+
+		{Lines: 1, Spin: Mini, BackToBack: true, Combo: 2}: {1, 2},
+		{Lines: 4, Perfect: true, BackToBack: true}:        {10, 10},
+	} {
+		if got := [2]int{jstris.Of(clear), comboOnly.Of(clear)}; got != want {
+			t.Errorf("%s: jstris and jstris-combo send %d, want %d", clear.Name(), got, want)
+		}
 	}
 }
 
@@ -35,7 +79,8 @@ func FuzzState(f *testing.F) {
 		if s.UnmarshalBinary(data) != nil {
 			return
 		}
-		if !bytes.Equal(must(s.MarshalBinary()), data) {
+		var again State
+		if again.UnmarshalBinary(must(s.MarshalBinary())) != nil || again != s {
 			t.Error("the state changed on its way through")
 		}
 		if moves := s.Placements(nil); len(moves) > 0 && s.Due() == 0 {

@@ -10,7 +10,7 @@ import (
 )
 
 // A garbageQueue is the attacks that wait to rise. Its fields are exported for
-// encoding/binary.
+// the saved form of a state.
 type garbageQueue struct {
 	// Attacks has the rows of each, oldest first, and then zeros.
 	Attacks [16]uint8

@@ -73,10 +73,10 @@ func (r Rules) Validate() error {
 // in "modern, preview 5, jstris attack".
 func (r Rules) String() string {
 	s := fmt.Sprintf("%s, preview %d", Name, r.Preview)
-	if jstris, _ := NamedAttackTable("jstris"); r.Attack == jstris {
-		s += ", jstris attack"
-	} else if r.Attack != defaultAttack {
+	if table := r.Attack.Name(); table == "" {
 		s += ", own attack table"
+	} else if r.Attack != defaultAttack {
+		s += ", " + table + " attack"
 	}
 	if r.Garbage.Messiness != DefaultRules().Garbage.Messiness {
 		s += fmt.Sprintf(", messiness %v", r.Garbage.Messiness)

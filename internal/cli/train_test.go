@@ -179,6 +179,16 @@ func TestTrainResumesTheSampleCheckpoint(t *testing.T) {
 	}
 }
 
+// The sample is a run with --attack jstris after 1 generation, from when that name changed only the combo bonus.
+func TestTrainResumesUnderTheAttackTableThatItSaved(t *testing.T) {
+	f := trainFolder{t, t.TempDir()}
+	f.write("m.json.checkpoint", trainFolder{t, "testdata"}.read("train-version1-jstris.checkpoint"))
+	f.run("train --resume --generations 2 --attack jstris")
+	if model := f.model(); model.Training.Generations != 2 || model.Modern.Rules.Attack.Name() != "jstris-combo" {
+		t.Errorf("got %+v under %v", model.Training, model.Modern.Rules)
+	}
+}
+
 func TestTrainKeepsAFileThatAppears(t *testing.T) {
 	f := trainFolder{t, t.TempDir()}
 	command := f.startUntil(quickTraining+" --time 1h", 3)

@@ -43,8 +43,10 @@ type Game struct {
 	Attacks bool
 	// Resigns is true if a player may lose by having no move that it will make.
 	Resigns bool
-	// Format is the first version of the model and replay formats that can hold the game.
-	Format int
+	// ModelFormat and ReplayFormat are the versions in which the game's files are written.
+	ModelFormat, ReplayFormat int
+	// Upgrade, if set, rewrites the rules of a file from before those versions, so that they mean what they did.
+	Upgrade func(saved *setting.Values) *setting.Values
 	// MoveBytes is the size of a move in a replay.
 	MoveBytes int
 }

@@ -1,5 +1,6 @@
 """What the modern rules add to Tetris."""
 
+import pickle
 from pathlib import Path
 from typing import Any
 
@@ -49,3 +50,14 @@ def test_a_quiz_gives_the_hold_and_the_first_pieces(make: Maker) -> None:
     seen, _ = env.reset(seed=1, options={"position": quiz})
     assert [env.piece_names[seen[key]] for key in ("piece", "hold")] == ["T", "I"]
     assert [env.piece_names[piece] for piece in seen["preview"][:3]] == ["S", "Z", "O"]
+
+
+@pytest.mark.parametrize(("is_old", "attack"), [(False, 11), (True, 10)])
+def test_a_pickle_keeps_its_attack_table(make: Maker, is_old: bool, attack: int) -> None:
+    env = make(rules="modern", attack="jstris-combo" if is_old else "jstris", features="attack")
+    env.reset(seed=1, options={"position": "######..../" * 2 + "######....", "pieces": "IIII"})
+    if is_old:  # A pickle of format 1 has the old name, and no number.
+        env.unwrapped._session._settings["attack"] = "jstris"
+    saved = pickle.dumps(env.unwrapped)
+    with pickle.loads(saved.replace(b"_pickle_format", b"_______unknown") if is_old else saved) as copy:
+        assert [copy.step(7)[1] for _ in range(3)] == [0, 0, attack]

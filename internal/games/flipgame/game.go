@@ -27,7 +27,8 @@ var Game = &game.Game{
 		Search: []setting.Setting{game.Depth},
 		Start:  []setting.Setting{game.Position},
 	},
-	Move: "press", Work: "press", Speed: 1, Resigns: true, Format: 1, MoveBytes: 2,
+	Move: "press", Work: "press", Speed: 1, Resigns: true, MoveBytes: 2,
+	ModelFormat: 1, ReplayFormat: 1,
 }
 
 // Rules are [flipbfs.Rules] as [game.Rules].

@@ -35,7 +35,8 @@ var Game = &game.Game{
 		Suggest: suggestSettings,
 		Train:   trainSettings,
 	},
-	Move: "move", Work: "piece", Speed: 3, Stacks: true, Attacks: true, Format: 2, MoveBytes: moveBytes,
+	Move: "move", Work: "piece", Speed: 3, Stacks: true, Attacks: true, MoveBytes: moveBytes,
+	ModelFormat: 4, ReplayFormat: 3, Upgrade: upgrade,
 }
 
 // strength goes from a search that follows a single line of play to one that scores a million boards.

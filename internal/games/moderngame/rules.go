@@ -30,13 +30,21 @@ func (r Rules) Fields() game.Fields {
 
 // attackField returns a table's name if it has one, or else the table.
 func attackField(t modern.AttackTable) any {
-	for _, name := range []string{"default", "jstris"} {
-		if named, _ := modern.NamedAttackTable(name); named == t {
-			return name
-		}
+	if name := t.Name(); name != "" {
+		return name
 	}
-	return game.FieldsOf("lines", numbersOf(t.Lines[:]), "mini", numbersOf(t.Mini[:]), "full", numbersOf(t.Full[:]), "combo", numbersOf(t.Combo[:]),
-		"back_to_back", t.BackToBack, "perfect_clear", t.PerfectClear, "perfect_clear_adds", t.PerfectClearAdds)
+	return game.FieldsOf("lines", numbersOf(t.Lines[:]), "mini", numbersOf(t.Mini[:]), "full", numbersOf(t.Full[:]),
+		"combo", numbersOf(t.Combo[:]), "back_to_back", t.BackToBack, "plain_mini_single", t.PlainMiniSingle,
+		"perfect_clear", t.PerfectClear, "perfect_clear_adds", t.PerfectClearAdds,
+		"perfect_clear_keeps_combo", t.PerfectClearKeepsCombo)
+}
+
+// upgrade keeps the meaning of "jstris" in an older file, where it changed only the combo bonus.
+func upgrade(saved *setting.Values) *setting.Values {
+	if text.Squeeze(saved.String("attack")) == "jstris" {
+		return saved.With("attack", "jstris-combo")
+	}
+	return saved
 }
 
 func (r Rules) With(values *setting.Values) (game.Rules, error) {

@@ -49,7 +49,8 @@ var Game = &game.Game{
 			setting.Size("train-size", "the board that Tetris candidates play on (default: a short one that grows as they improve)"),
 		},
 	},
-	Move: "move", Work: "piece", Speed: 3, Stacks: true, Format: 1, MoveBytes: moveBytes,
+	Move: "move", Work: "piece", Speed: 3, Stacks: true, MoveBytes: moveBytes,
+	ModelFormat: 1, ReplayFormat: 1,
 }
 
 // Rules are [tetris.Rules] as [game.Rules].

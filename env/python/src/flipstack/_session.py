@@ -162,10 +162,12 @@ class Session:
 
     def __getstate__(self) -> dict[str, Any]:
         snapshot = None if self._mask is None else self.snapshot()
-        return {**self.__dict__, "_server": snapshot, "frames": None}
+        return {**self.__dict__, "_server": snapshot, "frames": None, "_pickle_format": 2}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
+        if "_pickle_format" not in state and str(self._settings.get("attack")).lower() == "jstris":
+            self._settings["attack"] = "jstris-combo"  # What the name meant in format 1.
         self._start()
         if state["_server"] is not None:
             self.restore(state["_server"])

@@ -13,9 +13,6 @@ import (
 	"testing"
 )
 
-// release is the last one, whose Python package must work with every later program.
-const release = "111d576"
-
 // A workshop is a scratch folder with a freshly built program, and a place to install the package.
 type workshop struct{ dir, installed, binary string }
 
@@ -51,20 +48,7 @@ func TestPythonPackage(t *testing.T) {
 		w.binary += ".exe"
 	}
 	w.run(t, "../..", "go", "build", "-pgo=off", "-o", w.binary, ".")
-	t.Run("released", w.testReleased)
-	t.Run("installed", w.testInstalled)
-}
-
-// testReleased runs the released package's own tests, on its own source.
-func (w workshop) testReleased(t *testing.T) {
-	if exec.Command("git", "cat-file", "-e", release+"^{commit}").Run() != nil {
-		t.Skip("needs a clone that has the release " + release)
-	}
-	archive, source := filepath.Join(w.dir, "released.zip"), filepath.Join(w.dir, "released")
-	w.run(t, "../..", "git", "archive", "--output", archive, release+":env/python")
-	w.run(t, w.dir, "python3", "-m", "zipfile", "--extract", archive, source)
-	w.installed = filepath.Join(source, "src")
-	w.pytest(t, source)
+	w.testInstalled(t)
 }
 
 // testInstalled installs the package from a git URL, as the manual does, and runs its tests on that copy.

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from flipstack._errors import FlipstackError
-from flipstack._files import check_output, save_or_set_aside
+from flipstack._files import claim
 from flipstack._frames import Arrays
 from flipstack._session import Session, warn
 
@@ -43,17 +43,17 @@ def evaluate(
     Splitting copies games, so it suits only a policy with no memory between moves. With ``memory=True``
     whole games are played, and ``info["game"]`` names each from its first move to its last.
     """
-    target = None if record_loss is None else check_output(record_loss, force)
     settings = _settings(
-        method=method, games=games, max_pieces=max_pieces, budget=budget, seed=seed, record_loss=target
+        method=method, games=games, max_pieces=max_pieces, budget=budget, seed=seed, record_loss=record_loss
     )
     request = {"op": "evaluate", "player": _name(policy, name), "memory": bool(memory), "settings": settings}
-    with _session(game, env_arguments) as session:
-        reply = _follow(session, request, policy, progress)
-    if "no_loss" in reply:
-        warn(reply["no_loss"])
-    elif target is not None:
-        save_or_set_aside(target, reply["replay"], force)
+    with contextlib.nullcontext() if record_loss is None else claim(record_loss, force) as output:
+        with _session(game, env_arguments) as session:
+            reply = _follow(session, request, policy, progress)
+        if "no_loss" in reply:
+            warn(reply["no_loss"])
+        elif output is not None:
+            output.save(reply["replay"])
     return dict(json.loads(reply["result"]))
 
 
@@ -74,17 +74,16 @@ def record(
     It stops after 10,000 moves, unless ``max_pieces`` says otherwise; 0 is no cap. After Ctrl-C or an
     exception in the policy, the moves so far are saved.
     """
-    target = check_output(path, force)
-
-    def keep(reply: dict[str, Any]) -> None:
-        if reply.get("moves"):
-            save_or_set_aside(target, reply["replay"], force)
-
     settings = _settings(seed=seed, max_pieces=max_pieces)
     request = {"op": "play", "player": _name(policy, name), "settings": settings}
-    with _session(game, env_arguments) as session:
+    with claim(path, force) as output, _session(game, env_arguments) as session:
+
+        def keep(reply: dict[str, Any]) -> None:
+            if reply.get("moves"):
+                output.save(reply["replay"])
+
         reply = _follow(session, request, policy, progress, keep)
-    save_or_set_aside(target, reply.pop("replay"), force)
+        output.save(reply.pop("replay"))
     return reply
 
 

@@ -1,6 +1,5 @@
 """Wrappers that save an agent's episodes as replays."""
 
-import itertools
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -11,10 +10,14 @@ import numpy as np
 from gymnasium.utils import RecordConstructorArgs
 from gymnasium.vector import AutoresetMode, VectorEnv, VectorWrapper
 
-from flipstack._files import save
+from flipstack._files import check_folder, save_as_new
 from flipstack._session import Described
 
 Trigger = Callable[[int], bool]
+
+# A file's name may have 255 bytes, and the episode's number needs some.
+_MOST_NAME_BYTES = 200
+_NOT_IN_NAMES = '/\0\\<>:"|?*' if os.name == "nt" else "/\0"
 
 
 class _Recorder:
@@ -26,9 +29,14 @@ class _Recorder:
                 f"only flipstack's own environments can be recorded, not {type(env).__name__}; "
                 "under SyncVectorEnv or AsyncVectorEnv, wrap each member in RecordReplays"
             )
+        if any(letter in _NOT_IN_NAMES for letter in name):
+            raise ValueError(f"name {name!r} can't start a file's name; put folders in the argument folder")
+        if len(name.encode()) > _MOST_NAME_BYTES:
+            raise ValueError(f"name is past the limit of {_MOST_NAME_BYTES} bytes")
         self._session, self._trigger, self._name = env._session, trigger, name
-        self._folder = Path(folder).expanduser()
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self.folder = Path(folder).expanduser().resolve()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        check_folder(self.folder)
         self._session.record()
         self._episodes = 0
         self.saved: list[Path] = []
@@ -39,14 +47,7 @@ class _Recorder:
             return
         replay = self._session.replay(member, self._name, capped=capped, final=final)["replay"]
         # Another run, or another member, may have the name already.
-        for copy in itertools.count(1):
-            path = self._folder / f"{self._name}-{number:06}{f'-{copy}' if copy > 1 else ''}.replay"
-            try:
-                save(path, replay, force=False)
-            except FileExistsError:
-                continue
-            self.saved.append(path)
-            return
+        self.saved.append(save_as_new(self.folder / f"{self._name}-{number:06}.replay", replay))
 
 
 class RecordReplays(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
@@ -62,9 +63,10 @@ class RecordReplays(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs
         episode_trigger: Trigger | None = None,
         name: str = "agent",
     ) -> None:
+        self._recorder = _Recorder(env.unwrapped, folder, episode_trigger, name)
+        folder = str(self._recorder.folder)
         RecordConstructorArgs.__init__(self, folder=folder, episode_trigger=episode_trigger, name=name)
         gymnasium.Wrapper.__init__(self, env)
-        self._recorder = _Recorder(env.unwrapped, folder, episode_trigger, name)
         self._ended = False
 
     @property

@@ -132,6 +132,8 @@ class Session:
             raise ValueError(f"unknown render_mode {render_mode!r}; use {' or '.join(RENDER_MODES)}")
         given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
         self._binary = given.pop("binary", None)
+        if self._binary is not None and os.path.dirname(self._binary):
+            self._binary = find_binary(self._binary)  # A copy may start its server after os.chdir.
         self._timeout = given.pop("timeout", 30.0)
         self._settings: dict[str, Any] = {
             "game": game,

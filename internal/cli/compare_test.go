@@ -29,7 +29,8 @@ var compareCases = []struct {
 			"--preview 0": "preview 0", "--depth 1": "depth 1", "--beam 2": "beam 2", "--features dt": "features dt",
 			"--train-size 6x6": "train-size 6x6", "--optimizer ga": "optimizer ga", "--population 5": "population 5",
 			"--generations 2": "generations 2", "--budget 9M": "budget 9,000,000", "--from a/m.json": "from m.json #",
-			"--from b/m.json": "from m.json #", "--time 1h --workers 1": "workers 1", "--time 1h --workers 2": "workers 2",
+			"--from b/m.json":       "from m.json #",
+			"--time 1h --workers 1": "workers 1", "--time 1h --workers 2": "workers 2",
 		},
 		alike: []string{"--features Lines,holes", "--train-size 6X5", "--workers 1", "--objective lines"},
 	},
@@ -49,8 +50,10 @@ var compareCases = []struct {
 		alike: []string{"--train-nodes 2e1", `--garbage {"rate":0.1}`},
 	},
 	{
-		base:  "--game flip --size 3x3",
-		apart: map[string]string{"--goal off": "goal off", "--toggle row-column": "toggle row-column", "--depth 1": "depth 1"},
+		base: "--game flip --size 3x3",
+		apart: map[string]string{
+			"--goal off": "goal off", "--toggle row-column": "toggle row-column", "--depth 1": "depth 1",
+		},
 	},
 }
 
@@ -72,7 +75,8 @@ func TestComparePoolsOnlyRunsThatDifferInTheirSeeds(t *testing.T) {
 	for _, c := range compareCases {
 		t.Chdir(t.TempDir())
 		for path, weights := range map[string]string{
-			"a/m.json": `"holes": -4, "lines": 1`, "b/m.json": `"holes": -3, "lines": 1`, "renamed.json": `"lines": 1.0, "holes": -4`,
+			"a/m.json": `"holes": -4, "lines": 1`, "b/m.json": `"holes": -3, "lines": 1`,
+			"renamed.json": `"lines": 1.0, "holes": -4`,
 		} {
 			os.MkdirAll(filepath.Dir(path), 0o777)
 			os.WriteFile(path, []byte(`{"weights": {`+weights+`}}`), 0o666)
@@ -83,7 +87,8 @@ func TestComparePoolsOnlyRunsThatDifferInTheirSeeds(t *testing.T) {
 		}
 		arguments := []string{"compare", "--json"}
 		for seed, flags := range changes {
-			line := fmt.Sprintf("train --generations 1 --population 4 %s %s --seed %d --out %[3]d.json", c.base, flags, seed)
+			line := fmt.Sprintf("train --generations 1 --population 4 %s %s --seed %d --out %[3]d.json",
+				c.base, flags, seed)
 			if output, err := exec.Command("flipstack", strings.Fields(line)...).CombinedOutput(); err != nil {
 				t.Fatalf("%s: %v\n%s", line, err, output)
 			}

@@ -15,7 +15,8 @@ func TestARecordWithoutRoomLeavesNothing(t *testing.T) {
 	for _, blocks := range []int{0, 1} {
 		folder := t.TempDir()
 		output, code := limitedTo(folder, blocks, "record", "evolved-greedy", "--out", "a.replay")
-		if left, _ := os.ReadDir(folder); code != 1 || !strings.Contains(output, "can't write a.replay") || len(left) > 0 {
+		left, _ := os.ReadDir(folder)
+		if code != 1 || !strings.Contains(output, "can't write a.replay") || len(left) > 0 {
 			t.Errorf("with %d blocks: exit %d, leaving %v: %s", blocks, code, left, output)
 		}
 	}
@@ -39,7 +40,8 @@ func TestTrainResumesWhereverTheDiskFilled(t *testing.T) {
 			t.Fatalf("after a limit of %d bytes: %v\n%s", size, err, resumed)
 		}
 		f.matches(whole)
-		stoppedEarly = !bytes.Contains(resumed, []byte("after generation 3")) && !bytes.Contains(resumed, []byte("has finished"))
+		stoppedEarly = !bytes.Contains(resumed, []byte("after generation 3")) &&
+			!bytes.Contains(resumed, []byte("has finished"))
 	}
 }
 
@@ -53,7 +55,8 @@ func TestTrainKeepsItsModelAndLogIfTheLogIsReplaced(t *testing.T) {
 	command.Process.Signal(os.Interrupt)
 	command.Wait()
 	rows := bytes.Count(f.read("m-2.csv"), []byte("\n")) - 1
-	if string(f.read("m.csv")) != "theirs" || rows != f.model().Training.Generations || command.ProcessState.ExitCode() != 1 {
+	if string(f.read("m.csv")) != "theirs" || rows != f.model().Training.Generations ||
+		command.ProcessState.ExitCode() != 1 {
 		t.Errorf("%v; m.csv holds %q, and m-2.csv has %d rows", command.ProcessState, f.read("m.csv"), rows)
 	}
 }

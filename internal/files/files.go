@@ -88,9 +88,11 @@ func (s *Set) clash(file *usedFile) error {
 		trainsInPlace := input.flag == "from" && output.flag == "out" && output.path == s.flags.String("out")
 		switch {
 		case input.output:
-			return setting.Usagef("--%s and --%s would both write %s; give each its own file", input.flag, output.flag, name)
+			return setting.Usagef("--%s and --%s would both write %s; give each its own file",
+				input.flag, output.flag, name)
 		case !trainsInPlace:
-			return setting.Usagef("--%s would overwrite %s, which is also an input; choose another name", output.flag, name)
+			return setting.Usagef("--%s would overwrite %s, which is also an input; choose another name",
+				output.flag, name)
 		}
 	}
 	return nil

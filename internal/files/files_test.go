@@ -128,7 +128,7 @@ func TestAFileSystemWithoutLocks(t *testing.T) {
 
 func TestOnlyItsOwnDraftsAreClearedAway(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, name := range []string{".run1.flipstack-lock", ".tmp-run1234", ".tmp-run234", ".tmp-run1.json234", "run1234"} {
+	for name := range strings.FieldsSeq(".run1.flipstack-lock .tmp-run1234 .tmp-run234 .tmp-run1.json234 run1234") {
 		put(t, name, "")
 	}
 	must(t, newSet(t, false).CheckOutput("out", "run1", false))

@@ -16,7 +16,7 @@ import (
 
 var (
 	errBusy       = errors.New("another run is using it; wait for that one, or choose another name")
-	errSeriesBusy = errors.New("another run is filling the folder with files of such names; wait for it, or choose another name")
+	errSeriesBusy = errors.New("another run is writing files of such names; wait for it, or choose another name")
 )
 
 // tryLock is a variable so that a test can stand in for a file system without locks.

@@ -17,14 +17,15 @@ func claimGames(s *Set) (*Series, error) {
 func TestASeriesReplacesOnlyAnEarlierRun(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, content := range map[string]string{
-		"game-001.txt": "earlier", "game-2.txt": "this", "game-3.txt": "this", "game-4.txt": "earlier", "game-best.txt": "earlier",
-		".game-#.txt.flipstack-lock": "", ".tmp-game-5.txt123": "draft",
+		"game-001.txt": "earlier", "game-2.txt": "this", "game-3.txt": "this", "game-4.txt": "earlier",
+		"game-best.txt": "earlier", ".game-#.txt.flipstack-lock": "", ".tmp-game-5.txt123": "draft",
 	} {
 		put(t, name, content)
 	}
 	series, err := claimGames(newSet(t, true))
 	must(t, err)
-	wantFiles(t, "game-001.txt=earlier", "game-2.txt=this", "game-3.txt=this", "game-4.txt=earlier", "game-best.txt=earlier")
+	wantFiles(t, "game-001.txt=earlier", "game-2.txt=this", "game-3.txt=this", "game-4.txt=earlier",
+		"game-best.txt=earlier")
 	put(t, "game-4.txt", "theirs")
 	must(t, series.WriteFile("game-3.txt", []byte("new")))
 	if series.WriteFile("game-4.txt", []byte("new")) == nil {

@@ -32,6 +32,7 @@ func TestAGrowingFileSurvivesWhateverHappensToItsName(t *testing.T) {
 		},
 	}
 	movedOnto := func() error { return cmp.Or(os.WriteFile("b", []byte("theirs"), 0o666), os.Rename("b", "a")) }
+	copiedOnto := func() error { return os.WriteFile("a", []byte("mine"), 0o666) }
 	for event, c := range map[string]struct {
 		happen func() error
 		want   []string
@@ -40,7 +41,7 @@ func TestAGrowingFileSurvivesWhateverHappensToItsName(t *testing.T) {
 		"removed":     {func() error { return os.Remove("a") }, []string{"a=start end"}},
 		"moved away":  {func() error { return os.Rename("a", "b") }, []string{"a=start end", "b=start "}},
 		"moved onto":  {movedOnto, []string{"a=theirs", "a-2=start end"}},
-		"copied onto": {func() error { return os.WriteFile("a", []byte("mine"), 0o666) }, []string{"a=mine", "a-2=start end"}},
+		"copied onto": {copiedOnto, []string{"a=mine", "a-2=start end"}},
 	} {
 		for kind, write := range writers {
 			t.Run(kind+" "+event, func(t *testing.T) {

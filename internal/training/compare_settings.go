@@ -114,7 +114,8 @@ func (t *training) describeStart(runs []*training) string {
 func (t *training) commonName(runs []*training, value, name func(*training) string) (_ string, ambiguous bool) {
 	own := value(t)
 	common := name(runs[slices.IndexFunc(runs, func(run *training) bool { return value(run) == own })])
-	return common, slices.ContainsFunc(runs, func(run *training) bool { return name(run) == common && value(run) != own })
+	isNamesake := func(run *training) bool { return name(run) == common && value(run) != own }
+	return common, slices.ContainsFunc(runs, isNamesake)
 }
 
 // startDigest stands for the model of --from. It is empty if there was none.

@@ -35,10 +35,13 @@ func (t *training) snapshotAuthor(file io.Reader) files.Author {
 		return files.Stranger
 	}
 	model, err := released.Parse(data, t.Own)
-	if err != nil || model.Training == nil || !strings.HasSuffix(model.About, snapshotAbout(model.Training.Generations)) {
+	if err != nil || model.Training == nil {
 		return files.Stranger
 	}
 	record := model.Training
+	if !strings.HasSuffix(model.About, snapshotAbout(record.Generations)) {
+		return files.Stranger
+	}
 	sameSettings := record.Seed == t.settings.Seed && record.Optimizer == string(t.settings.Method) &&
 		record.Population == t.settings.Population && record.From == t.plan.From &&
 		record.Objective == t.trainer.Course().Objective

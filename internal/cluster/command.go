@@ -4,7 +4,8 @@
 // The coordinator, which is the train or eval command, packs tasks into parcels
 // and starts a workflow with one activity for each. It hosts that workflow
 // itself, on a task queue of its own. So workers only perform parcels, and
-// results reach the coordinator one by one, as they are finished.
+// results reach the coordinator one by one, as they are finished. Whatever is large
+// and shared, such as a network, is a part: parcels only name it.
 package cluster
 
 import (

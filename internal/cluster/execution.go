@@ -27,6 +27,7 @@ const (
 type execution struct {
 	*runner
 	id             string
+	parts          map[*part]bool // all that its parcels name
 	running, ended bool
 
 	stillSince time.Time
@@ -34,8 +35,14 @@ type execution struct {
 	warning    string // what the user was last told, while it holds
 }
 
-func newExecution(r *runner, id string) *execution {
-	return &execution{runner: r, id: id, stillSince: time.Now(), lastPoll: r.latest.Load().lastPoll}
+func newExecution(r *runner, id string, parcels []parcel) *execution {
+	parts := map[*part]bool{}
+	for _, p := range parcels {
+		for _, named := range p.parts {
+			parts[named] = true
+		}
+	}
+	return &execution{runner: r, id: id, parts: parts, stillSince: time.Now(), lastPoll: r.latest.Load().lastPoll}
 }
 
 // start is not cut short by ctx, or the workflow could begin after it was abandoned.
@@ -53,6 +60,12 @@ func (e *execution) start(ctx context.Context) error {
 
 // check starts the workflow, or asks how it is doing. An error ends the work.
 func (e *execution) check(ctx context.Context) error {
+	// The server forgets a part in the end, and a worker that joins later still needs it.
+	for p := range e.parts {
+		if err := e.server.storePart(ctx, p, e.runner.id); err != nil {
+			return e.requestFailed(ctx, err)
+		}
+	}
 	if !e.running {
 		return e.start(ctx)
 	}

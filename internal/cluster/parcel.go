@@ -2,8 +2,10 @@ package cluster
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/feature"
@@ -14,7 +16,7 @@ import (
 
 // parcelFormat must rise when a task or a result changes its meaning in a way
 // that the signature doesn't show.
-const parcelFormat = 1
+const parcelFormat = 2
 
 // A parcel is the input of one activity: some tasks, and how they must be played.
 // Its output is the list of their results.
@@ -22,10 +24,13 @@ type parcel struct {
 	playing
 	// Tasks stay encoded until a worker has compared the rest with its own.
 	Tasks []json.RawMessage `json:"tasks"`
+	// Parts names what was taken out of the tasks, by a task's index.
+	Parts map[int]partNames `json:"parts,omitempty"`
 
-	first int // the index of the first task in its batch
-	size  int // of the tasks, in bytes
-	reply int // the most bytes that their results can take
+	parts []*part // each once
+	first int     // the index of the first task in its batch
+	size  int     // of the tasks, in bytes
+	reply int     // the most bytes that their results can take
 }
 
 // Sizes of parcels, in the units of [assess.Task.Work].
@@ -39,7 +44,23 @@ const (
 )
 
 // Temporal refuses a payload past 2 MB.
-const mostParcelBytes, mostTaskBytes, mostReplyBytes = 256 << 10, 1900 << 10, 1536 << 10
+const mostParcelBytes, mostPayloadBytes, mostReplyBytes = 256 << 10, 1900 << 10, 1536 << 10
+
+// partNameBytes bounds the JSON that names one part of a task.
+const partNameBytes = 128
+
+// marshalPayload encodes a task or a part.
+func marshalPayload(value any) ([]byte, error) {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return nil, fmt.Errorf("a task can't be sent: %w", err)
+	}
+	if len(encoded) > mostPayloadBytes {
+		return nil, fmt.Errorf("a task can't be sent: it or its model's network takes %d KiB, past the limit of %d",
+			len(encoded)>>10, mostPayloadBytes>>10)
+	}
+	return encoded, nil
+}
 
 // pack puts consecutive tasks into parcels for so many cores. It never changes a task.
 func pack(tasks []assess.Task, cores int, how playing) ([]parcel, error) {
@@ -50,28 +71,45 @@ func pack(tasks []assess.Task, cores int, how playing) ([]parcel, error) {
 	}
 	var parcels []parcel
 	var share, room float64
+	finder := partFinder{}
 	for i, task := range tasks {
-		encoded, err := json.Marshal(task)
+		bare, parts, err := finder.detach(task)
 		if err != nil {
-			return nil, fmt.Errorf("a task can't be sent: %w", err)
+			return nil, err
 		}
-		if len(encoded) > mostTaskBytes {
-			return nil, fmt.Errorf("a task can't be sent: with its model's network it takes %d KiB, past the limit of %d", len(encoded)>>10, mostTaskBytes>>10)
+		encoded, err := marshalPayload(bare)
+		if err != nil {
+			return nil, err
 		}
-		reply := work.MostResultBytes(task)
-		if i == 0 || works[i]/2 > room || !parcels[len(parcels)-1].holds(len(encoded), reply) {
+		size, reply := len(encoded)+len(parts)*partNameBytes, work.MostResultBytes(task)
+		if i == 0 || works[i]/2 > room || !parcels[len(parcels)-1].holds(size, reply) {
 			if len(parcels)%cores == 0 {
 				share, room = shareOf(left/float64(cores)), 0
 			}
 			// What one parcel has too little or too much goes to the next.
 			room = share + max(min(room, share/2), -share/2)
-			parcels = append(parcels, parcel{playing: how, first: i})
+			parcels = append(parcels, parcel{playing: how, Parts: map[int]partNames{}, first: i})
 		}
 		last := &parcels[len(parcels)-1]
-		last.Tasks, last.size, last.reply = append(last.Tasks, encoded), last.size+len(encoded), last.reply+reply
+		last.add(encoded, parts)
+		last.size, last.reply = last.size+size, last.reply+reply
 		room, left = room-works[i], left-works[i]
 	}
 	return parcels, nil
+}
+
+func (p *parcel) add(task json.RawMessage, parts map[string]*part) {
+	names := partNames{}
+	for field, held := range parts {
+		names[field] = held.digest
+		if !slices.Contains(p.parts, held) {
+			p.parts = append(p.parts, held)
+		}
+	}
+	if len(names) > 0 {
+		p.Parts[len(p.Tasks)] = names
+	}
+	p.Tasks = append(p.Tasks, task)
 }
 
 // holds reports whether there is room for a task and its result, of so many bytes.
@@ -90,7 +128,7 @@ func shareOf(left float64) float64 {
 
 // unpack returns the parcel's tasks, or why a worker that plays in the given way refuses them.
 // Added are the features of a user's program.
-func (p parcel) unpack(own playing, added game.Own) ([]assess.Task, error) {
+func (p parcel) unpack(ctx context.Context, own playing, added game.Own, cache *partCache) ([]assess.Task, error) {
 	if p.Format != own.Format || p.Signature != own.Signature {
 		return nil, fmt.Errorf("it would play differently: it is %v, and the coordinator is %v; install the same version, with the same features of your own, on both", own, p.playing)
 	}
@@ -106,6 +144,9 @@ func (p parcel) unpack(own playing, added game.Own) ([]assess.Task, error) {
 		}
 		if tasks[i].Modern.Seeds == nil {
 			tasks[i].Modern = nil
+		}
+		if err := cache.attach(ctx, &tasks[i], p.Parts[i]); err != nil {
+			return nil, err
 		}
 		if err := tasks[i].Validate(); err != nil {
 			return nil, err

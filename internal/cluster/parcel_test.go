@@ -44,7 +44,7 @@ func TestPackKeepsEveryTaskInOrder(t *testing.T) {
 		}
 		next := 0
 		for _, p := range parcels {
-			unpacked, err := p.unpack(playing{}, nil)
+			unpacked, err := p.unpack(t.Context(), playing{}, nil, nil)
 			if err != nil || p.first != next || len(unpacked) == 0 || p.size > mostParcelBytes {
 				t.Fatalf("parcel at %d of %d tasks and %d bytes, after %d tasks: %v", p.first, len(unpacked), p.size, next, err)
 			}
@@ -86,7 +86,7 @@ func TestAWorkerTakesOnlyTheAddedFeaturesThatItShares(t *testing.T) {
 	for i, added := range []game.Own{columns(0, 0), columns(1, 0), columns(0, 1), nil} {
 		worker, _ := ownPlaying(added)
 		for _, p := range parcels {
-			tasks, err := p.unpack(worker, added)
+			tasks, err := p.unpack(t.Context(), worker, added, nil)
 			if same := i == 0; (err == nil) != same || same && p.first == 0 && tasks[0].Bot.Features[0].Name != "mine" {
 				t.Errorf("worker %d gets %v and the error %v", i, tasks, err)
 			}
@@ -155,7 +155,7 @@ func TestPackSuitsTheCores(t *testing.T) {
 }
 
 func TestSampleParcelAndItsLimits(t *testing.T) {
-	sample, err := os.ReadFile("testdata/parcel-format1.json")
+	sample, err := os.ReadFile("testdata/parcel-format2.json")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -175,8 +175,10 @@ func TestSampleParcelAndItsLimits(t *testing.T) {
 		{`"pieces": 10`, `"pieces": 2000000000000`, "pieces"},
 		{`"holes"`, `"my_own"`, "my_own"},
 		{`"restart"`, `"rewind"`, "rewind"},
-		{`"format": 1`, `"format": 2`, "task format 2"},
-		{`"format": 1`, `"format": []`, "format"},
+		{`"format": 2`, `"format": 1`, "task format 1"},
+		{`"format": 2`, `"format": []`, "format"},
+		{`"tasks"`, `"parts": {"0": {"Bot.Brain": "ab"}}, "tasks"`, "Bot.Brain"},
+		{`"tasks"`, `"parts": {"0": {"Split.Seed": "ab"}}, "tasks"`, "Split.Seed"},
 		{`"0123456789ab"`, `"ba9876543210"`, "would play differently"},
 	} {
 		_, err := w.perform(t.Context(), json.RawMessage(strings.Replace(string(sample), c.old, c.new, 1)))

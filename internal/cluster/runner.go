@@ -58,6 +58,7 @@ func newRunner(ctx context.Context, server *server, wait time.Duration, note not
 		DeadlockDetectionTimeout: time.Minute,
 	})
 	r.host.RegisterWorkflowWithOptions(r.workflow, workflow.RegisterOptions{Name: workflowName})
+	r.host.RegisterWorkflowWithOptions(partWorkflow, workflow.RegisterOptions{Name: partWorkflowName})
 	if err := r.host.Start(); err != nil {
 		return nil, server.explain(ctx, err)
 	}
@@ -124,7 +125,7 @@ func (r *runner) runBatch(ctx context.Context, parcels []parcel, done func(int, 
 	}
 	const leastWindow, perCore = 32, 4
 	b := newBatch(parcels, min(max(perCore*r.Capacity().Workers, leastWindow), mostPending))
-	e := newExecution(r, fmt.Sprintf("%s-%d", r.id, r.started.Add(1)))
+	e := newExecution(r, fmt.Sprintf("%s-%d", r.id, r.started.Add(1)), parcels)
 	r.batches.Store(e.id, b)
 	r.lastEnded.Store(nil)
 	defer r.batches.Delete(e.id)

@@ -52,6 +52,8 @@ func TestCluster(t *testing.T) {
 		"interrupt":           testInterrupt,
 		"wrong settings":      testWrongSettings,
 		"other version":       testOtherVersion,
+		"network":             testNetwork,
+		"network and amnesia": testNetworkAfterAmnesia,
 		"limits":              testLimits,
 		"census":              testCensus,
 		"large batch":         testLargeBatch,
@@ -315,6 +317,44 @@ func testLimits(t *testing.T, s *devServer) {
 	if err := run(trialTask(t, 1)); err != nil {
 		t.Errorf("after a refusal: %v", err)
 	}
+}
+
+// networkGames returns a command whose every task has a network of 77 KB.
+func networkGames(t *testing.T) string {
+	model, err := filepath.Abs("../../models/testdata/format3-network.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return "eval " + model + " --method games --games 512 --max-pieces 2000 --json"
+}
+
+// testNetwork has the first worker killed, so that the second joins in mid-round and has no part yet.
+func testNetwork(t *testing.T, s *devServer) {
+	q, commandLine := s.queue(t), networkGames(t)
+	doomed := q.worker()
+	coordinator := q.coordinator(t.TempDir(), commandLine)
+	q.freezeInMidTask(doomed)
+	for _, state := range q.openWorkflows() {
+		if size, parcels := state.GetWorkflowExecutionInfo().GetHistorySizeBytes(), len(state.GetPendingActivities()); size > 1<<20 {
+			t.Errorf("%d pending parcels take %d bytes", parcels, size)
+		}
+	}
+	doomed.kill()
+	q.worker()
+	matchesLocal(coordinator, commandLine)
+}
+
+func testNetworkAfterAmnesia(t *testing.T, _ *devServer) {
+	s := startServer(t, "")
+	q, commandLine := s.queue(t), networkGames(t)
+	doomed := q.worker()
+	coordinator := q.coordinator(t.TempDir(), commandLine)
+	q.freezeInMidTask(doomed)
+	doomed.kill()
+	s.kill()
+	s.start(t, "")
+	q.worker()
+	matchesLocal(coordinator, commandLine)
 }
 
 // testCensus polls once for each of many workers, and the server spreads those over the queue's partitions.

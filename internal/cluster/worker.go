@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -34,13 +35,16 @@ type worker struct {
 	playing  playing
 	note     notef
 	features game.Own
+	parts    partCache
 
 	performed atomic.Int64
 }
 
 func newWorker(server *server, cores int, note notef) (*worker, error) {
 	own, err := ownPlaying(server.features)
-	return &worker{server: server, cores: cores, name: workerName(), playing: own, features: server.features, note: note}, err
+	w := &worker{server: server, cores: cores, name: workerName(), playing: own, features: server.features, note: note}
+	w.parts.fetch = server.fetchPart
+	return w, err
 }
 
 // serve works until ctx ends, and outlasts any outage of the server.
@@ -99,11 +103,14 @@ func (w *worker) perform(ctx context.Context, input json.RawMessage) ([]assess.R
 	if err := json.Unmarshal(input, &p); err != nil {
 		return nil, w.refuse(err)
 	}
-	tasks, err := p.unpack(w.playing, w.features)
+	defer keepBeating(ctx)()
+	tasks, err := p.unpack(ctx, w.playing, w.features, &w.parts)
+	if errors.As(err, new(fetchError)) {
+		return nil, fmt.Errorf("worker %s could not fetch a part of a task: %v", w.name, err)
+	}
 	if err != nil {
 		return nil, w.refuse(err)
 	}
-	defer keepBeating(ctx)()
 	results := make([]assess.Result, len(tasks))
 	err = assess.Local{Workers: 1}.Run(ctx, tasks, func(i int, result assess.Result) { results[i] = result })
 	switch {

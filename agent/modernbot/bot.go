@@ -93,6 +93,8 @@ type Search struct {
 	Time time.Duration `json:"time,omitempty"`
 	// Unseen is how many pieces the search looks past the known ones.
 	Unseen int `json:"unseen"`
+	// Blind hides the queued garbage from the search, as the Tetris Bot Protocol does.
+	Blind bool `json:"blind,omitempty"`
 }
 
 // DefaultSearch takes a few milliseconds a move.

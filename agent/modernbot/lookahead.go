@@ -31,10 +31,18 @@ func (l *Lookahead) Choose(ctx context.Context, state *modern.State) (modern.Pla
 	return l.tree.choice(), nil
 }
 
+// seen returns the state as the search may know it.
+func (l *Lookahead) seen(state *modern.State) *modern.State {
+	if l.search.Blind {
+		return new(state.WithoutIncoming())
+	}
+	return state
+}
+
 // beam spends the limit in nodes on a single pass.
 func (l *Lookahead) beam(state *modern.State, stop func() bool) error {
 	t := &l.tree
-	if err := t.plant(state, l.search.Unseen, l.search.Nodes); err != nil {
+	if err := t.plant(l.seen(state), l.search.Unseen, l.search.Nodes); err != nil {
 		return err
 	}
 	if p := t.newPass(l.search.Nodes-t.boards, 0); !t.descend(&p, true, stop) {
@@ -63,7 +71,7 @@ const (
 
 func (l *Lookahead) widen(state *modern.State, nodes int, stop func() bool) error {
 	t := &l.tree
-	if err := t.plant(state, l.search.Unseen, nodes); err != nil {
+	if err := t.plant(l.seen(state), l.search.Unseen, nodes); err != nil {
 		return err
 	}
 	// A pass keeps only the positions that later ones are likely to take, unless the tree is small enough to finish.

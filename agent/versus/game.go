@@ -26,6 +26,7 @@ type Game struct {
 	start  [2]modern.State
 	rounds [][2]modern.Placement
 	totals [2]Totals
+	capped bool
 }
 
 func (m Match) play(ctx context.Context, number int, seats *[2]seat) (game Game, err error) {
@@ -59,6 +60,7 @@ func (m Match) play(ctx context.Context, number int, seats *[2]seat) (game Game,
 		game.rounds = append(game.rounds, moves)
 		lost = [2]bool{sides[0].Lost(), sides[1].Lost()}
 	}
+	game.capped = lost == [2]bool{}
 	for i, side := range sides {
 		game.totals[i].Pieces, game.totals[i].Attack = side.Tally().Moves, side.Tally().Attack
 		if !lost[i] && lost[1-i] {
@@ -72,20 +74,24 @@ func (m Match) play(ctx context.Context, number int, seats *[2]seat) (game Game,
 type seat struct {
 	policy modernbot.Policy
 	think  time.Duration
-	// reported is the CPU time that the policy last reported of itself.
+	blind  bool
+	// reported is the time that the policy last reported of itself.
 	reported time.Duration
 }
 
 // ask returns a legal move, and adds the time that it took to the totals.
 func (s *seat) ask(ctx context.Context, state modern.State, totals *Totals) (move modern.Placement, err error) {
 	shown := state
+	if s.blind {
+		shown = state.WithoutIncoming()
+	}
 	var used time.Duration
-	timed := cputime.OfThreads
+	isCPU := cputime.OfThreads
 	switch policy := s.policy.(type) {
 	case interface{ CPUTime() (time.Duration, bool) }:
 		move, err = s.policy.Choose(ctx, &shown)
 		before := s.reported
-		s.reported, timed = policy.CPUTime()
+		s.reported, isCPU = policy.CPUTime()
 		used = s.reported - before
 	default:
 		choose, limit := s.policy.Choose, time.Duration(0)
@@ -94,10 +100,9 @@ func (s *seat) ask(ctx context.Context, state modern.State, totals *Totals) (mov
 		}
 		used = cputime.Spend(ctx, limit, func(ctx context.Context) { move, err = choose(ctx, &shown) })
 	}
-	if timed {
-		totals.cpu += used
-		totals.timedMoves++
-	}
+	totals.time += used
+	totals.asked++
+	totals.byClock = totals.byClock || !isCPU
 	if err != nil {
 		return move, err
 	}

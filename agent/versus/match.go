@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -20,8 +21,8 @@ import (
 // A Player makes a policy for each worker of a match.
 //
 // An error from a policy's Choose, or an illegal move, forfeits one game. A policy
-// that is an io.Closer is closed at the end. One that works outside the goroutine
-// that calls it can report its own CPU time so far, and whether that is known:
+// that is an io.Closer is closed at the end. A policy that works outside the goroutine
+// that calls it can report its own CPU time so far, or else false with its time by the clock:
 //
 //	CPUTime() (time.Duration, bool)
 type Player func() (modernbot.Policy, error)
@@ -47,6 +48,8 @@ type Match struct {
 	// Think, if set, is the CPU time that a [modernbot.Lookahead] gets for a move, in
 	// place of its own limits. It is time by the clock on systems other than Linux and macOS.
 	Think time.Duration
+	// HideGarbage shows neither player its queued garbage, as the Tetris Bot Protocol can't.
+	HideGarbage bool
 	// Workers is how many games are played at once, or 0 for one on each core. It
 	// changes no result between policies that always make the same move in a position.
 	Workers int
@@ -80,6 +83,21 @@ func (m Match) validate() error {
 	}
 	return m.Rules.Validate()
 }
+
+// A NoMoveError ends a match in which a player has forfeited each of the first games before its
+// first move. The player is broken, and the games say nothing of its strength.
+type NoMoveError struct {
+	// Player is 1 or 2, and Cause is that of its first forfeit.
+	Player int
+	Cause  string
+}
+
+func (e *NoMoveError) Error() string {
+	return fmt.Sprintf("player %d made no move: %s", e.Player, e.Cause)
+}
+
+// trialGames is how many games a player has to make a move in, so that one bad start is only a forfeit.
+const trialGames = 4
 
 // Play plays the match. With an error, such as the context's, the result still has
 // the games before the first unfinished one. Later ones would favour short games.
@@ -115,16 +133,24 @@ func (m Match) Play(ctx context.Context, a, b Player) (Result, error) {
 func (m Match) over(r Result) bool { return r.Games() == m.Games || r.Verdict != Undecided }
 
 // collect counts the games in order, until the match is over or the workers have stopped.
+// It counts none until both players have shown that they can move.
 func (m Match) collect(finished <-chan Game) (result Result, err error) {
 	early := map[int]Game{}
+	var uncounted []Game
 	for game := range finished {
 		early[game.Number] = game
-		for {
-			game, ready := early[result.Games()+1]
-			if !ready {
-				break
+		for next := result.Games() + len(uncounted) + 1; early[next].Number != 0; next++ {
+			uncounted = append(uncounted, early[next])
+			delete(early, next)
+		}
+		trial := min(m.Games, trialGames)
+		if broken := neverMoved(uncounted[:min(len(uncounted), trial)]); result.Games() == 0 && broken != nil {
+			if len(uncounted) >= trial {
+				return result, broken
 			}
-			delete(early, game.Number)
+			continue
+		}
+		for _, game := range uncounted {
 			result.add(game, m.SPRT)
 			if m.OnGame != nil {
 				err = m.OnGame(game, result)
@@ -133,8 +159,20 @@ func (m Match) collect(finished <-chan Game) (result Result, err error) {
 				return result, err
 			}
 		}
+		uncounted = nil
 	}
 	return result, nil
+}
+
+// neverMoved returns a [NoMoveError] if a player has forfeited each of the games at its first move.
+func neverMoved(games []Game) error {
+	for side := range 2 {
+		moved := func(g Game) bool { return len(g.rounds) > 0 || g.Forfeits[side] == "" }
+		if len(games) > 0 && !slices.ContainsFunc(games, moved) {
+			return &NoMoveError{side + 1, games[0].Forfeits[side]}
+		}
+	}
+	return nil
 }
 
 func (m Match) work(ctx context.Context, players [2]Player, started *atomic.Int64, finished chan<- Game) error {
@@ -144,7 +182,7 @@ func (m Match) work(ctx context.Context, players [2]Player, started *atomic.Int6
 		if err != nil {
 			return err
 		}
-		seats[i] = seat{policy: policy, think: m.Think}
+		seats[i] = seat{policy: policy, think: m.Think, blind: m.HideGarbage}
 		defer seats[i].close()
 	}
 	for {

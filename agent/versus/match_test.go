@@ -46,7 +46,7 @@ func playAll(t *testing.T, m Match, a, b Player) (result Result, games []Game) {
 	t.Helper()
 	m.Rules = modern.DefaultRules()
 	m.OnGame = func(game Game, _ Result) error {
-		game.totals[0].cpu, game.totals[1].cpu = 0, 0
+		game.totals[0].time, game.totals[1].time = 0, 0
 		games = append(games, game)
 		return nil
 	}
@@ -82,7 +82,7 @@ func TestAPairSwapsThePieces(t *testing.T) {
 
 func TestALongGameIsADraw(t *testing.T) {
 	result, _ := playAll(t, Match{Games: 2, MaxPieces: 5, Workers: 1}, searcher(1), random(1))
-	if result.Draws != 2 || result.Players[1].Pieces != 10 || result.Elo().Mean != 0 {
+	if result.Draws != 2 || result.Capped != 2 || result.Players[1].Pieces != 10 || result.Elo().Mean != 0 {
 		t.Errorf("got %+v", result)
 	}
 }
@@ -94,13 +94,72 @@ func TestAnErrorOrAnIllegalMoveForfeits(t *testing.T) {
 		state.Board().Fill(4, 9)
 		return modern.Placement{Piece: state.Piece(), X: 4, Y: 10}, nil
 	})
-	_, games := playAll(t, Match{Games: 1}, cheating.player, searcher(1))
+	_, games := playAll(t, Match{Games: 1}, afterAMove(cheating), searcher(1))
 	if game := games[0]; game.Winner != 2 || !strings.Contains(game.Forfeits[0], "illegal move") || game.Forfeits[1] != "" {
 		t.Errorf("winner %d, forfeits %q", game.Winner, game.Forfeits)
 	}
-	_, games = playAll(t, Match{Games: 1}, cheating.player, failing.player)
-	if game := games[0]; game.Winner != 0 || game.Forfeits[1] != `no\x1b` {
+	result, games := playAll(t, Match{Games: 1}, afterAMove(cheating), afterAMove(failing))
+	if game := games[0]; game.Winner != 0 || result.Capped != 0 || game.Forfeits[1] != `no\x1b` {
 		t.Errorf("winner %d, forfeits %q", game.Winner, game.Forfeits)
+	}
+}
+
+func anyMove(state *modern.State) (modern.Placement, error) { return state.Placements(nil)[0], nil }
+
+// afterAMove makes a legal first move, and then follows a policy.
+func afterAMove(policy policyFunc) Player {
+	return policyFunc(func(state *modern.State) (modern.Placement, error) {
+		if state.Tally().Moves == 0 {
+			return anyMove(state)
+		}
+		return policy(state)
+	}).player
+}
+
+// failingAtFirst fails when it is first asked for a move, so many times.
+func failingAtFirst(failures int) Player {
+	return policyFunc(func(state *modern.State) (modern.Placement, error) {
+		if failures--; failures >= 0 {
+			return modern.Placement{}, errors.New("not yet")
+		}
+		return anyMove(state)
+	}).player
+}
+
+func TestAPlayerThatNeverMovesIsAnError(t *testing.T) {
+	for _, games := range []int{1, 3, 1000} {
+		m := Match{Rules: modern.DefaultRules(), Games: games, SPRT: &SPRT{0, 1000}, Workers: 1}
+		m.OnGame = func(Game, Result) error { return errors.New("a game was counted") }
+		for side := range 2 {
+			players := [2]Player{random(1), random(2)}
+			players[side] = failingAtFirst(1000)
+			result, err := m.Play(t.Context(), players[0], players[1])
+			if !reflect.DeepEqual(err, &NoMoveError{side + 1, "not yet"}) || result.Games() != 0 {
+				t.Errorf("%d games, side %d: got %+v, %v", games, side, result, err)
+			}
+		}
+	}
+}
+
+func TestABadStartIsOnlyAForfeit(t *testing.T) {
+	result, games := playAll(t, Match{Games: 6, Workers: 1}, random(1), failingAtFirst(trialGames-1))
+	if len(games) != 6 || games[0].Number != 1 || result.Players[1].Forfeits != trialGames-1 {
+		t.Errorf("got %d games, and %+v", len(games), result)
+	}
+}
+
+func TestGarbageCanBeHidden(t *testing.T) {
+	for _, hidden := range []bool{false, true} {
+		var seen, risen bool
+		inner, _ := searcher(100)()
+		watcher := policyFunc(func(state *modern.State) (modern.Placement, error) {
+			seen, risen = seen || state.Incoming() > 0, risen || state.Tally().Garbage > 0
+			return inner.Choose(t.Context(), state)
+		})
+		playAll(t, Match{Games: 1, MaxPieces: 100, HideGarbage: hidden}, watcher.player, searcher(1000))
+		if !risen || seen == hidden {
+			t.Errorf("hidden: %t, seen: %t, risen: %t", hidden, seen, risen)
+		}
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 // A Result sums up a match, from the first player's side.
 type Result struct {
 	Wins, Losses, Draws int
+	// Capped counts the draws that reached the match's MaxPieces.
+	Capped int
 	// Pairs counts the finished pairs in which the first player took 0, ½, 1, 1½ and 2 points.
 	Pairs   [5]int
 	Players [2]Totals
@@ -38,13 +40,20 @@ type Totals struct {
 	Pieces, Attack int64
 	Forfeits       int
 
-	cpu        time.Duration
-	timedMoves int64
+	// time is what the moves that were asked for took. It is CPU time, unless any of them went byClock.
+	time    time.Duration
+	asked   int64
+	byClock bool
 }
 
 // CPUPerMove returns the mean CPU time of a move, and false if it was not measured.
 func (t Totals) CPUPerMove() (time.Duration, bool) {
-	return t.cpu / time.Duration(max(t.timedMoves, 1)), t.timedMoves > 0
+	return t.time / time.Duration(max(t.asked, 1)), t.asked > 0 && !t.byClock
+}
+
+// ClockPerMove returns the mean time of a move, and true if the policy reported that by the clock.
+func (t Totals) ClockPerMove() (time.Duration, bool) {
+	return t.time / time.Duration(max(t.asked, 1)), t.time > 0 && t.byClock
 }
 
 // Games returns how many games were played.
@@ -73,8 +82,12 @@ func (r *Result) add(game Game, test *SPRT) {
 		t.Pieces += more.Pieces
 		t.Attack += more.Attack
 		t.Forfeits += more.Forfeits
-		t.cpu += more.cpu
-		t.timedMoves += more.timedMoves
+		t.time += more.time
+		t.asked += more.asked
+		t.byClock = t.byClock || more.byClock
+	}
+	if game.capped {
+		r.Capped++
 	}
 	if r.Games()%2 == 1 {
 		r.opening = halfPoints

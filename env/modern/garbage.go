@@ -66,6 +66,12 @@ func (s *State) Incoming() (rows int) {
 	return rows
 }
 
+// WithoutIncoming returns a copy with no queued attacks, for a player who is not to see them.
+func (s State) WithoutIncoming() State {
+	s.garbage.remove(s.Incoming())
+	return s
+}
+
 // rise moves the queued rows that the cap allows onto the board, and returns their holes.
 func (s *State) rise() (holes []int) {
 	rows := s.Incoming()

@@ -79,6 +79,10 @@ func (c *Call) Model(word string) (*models.Model, error) {
 	}
 	err = games.Configure(bot, c.valuesFor(word, bot))
 	c.lastRules = bot.Rules()
+	if c.hidesGarbage(word) {
+		hideGarbage(bot)
+	}
+	c.warnOfModel(word, playerName(word), game.CaveatOf(bot))
 	return model, err
 }
 

@@ -33,9 +33,11 @@ func matchCommand() Command {
 		Name: "match", Args: "MODEL MODEL", Summary: "Play two modern bots against each other",
 		About: "Plays versus games in pairs, with the pieces swapped for the second, and estimates how much stronger the first bot is. " +
 			"A bot is a modern model, or tbp:COMMAND for a program that speaks the Tetris Bot Protocol. One that crashes, hangs, " +
-			"floods its output or moves illegally forfeits the game. Ctrl-C gives the result so far.\n\n" +
+			"floods its output or moves illegally forfeits the game, and one that never moves is an error. " +
+			"Ctrl-C gives the result so far.\n\n" +
 			"--think is CPU time, and an outside bot is suspended while it waits. With an outside bot, both sides think for " +
-			tbp.DefaultThink.String() + " unless told otherwise. Two models use their own limits.",
+			tbp.DefaultThink.String() + " and neither sees its queued garbage, unless told otherwise. " +
+			"Two models use their own limits.",
 		Examples: []string{
 			"match model.json evolved-versus --nodes 20000 # repeats exactly",
 			"match new.json old.json --think 10ms --sprt 0,30 # is it better?",
@@ -74,6 +76,7 @@ func runMatch(c *Call) error {
 	match := versus.Match{
 		Rules: rules, Seed: c.Seed(), Games: cmp.Or(c.Int("games"), defaultMatchGames),
 		SPRT: setting.Get[*versus.SPRT](c.Values, "sprt"), MaxPieces: c.Int("max-pieces"), Workers: c.Workers(),
+		HideGarbage: c.hidesGarbage(c.Args[0]),
 	}
 	if match.SPRT != nil {
 		match.Games = cmp.Or(c.Int("games"), defaultSPRTGames)
@@ -104,8 +107,15 @@ func runMatch(c *Call) error {
 	}
 	result, err := match.Play(c.Context, players[0], players[1])
 	progress.Done()
+	if broken, ok := errors.AsType[*versus.NoMoveError](err); ok {
+		return fmt.Errorf("%s made no move: %s", text.Safe(c.Args[broken.Player-1]), broken.Cause)
+	}
 	if result.Games() == 0 {
 		return err
+	}
+	for i, bot := range bots {
+		c.warnOfModel(c.Args[i], playerName(c.Args[i]), game.CaveatOf(bot))
+		report.Players[i].Search, report.Players[i].limit = bot.Search()
 	}
 	report.fill(match, result, err != nil)
 	if c.JSON() {
@@ -126,6 +136,9 @@ func runMatch(c *Call) error {
 // matchBots loads the two bots. An outside bot or the baseline takes the rules of a model that it meets.
 func matchBots(c *Call) (bots [2]game.Bot, rules modern.Rules, err error) {
 	c.lastRules = moderngame.Game.Rules
+	if slices.ContainsFunc(c.Args, isOutside) && !c.Has("nodes", "think") {
+		c.Values = c.With("think", tbp.DefaultThink)
+	}
 	for i, word := range c.Args {
 		model, err := c.Model(word)
 		if err != nil {
@@ -159,8 +172,8 @@ func seatBots(c *Call, bots [2]game.Bot, match *versus.Match, report *matchRepor
 			return players, err
 		}
 	case c.Has("nodes"): // Then --think is for the outside bot alone.
-	case c.Has("think") || anyOutside:
-		match.Think = cmp.Or(c.Time("think"), tbp.DefaultThink)
+	default:
+		match.Think = c.Time("think")
 	}
 	for i, bot := range bots {
 		switch bot := bot.(type) {
@@ -173,15 +186,12 @@ func seatBots(c *Call, bots [2]game.Bot, match *versus.Match, report *matchRepor
 			search := &bot.Data.Search
 			if c.Has("nodes") {
 				search.Time = 0
-			} else if match.Think > 0 {
-				search.Nodes, search.Time = 0, match.Think
 			}
 			players[i] = versus.PlayerOf(*bot.Data)
 			report.Players[i].think = search.Time
 		default:
 			players[i] = func() (modernbot.Policy, error) { return moderngame.PolicyOf(game.GuestOf(bot)) }
 		}
-		report.Players[i].Search, report.Players[i].limit = bot.Search()
 	}
 	return players, nil
 }

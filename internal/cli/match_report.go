@@ -6,6 +6,7 @@ import (
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/versus"
+	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/cputime"
 	"github.com/flipstack/flipstack/internal/elo"
 	"github.com/flipstack/flipstack/internal/game"
@@ -22,6 +23,7 @@ type matchReport struct {
 	Wins      int             `json:"wins"`
 	Losses    int             `json:"losses"`
 	Draws     int             `json:"draws"`
+	Capped    int             `json:"capped"`
 	Pairs     [5]int          `json:"pairs"`
 	Elo       assess.Estimate `json:"elo"`
 	SPRT      *sprtReport     `json:"sprt,omitempty"`
@@ -47,6 +49,7 @@ type playerReport struct {
 	Pieces         int64           `json:"pieces"`
 	AttackPerPiece float64         `json:"attack_per_piece"`
 	CPUMsPerMove   *float64        `json:"cpu_ms_per_move"`
+	ClockMsPerMove *float64        `json:"clock_ms_per_move,omitempty"`
 	Forfeits       int             `json:"forfeits"`
 	Causes         []forfeitReport `json:"forfeit_causes"`
 
@@ -83,7 +86,7 @@ func (r *matchReport) fill(match versus.Match, result versus.Result, cutShort bo
 	r.rules = moderngame.Rules(match.Rules)
 	r.Rules, r.Seed, r.MaxPieces = r.rules.Fields(), match.Seed, match.MaxPieces
 	r.Games, r.Wins, r.Losses, r.Draws = result.Games(), result.Wins, result.Losses, result.Draws
-	r.Pairs, r.Elo = result.Pairs, result.Elo()
+	r.Capped, r.Pairs, r.Elo = result.Capped, result.Pairs, result.Elo()
 	if test := match.SPRT; test != nil {
 		r.SPRT = &sprtReport{test.Low, test.High, result.LLR, elo.Bound, verdictNames[result.Verdict]}
 	}
@@ -95,19 +98,40 @@ func (r *matchReport) fill(match versus.Match, result versus.Result, cutShort bo
 	} else if result.Verdict != versus.Undecided {
 		r.warnf("stopping at a verdict biases the Elo towards it; to measure the difference, play a fixed number of games")
 	}
+	if r.Capped > r.Games/2 {
+		r.warnf("%s of %s ended in a draw at the cap of %s, which hides any difference in strength; raise --max-pieces",
+			text.Count(r.Capped), text.Plural(r.Games, "game"), text.Plural(r.MaxPieces, "piece"))
+	}
 	if match.Think > 0 && !cputime.OfThreads {
 		r.warnf("this system can't measure CPU time, so think time goes by the clock")
 	}
 	for i, totals := range result.Players {
-		p := &r.Players[i]
-		p.Pieces, p.Forfeits = totals.Pieces, totals.Forfeits
-		p.AttackPerPiece = float64(totals.Attack) / float64(max(totals.Pieces, 1))
-		if used, measured := totals.CPUPerMove(); measured {
-			p.CPUMsPerMove = new(used.Seconds() * 1000)
-			if p.think > 0 && used > p.think+p.think/4 {
-				r.warnf("%s used %.1f ms a move, well over its %v", p.Model, *p.CPUMsPerMove, p.think)
-			}
+		r.fillPlayer(&r.Players[i], totals)
+		if word := r.Players[i].Model; isOutside(word) && match.Rules.Attack != modern.DefaultRules().Attack {
+			r.warnf("the protocol can't tell %s the attack table, so it plays for its own unless its command sets another", word)
 		}
+	}
+}
+
+func (r *matchReport) fillPlayer(p *playerReport, totals versus.Totals) {
+	p.Pieces, p.Forfeits = totals.Pieces, totals.Forfeits
+	p.AttackPerPiece = float64(totals.Attack) / float64(max(totals.Pieces, 1))
+	if p.Forfeits > 0 {
+		r.warnf("%s forfeited %s of %s, so the result shows its faults as well as its strength; the first cause: %s",
+			p.Model, text.Count(p.Forfeits), text.Plural(r.Games, "game"), p.Causes[0].Cause)
+	}
+	used, isCPU := totals.CPUPerMove()
+	milliseconds := used.Seconds() * 1000
+	if _, byClock := totals.ClockPerMove(); byClock {
+		p.ClockMsPerMove = &milliseconds
+	} else if isCPU {
+		p.CPUMsPerMove = &milliseconds
+	}
+	if p.think > 0 && used > p.think+p.think/4 {
+		r.warnf("%s used %.1f ms a move, well over its %v", p.Model, milliseconds, p.think)
+	}
+	if isCPU && !isOutside(p.Model) && used < p.think/2 {
+		r.warnf("%s used only %.1f ms a move of its %v, since its searches ended early", p.Model, milliseconds, p.think)
 	}
 }
 
@@ -152,6 +176,8 @@ func (r *matchReport) print(c *Call) {
 		cpu := "unknown"
 		if p.CPUMsPerMove != nil {
 			cpu = fmt.Sprintf("%.1f", *p.CPUMsPerMove)
+		} else if p.ClockMsPerMove != nil {
+			cpu = fmt.Sprintf("%.1f by the clock", *p.ClockMsPerMove)
 		}
 		rows = append(rows, []string{playerName(p.Model), fmt.Sprintf("%.3f", p.AttackPerPiece), cpu, text.Count(p.Forfeits), p.limit})
 	}

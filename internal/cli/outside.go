@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/internal/files"
+	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/games/moderngame"
 	"github.com/flipstack/flipstack/internal/outside"
 	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
@@ -33,11 +35,13 @@ func (c *Call) loadPlayer(word string) (*models.Model, error) {
 	if err != nil {
 		return nil, setting.Usagef("%s: %w", text.Quote(word), err)
 	}
-	c.Defer(bot.Close)
+	c.Defer(func() {
+		bot.Close()
+		c.warnOfModel(word, playerName(word), bot.Caveat())
+	})
 	if err := c.Protect(bot.Command.Paths()...); err != nil {
 		return nil, err
 	}
-	c.warnOfModel(word, playerName(word), tbp.Shortcomings())
 	return released.Model(bot), nil
 }
 
@@ -48,9 +52,28 @@ func (c *Call) refuseIdleLimits() error {
 		return c.Refuse("it is for an outside bot, tbp:COMMAND", "timeout")
 	}
 	if !slices.ContainsFunc(words, func(word string) bool { return !isOutside(word) && !c.isPolicy(word) }) {
-		return c.Refuse("an outside bot's only limit is --think", "nodes", "unseen", "strength")
+		return c.Refuse("an outside bot's only limit is --think", "nodes", "unseen", "queued-garbage", "strength")
 	}
 	return nil
+}
+
+// hidesGarbage reports whether a word's bot is not to see its queued garbage. By default a bot
+// that is measured against an outside bot knows no more than the protocol tells. A hint is for a person.
+func (c *Call) hidesGarbage(word string) bool {
+	if c.Has("queued-garbage") {
+		return c.String("queued-garbage") == "hidden"
+	}
+	rivals := append(slices.Clone(c.Args), c.String("against"))
+	return slices.Contains(rivals, word) && slices.ContainsFunc(rivals, isOutside)
+}
+
+func hideGarbage(bot game.Bot) {
+	switch bot := bot.(type) {
+	case moderngame.Bot:
+		bot.Data.Search.Blind = true
+	case moderngame.PolicyBot:
+		bot.HideGarbage()
+	}
 }
 
 // playerName is what a replay calls a bot. That of an outside bot is no command.

@@ -87,6 +87,11 @@ func runPlay(c *Call) error {
 		if err != nil {
 			return err
 		}
+		if isOutside(opponent.word) { // A program that can't move at all is no opponent to win against.
+			if _, err := rival.Choose(c.Context, game.Sides(opening.State)[1]); err != nil {
+				return fmt.Errorf("the opponent made no move: %w", err)
+			}
+		}
 		options.Title, options.Paused = "You", true
 		options.Opponent.Choose, options.Opponent.Speed = chooserOf(rival), c.Number("pps")
 	}

@@ -225,6 +225,12 @@ func TestTmuxModernPlayAgainstABot(t *testing.T) {
 	p.inspects("versus.replay", "a person lost:", "modern-basic won:")
 }
 
+func TestTmuxNobodyWinsAgainstABotThatNeverMoves(t *testing.T) {
+	p := newPane(t, "flipstack play --against 'tbp:testbot stillborn'")
+	p.exits(1)
+	p.await("the opponent made no move")
+}
+
 func TestTmuxEscapePauses(t *testing.T) {
 	p := newPane(t, "flipstack play --rules modern --out game.replay")
 	p.await(`Hold`)

@@ -3,7 +3,9 @@ package cputime
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -63,6 +65,34 @@ func (g *Group) Runnable() bool {
 	}
 	return false
 }
+
+// ReachesOut reports whether the group may have handed its work to a process that it can't
+// measure: it holds a socket or a named pipe, another process reads one of its pipes as
+// standard input, or none of its pipes can be seen.
+func (g *Group) ReachesOut() bool {
+	pipes := map[string]bool{}
+	for _, pid := range g.members {
+		files := "/proc/" + strconv.Itoa(pid) + "/fd/"
+		for _, fd := range numbersIn(files) {
+			name, _ := os.Readlink(files + strconv.Itoa(fd))
+			if strings.HasPrefix(name, "pipe:") {
+				pipes[name] = true
+			} else if file, err := os.Stat(files + strconv.Itoa(fd)); err == nil && file.Mode()&channels != 0 {
+				return true
+			}
+		}
+	}
+	return len(pipes) == 0 || slices.ContainsFunc(numbersIn("/proc"), func(pid int) bool {
+		input, _ := os.Readlink("/proc/" + strconv.Itoa(pid) + "/fd/0")
+		if !pipes[input] {
+			return false
+		}
+		group, err := unix.Getpgid(pid)
+		return err == nil && group != g.Leader
+	})
+}
+
+const channels = os.ModeSocket | os.ModeNamedPipe
 
 // Recount looks for the group's members now.
 func (g *Group) Recount() {

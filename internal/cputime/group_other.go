@@ -16,5 +16,8 @@ func (*Group) Used() time.Duration { return 0 }
 // Runnable returns false.
 func (*Group) Runnable() bool { return false }
 
+// ReachesOut returns false.
+func (*Group) ReachesOut() bool { return false }
+
 // Recount does nothing.
 func (*Group) Recount() {}

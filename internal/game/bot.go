@@ -103,3 +103,17 @@ func ChoiceOf[M any](choice *explain.Choice[M], convert func(M) Move) *Choice {
 // contracts, without exporting a way to do so. Each of the two sets its own, and
 // package released gives them their types.
 var Adapters struct{ Replay, Models any }
+
+// A Caveated is a [Bot] that may not play within its limits as its user would suppose.
+type Caveated interface {
+	// Caveat returns a warning, or "". An outside bot's is known only once it has moved.
+	Caveat() string
+}
+
+// CaveatOf returns the warning of a [Caveated], or "".
+func CaveatOf(bot Bot) string {
+	if caveated, ok := bot.(Caveated); ok {
+		return caveated.Caveat()
+	}
+	return ""
+}

@@ -91,7 +91,7 @@ func Verdicts(state State, end End, forfeits Forfeits) (verdicts [2]Verdict) {
 }
 
 // A Pair is the [Player] of both sides of a [Versus]. If a side fails to give a
-// legal move, the error is [Forfeits].
+// legal move, the error is [Forfeits], unless the side has never moved: it is then broken, not beaten.
 type Pair [2]Player
 
 // Choose implements [Player].
@@ -105,6 +105,9 @@ func (p Pair) Choose(ctx context.Context, state State) (Move, error) {
 		}
 		if ctx.Err() != nil {
 			return Move{}, ctx.Err()
+		}
+		if err != nil && side.Tally().Moves == 0 {
+			return Move{}, fmt.Errorf("player %d made no move: %v", i+1, err)
 		}
 		if err != nil {
 			forfeits[i] = cmp.Or(err.Error(), "it gave no move")

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/flipstack/flipstack/agent/modernbot"
@@ -85,7 +86,21 @@ func (b *Bot) Close() {
 
 func (b *Bot) Search() (game.Fields, string) {
 	think := cmp.Or(b.Command.Think, tbp.DefaultThink).String()
+	if b.Caveat() != "" {
+		return game.FieldsOf("think", think), think + " a move by the clock"
+	}
 	return game.FieldsOf("think", think), think + " a move"
+}
+
+// Caveat implements [game.Caveated].
+func (b *Bot) Caveat() string {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if slices.ContainsFunc(b.clients, (*tbp.Client).OutOfReach) {
+		return "it seems to think in a process that can't be measured or suspended, as behind docker run, ssh or setsid, " +
+			"so it was timed by the clock, whatever cores it used, and started each search afresh"
+	}
+	return tbp.Shortcomings()
 }
 
 // Configure ignores the limits in nodes, which may be meant for another bot of the same command.

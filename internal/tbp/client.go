@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/flipstack/flipstack/agent/modernbot"
@@ -36,8 +37,11 @@ type Client struct {
 	command Command
 	link    *link
 	timer   timer
-	// spent is the CPU time of the bot's earlier processes.
+	// spent is the time of the bot's earlier processes.
 	spent time.Duration
+	// outOfReach is true once the bot is known to think outside the process group that it was started in.
+	outOfReach atomic.Bool
+	greeted    bool
 
 	// playing is true between start and stop. Then last is the move that the bot
 	// has not yet been told of, and after is what the bot will make of it.
@@ -56,7 +60,7 @@ func (c *Client) launch() (err error) {
 	if c.link, err = dial(c.command.words, cmp.Or(c.command.Timeout, DefaultTimeout)); err != nil {
 		return fmt.Errorf("can't run %s: %w", text.Quote(c.command.words[0]), rootCause(err))
 	}
-	c.playing, c.timer = false, timer{}
+	c.greeted, c.playing, c.timer = false, false, timer{}
 	return nil
 }
 
@@ -67,13 +71,18 @@ func rootCause(err error) error {
 	return err
 }
 
-// CPUTime returns what the bot has used on its moves so far, and whether the system tells.
+// CPUTime returns what the bot has used on its moves so far, and false if that is time by the clock.
 func (c *Client) CPUTime() (time.Duration, bool) {
+	isCPU := cputime.OfGroups && !c.OutOfReach()
 	if c.link == nil {
-		return c.spent, cputime.OfGroups
+		return c.spent, isCPU
 	}
-	return c.spent + c.timer.used(), cputime.OfGroups
+	return c.spent + c.timer.used(), isCPU
 }
+
+// OutOfReach reports whether the bot has been found to think where it can be neither measured
+// nor suspended, as behind docker run or ssh. Any goroutine may call it.
+func (c *Client) OutOfReach() bool { return c.outOfReach.Load() }
 
 // Choose returns the first legal move that the bot suggests, or a [Fault]. The
 // bot keeps its search if the state is the last one with that move made, and is
@@ -102,10 +111,23 @@ func (c *Client) Choose(ctx context.Context, state *modern.State) (modern.Placem
 		c.link = nil
 		return modern.Placement{}, cmp.Or(ctx.Err(), err)
 	}
-	c.link.Suspend()
+	c.rest(ctx)
 	c.last, c.after = choice, shown(state)
 	err = advance(&c.after, choice)
 	return choice.Canonical(), err
+}
+
+// rest ends a move, and keeps the bot from thinking until its next.
+func (c *Client) rest(ctx context.Context) {
+	c.timer.endMove()
+	if !c.timer.byClock || !cputime.OfGroups {
+		c.link.Suspend()
+		return
+	}
+	// No signal reaches the bot, so its game is stopped.
+	c.outOfReach.Store(true)
+	c.playing = false
+	_ = c.link.send(ctx, appendMessage(nil, "stop", nil)) // The next move meets any fault.
 }
 
 // shown returns the position for a bot. The protocol can't say that a person has
@@ -125,7 +147,7 @@ const (
 )
 
 func (c *Client) ask(ctx context.Context, state *modern.State) (modern.Placement, error) {
-	if !c.playing {
+	if !c.greeted {
 		if err := c.greet(ctx); err != nil {
 			return modern.Placement{}, err
 		}
@@ -163,7 +185,7 @@ func (c *Client) greet(ctx context.Context) error {
 	if _, err := c.link.request(ctx, appendMessage(nil, "rules", rules{sevenBag}), "ready"); err != nil {
 		return err
 	}
-	c.timer = newTimer(c.link.ID())
+	c.greeted, c.timer = true, newTimer(c.link.ID(), c.OutOfReach())
 	return nil
 }
 

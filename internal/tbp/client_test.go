@@ -3,6 +3,8 @@ package tbp
 import (
 	"context"
 	"errors"
+	"io"
+	"net"
 	"os"
 	"slices"
 	"strings"
@@ -27,6 +29,15 @@ func TestMain(m *testing.M) {
 			if err := server.Serve(context.Background(), os.Stdin, os.Stdout); err != nil {
 				panic(err)
 			}
+		},
+		// relay passes its input and output through the test's socket, as docker and ssh do.
+		"relay": func() {
+			far, err := net.Dial("unix", "socket")
+			if err != nil {
+				panic(err)
+			}
+			go io.Copy(far, os.Stdin)
+			io.Copy(os.Stdout, far)
 		},
 		// referee leaves a bot's child running, and says so.
 		"referee": func() {
@@ -118,6 +129,12 @@ func TestAMisbehavingBotForfeitsAndIsRestarted(t *testing.T) {
 				return nil
 			}
 			result, err := match.Play(t.Context(), func() (modernbot.Policy, error) { return command.Open() }, versus.PlayerOf(testBot()))
+			if test.pieces == 0 {
+				if broken, ok := errors.AsType[*versus.NoMoveError](err); !ok || !strings.Contains(broken.Cause, test.cause) {
+					t.Errorf("got %v, want no move because of %q", err, test.cause)
+				}
+				return
+			}
 			bad, good := result.Players[0], result.Players[1]
 			if err != nil || result.Losses != 2 || bad.Forfeits != 2 || good.Forfeits != 0 || bad.Pieces != 2*test.pieces {
 				t.Errorf("got %+v, %v; want two forfeits after %d pieces each", result, err, test.pieces)
@@ -169,22 +186,14 @@ func TestABotIsRestartedOnlyByGarbage(t *testing.T) {
 func TestOurBotPlaysTheSameThroughTheProtocol(t *testing.T) {
 	rules := modern.DefaultRules()
 	rules.Garbage.Rate = 0.2
-	direct, _ := testBot().Policy()
-	want, _ := playAlone(t, blind{direct}, rules, 150)
+	bot := testBot()
+	bot.Search.Blind = true
+	direct, _ := bot.Policy()
+	want, _ := playAlone(t, direct, rules, 150)
 	got, err := playAlone(t, open(t, commandOf(t, "ourbot")), rules, 150)
 	if err != nil || got != want || got.Tally().Garbage == 0 || got.Tally().Attack == 0 {
 		t.Errorf("got %+v, %v; want %+v", got.Tally(), err, want.Tally())
 	}
-}
-
-// blind hides queued garbage, as the protocol does.
-type blind struct{ modernbot.Policy }
-
-func (b blind) Choose(ctx context.Context, state *modern.State) (modern.Placement, error) {
-	at := state.Position()
-	at.Incoming = nil
-	seen, _ := modern.Scripted(modern.DefaultRules(), at, modern.Tally{})
-	return b.Policy.Choose(ctx, &seen)
 }
 
 func TestABotIsNotOfferedAHoldThatIsUsedUp(t *testing.T) {

@@ -2,6 +2,7 @@ package tbp
 
 import (
 	"io"
+	"net"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -115,7 +116,62 @@ func TestThinkTimeIsCPUTime(t *testing.T) {
 func TestAnIdleBotIsNotWaitedFor(t *testing.T) {
 	command := commandOf(t, "testbot")
 	command.Think = time.Hour
-	if _, err := playAlone(t, open(t, command), modern.DefaultRules(), 3); err != nil {
+	client := open(t, command)
+	if _, err := playAlone(t, client, modern.DefaultRules(), 3); err != nil || client.OutOfReach() {
+		t.Fatalf("got %v; out of reach: %t", err, client.OutOfReach())
+	}
+}
+
+// serveBot runs a bot outside the client's process group, for the relay that connects.
+func serveBot(t *testing.T) {
+	listener, err := net.Listen("unix", "socket")
+	if err != nil {
 		t.Fatal(err)
+	}
+	t.Cleanup(func() { listener.Close() })
+	go func() {
+		near, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		stream, _ := near.(*net.UnixConn).File()
+		near.Close()
+		defer stream.Close()
+		bot := exec.CommandContext(t.Context(), "testbot", "log")
+		bot.Stdin, bot.Stdout = stream, stream
+		bot.Run()
+	}()
+}
+
+func TestABotOutOfReachIsTimedByTheClock(t *testing.T) {
+	if _, err := exec.LookPath("setsid"); err != nil {
+		t.Skip("needs setsid")
+	}
+	const moves, think = 3, 4 * longestIdle
+	for _, line := range []string{
+		"setsid -w testbot log",
+		"setsid testbot log",
+		`sh -c 'cat | setsid -w testbot log | cat'`,
+		`sh -c 'mkfifo in out; setsid -f sh -c "exec testbot log <in >out"; cat out & exec cat >in'`,
+		"relay",
+	} {
+		t.Chdir(t.TempDir())
+		if line == "relay" {
+			serveBot(t)
+		}
+		command := commandOf(t, line)
+		command.Think = think
+		client := open(t, command)
+		if _, err := playAlone(t, client, modern.DefaultRules(), moves); err != nil {
+			t.Fatalf("%s: %v", line, err)
+		}
+		// A busy machine can only add to the time.
+		if used, isCPU := client.CPUTime(); isCPU || !client.OutOfReach() || used < moves*think {
+			t.Errorf("%s: it is charged %v (CPU time: %t), want %v by the clock", line, used, isCPU, moves*think)
+		}
+		log, _ := os.ReadFile("messages")
+		if want := "rules\nstart\nsuggest\nstop\nstart\nsuggest\nstop\nstart\nsuggest\n"; !strings.HasPrefix(string(log), want) {
+			t.Errorf("%s: it could think between its moves, having heard %q", line, log)
+		}
 	}
 }

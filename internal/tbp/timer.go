@@ -18,6 +18,11 @@ type timer struct {
 	free, due time.Duration
 	// cores is how many the bot kept busy on its last move, and at least 1.
 	cores float64
+	// byClock is true if the bot's CPU time can't be measured. Then charged is its time up to
+	// the start of this move, which was at opened.
+	byClock bool
+	charged time.Duration
+	opened  time.Time
 }
 
 const (
@@ -33,34 +38,39 @@ const (
 	shortestNap, longestNap = 500 * time.Microsecond, 20 * time.Millisecond
 )
 
-func newTimer(pid int) timer {
+func newTimer(pid int, outOfReach bool) timer {
 	group := &cputime.Group{Leader: pid}
-	return timer{group: group, free: group.Used(), cores: 1}
+	return timer{group: group, free: group.Used(), cores: 1, byClock: outOfReach || !cputime.OfGroups}
 }
 
 func (t *timer) used() time.Duration {
-	if t.group == nil {
-		return 0
+	if t.group == nil || t.byClock {
+		return t.charged
 	}
 	return t.group.Used() - t.free
 }
 
 func scale(d time.Duration, by float64) time.Duration { return time.Duration(float64(d) * by) }
 
-// allow opens a move of a suspended bot, and returns the CPU time that it gets.
+// allow opens a move of a suspended bot, and returns the time that it gets.
 func (t *timer) allow(think time.Duration) time.Duration {
-	if !cputime.OfGroups {
-		return think
-	}
 	used := t.used()
+	t.charged, t.opened = used, time.Now()
 	balance := min(max(t.due-used, -scale(think, mostDebt)), scale(think, mostCredit))
 	t.due = used + balance + think
 	return max(balance+think, scale(think, leastShare))
 }
 
-// wait returns when the bot has used some CPU time, or has stopped using any.
+// endMove closes the move that allow opened.
+func (t *timer) endMove() {
+	if t.byClock {
+		t.charged += time.Since(t.opened)
+	}
+}
+
+// wait returns when the bot has used some time, or has stopped using any.
 func (t *timer) wait(ctx context.Context, l *link, think time.Duration) error {
-	if !cputime.OfGroups {
+	if t.byClock {
 		return nap(ctx, l, think)
 	}
 	began, first := time.Now(), t.used()
@@ -78,12 +88,19 @@ func (t *timer) wait(ctx context.Context, l *link, think time.Duration) error {
 		if used-before > length/4 {
 			quiet = 0
 		}
-		if quiet >= min(think, longestIdle) {
-			if t.asleep() {
-				break
-			}
-			quiet = 0
+		if quiet < min(think, longestIdle) {
+			continue
 		}
+		if !t.asleep() {
+			quiet = 0
+			continue
+		}
+		// A launcher or a relay sleeps while the bot thinks somewhere else.
+		if used-first < quiet && t.group.ReachesOut() {
+			t.byClock = true
+			return nap(ctx, l, think-time.Since(began))
+		}
+		break
 	}
 	t.cores = max(float64(used-first)/float64(time.Since(began)), 1)
 	return nil

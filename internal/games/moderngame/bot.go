@@ -3,13 +3,16 @@ package moderngame
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/text"
 )
 
 // Bot shows a [modernbot.Bot] as a [game.Bot].
@@ -23,13 +26,35 @@ func (b Bot) Validate() error                { return b.Data.Validate() }
 
 func (b Bot) Search() (fields game.Fields, _ string) {
 	search := b.Data.Search
+	if b.outlastsNodes() {
+		search.Nodes = modernbot.MaxNodes
+	}
 	if search.Nodes > 0 {
 		fields = game.FieldsOf("nodes", search.Nodes)
 	}
 	if search.Time > 0 {
 		fields = append(fields, game.FieldsOf("think", search.Time.String())...)
 	}
-	return append(fields, game.FieldsOf("unseen", search.Unseen)...), search.String()
+	fields = append(fields, game.FieldsOf("unseen", search.Unseen)...)
+	if search.Blind {
+		return append(fields, game.FieldsOf("queued_garbage", "hidden")...), search.String() + ", queued garbage hidden"
+	}
+	return fields, search.String()
+}
+
+// longThink is a time in which a fast core may score [modernbot.MaxNodes] boards.
+const longThink = 250 * time.Millisecond
+
+// outlastsNodes reports whether a search with only a limit in time may reach the most nodes first.
+func (b Bot) outlastsNodes() bool { return b.Data.Search.Nodes == 0 && b.Data.Search.Time >= longThink }
+
+// Caveat implements [game.Caveated].
+func (b Bot) Caveat() string {
+	if !b.outlastsNodes() {
+		return ""
+	}
+	return fmt.Sprintf("a search stops at %s or when it has no lines left to try, so it may use far less than its %v",
+		text.Plural(modernbot.MaxNodes, "node"), b.Data.Search.Time)
 }
 
 func (b Bot) Configure(rules game.Rules, values *setting.Values) error {
@@ -40,6 +65,9 @@ func (b Bot) Configure(rules game.Rules, values *setting.Values) error {
 	}
 	if values.Has("unseen") {
 		search.Unseen = values.Int("unseen")
+	}
+	if values.Has("queued-garbage") {
+		search.Blind = values.String("queued-garbage") == "hidden"
 	}
 	return search.Validate()
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/env/modern"
@@ -128,6 +129,9 @@ func (e *evaluator) report(measured assess.ModernReport, bot game.Bot, forfeits 
 	}
 	if measured.Search.Time > 0 {
 		r.Warnings = append(r.Warnings, "The search is limited by the clock, so this depends on the machine and its load; --nodes repeats exactly.")
+	}
+	if caveat := game.CaveatOf(bot); caveat != "" && !slices.Contains(warnings, caveat) {
+		r.Warnings = append(r.Warnings, caveat)
 	}
 	r.Warnings = append(r.Warnings, capWarnings(measured)...)
 	attack := r.AttackPerPiece

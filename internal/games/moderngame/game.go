@@ -30,6 +30,8 @@ var Game = &game.Game{
 			setting.Count("nodes", "N", "boards that a modern bot scores for a move, which repeats exactly", 1, modernbot.MaxNodes),
 			setting.Time("think", "how long a modern bot thinks about a move, such as 20ms"),
 			setting.Count("unseen", "N", "pieces that a modern bot looks past the preview", 0, setting.NoLimit),
+			setting.Choice("queued-garbage", "whether a modern bot sees the garbage that waits to rise "+
+				"(default: hidden beside an outside bot, which can't see it)", "seen", "hidden"),
 		},
 		Start:   []setting.Setting{game.Position, game.Page, game.Pieces},
 		Suggest: suggestSettings,

@@ -3,6 +3,7 @@ package moderngame
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/flipstack/flipstack/agent/assess"
@@ -19,6 +20,21 @@ type PolicyBot struct {
 }
 
 func (PolicyBot) onEveryCore() {}
+
+// HideGarbage keeps the queued garbage from the choosers that the bot makes.
+func (b PolicyBot) HideGarbage() {
+	newChooser := b.New
+	b.New = func(rules game.Rules) (game.Chooser, error) {
+		choose, err := newChooser(rules)
+		return func(ctx context.Context, turns []game.Turn, moves []game.Move) error {
+			seen := slices.Clone(turns)
+			for i, turn := range turns {
+				seen[i].State = new(State(turn.State.(*State).core().WithoutIncoming()))
+			}
+			return choose(ctx, seen, moves)
+		}, err
+	}
+}
 
 // Suggest implements [game.Suggester].
 func (b PolicyBot) Suggest(ctx context.Context, model string, values *setting.Values) (*game.Suggestion, error) {

@@ -69,6 +69,7 @@ func runSuggest(c *Call) error {
 	if err != nil {
 		return err
 	}
+	c.warnOfModel(c.Args[0], playerName(c.Args[0]), game.CaveatOf(bot))
 	if c.JSON() {
 		return c.printJSON(s.JSON)
 	}

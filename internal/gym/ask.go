@@ -7,6 +7,7 @@ import (
 
 	"github.com/flipstack/flipstack/env"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/text"
 )
 
 // A Question asks a client for an action in each of some games.
@@ -29,7 +30,7 @@ type IllegalAction struct {
 }
 
 func (e *IllegalAction) Error() string {
-	return fmt.Sprintf("the policy chose action %d, which is not legal; the legal ones are %v", e.Action, e.Legal)
+	return fmt.Sprintf("the policy chose action %d, which is not legal; the legal ones are %s", e.Action, text.Join(e.Legal))
 }
 
 // An asker shows turns to a client as environments, and reads its actions as moves.

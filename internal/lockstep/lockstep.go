@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/text"
 )
 
 // Lanes is the most games that are played at once: enough to fill the kernel's vectors.
@@ -34,8 +35,8 @@ func (m Move) Placement() tetris.Placement {
 // illegal shows the position in which a move was refused.
 func illegal(game *tetris.State, refusal error) error {
 	board := cmp.Or(strings.TrimSpace(game.Board().String()), "(empty)")
-	return fmt.Errorf("the policy chose an illegal move: %w\nThe preview is %v, and the %v board:\n%s",
-		refusal, game.Preview(), game.Rules().Size, board)
+	return fmt.Errorf("the policy chose an illegal move: %w\nThe preview is %s, and the %v board:\n%s",
+		refusal, cmp.Or(text.Join(game.Preview()), "empty"), game.Rules().Size, board)
 }
 
 // Play plays on so many lanes until no game is left or budget pieces are played.

@@ -6,9 +6,11 @@ package tbp
 import (
 	"bufio"
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/flipstack/flipstack/env/modern"
 )
@@ -21,7 +23,21 @@ type message struct {
 	line []byte
 }
 
-func (m message) read(fields any) error { return json.Unmarshal(m.line, fields) }
+// read decodes the message's fields, and words a fault without Go's names.
+func (m message) read(fields any) error {
+	err := json.Unmarshal(m.line, fields)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if mismatch.Field == "" {
+			return fmt.Errorf("it must be an object, not this %s", mismatch.Value)
+		}
+		key := mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]
+		return fmt.Errorf("%q can't be this %s", key, mismatch.Value)
+	}
+	if errors.As(err, new(base64.CorruptInputError)) { // Package json takes text for a list of pieces as bytes.
+		return errors.New("pieces must be a list, not text")
+	}
+	return err
+}
 
 func parseMessage(line []byte) (message, error) {
 	m := message{line: line}

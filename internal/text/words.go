@@ -1,6 +1,7 @@
 package text
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -84,3 +85,12 @@ func Signed(x float64, decimals int) string {
 
 // Odds words a chance above 0, as in "1 in 87,031".
 func Odds(chance float64) string { return "1 in " + Amount(1/chance) }
+
+// Join prints values with commas between them.
+func Join[T any](values []T) string {
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = fmt.Sprint(value)
+	}
+	return strings.Join(words, ", ")
+}

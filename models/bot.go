@@ -81,7 +81,8 @@ func parseGame(keys map[string]strictjson.Node) (*game.Game, error) {
 
 // parseSettings reads an object of settings and applies them one more at a time, so
 // that a fault is placed at the value from which they stopped making sense.
-func parseSettings[T any](object strictjson.Node, settings []setting.Setting, apply func(*setting.Values) (T, error)) (result T, _ error) {
+func parseSettings[T any](object strictjson.Node, settings []setting.Setting,
+	apply func(*setting.Values) (T, error)) (result T, _ error) {
 	var keys []string
 	for _, s := range settings {
 		keys = append(keys, s.Key())

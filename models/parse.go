@@ -34,7 +34,8 @@ func parse(data []byte, own game.Own) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	keys, err := root.Object("format", "game", "about", "source", "rules", "search", "policy", "weights", "needs", "network", "published", "training")
+	keys, err := root.Object("format", "game", "about", "source", "rules", "search", "policy", "weights",
+		"needs", "network", "published", "training")
 	if err != nil {
 		return nil, err
 	}
@@ -74,8 +75,8 @@ func parseFormat(root strictjson.Node) (int, error) {
 	switch {
 	case err != nil:
 	case version > newestFormat:
-		err = member.Errorf("format %d is newer than this flipstack, which reads up to format %d; install a newer flipstack",
-			version, newestFormat)
+		err = member.Errorf("format %d is newer than this flipstack, which reads up to format %d; "+
+			"install a newer flipstack", version, newestFormat)
 	case version < 1:
 		err = member.Errorf("there is no format %d; the first is 1", version)
 	}

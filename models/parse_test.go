@@ -256,8 +256,10 @@ func TestOlderModernModelsKeepTheirMeaning(t *testing.T) {
 			t.Errorf("%s reads as %s", name, got)
 		}
 	}
-	for format, table := range map[string]string{"2": "jstris-combo", "3": "jstris-combo", "4": "jstris", "null": "jstris"} {
-		model := mustParse(t, `{"format": `+format+`, "rules": {"name": "modern", "attack": "Jstris"}, "weights": {"attack": 1}}`)
+	const rest = `"rules": {"name": "modern", "attack": "Jstris"}, "weights": {"attack": 1}}`
+	tables := map[string]string{"2": "jstris-combo", "3": "jstris-combo", "4": "jstris", "null": "jstris"}
+	for format, table := range tables {
+		model := mustParse(t, `{"format": `+format+`, `+rest)
 		if got := mustParse(t, string(mustEncode(t, model))).Modern.Rules.Attack.Name(); got != table {
 			t.Errorf("format %s gives the table %q, want %q", format, got, table)
 		}

@@ -108,7 +108,8 @@ func (r *matchReport) fill(match versus.Match, result versus.Result, cutShort bo
 	for i, totals := range result.Players {
 		r.fillPlayer(&r.Players[i], totals)
 		if word := r.Players[i].Model; isOutside(word) && match.Rules.Attack != modern.DefaultRules().Attack {
-			r.warnf("the protocol can't tell %s the attack table, so it plays for its own unless its command sets another", word)
+			r.warnf("the protocol can't tell %s the attack table, "+
+				"so it plays for its own unless its command sets another", word)
 		}
 	}
 }

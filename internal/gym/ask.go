@@ -30,7 +30,8 @@ type IllegalAction struct {
 }
 
 func (e *IllegalAction) Error() string {
-	return fmt.Sprintf("the policy chose action %d, which is not legal; the legal ones are %s", e.Action, text.Join(e.Legal))
+	return fmt.Sprintf("the policy chose action %d, which is not legal; the legal ones are %s",
+		e.Action, text.Join(e.Legal))
 }
 
 // An asker shows turns to a client as environments, and reads its actions as moves.

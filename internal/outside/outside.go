@@ -97,8 +97,9 @@ func (b *Bot) Caveat() string {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if slices.ContainsFunc(b.clients, (*tbp.Client).OutOfReach) {
-		return "it seems to think in a process that can't be measured or suspended, as behind docker run, ssh or setsid, " +
-			"so it was timed by the clock, whatever cores it used, and started each search afresh"
+		return "it seems to think in a process that can't be measured or suspended, " +
+			"as behind docker run, ssh or setsid, so it was timed by the clock, whatever cores it used, " +
+			"and started each search afresh"
 	}
 	return tbp.Shortcomings()
 }

@@ -1,5 +1,5 @@
-// Package doctest checks the manual. It has only tests.
-package doctest
+// Package manual checks the manual. It has only tests.
+package manual
 
 import (
 	"os"
@@ -19,11 +19,11 @@ var (
 )
 
 func TestRelativeLinksLeadSomewhere(t *testing.T) {
-	pages, err := filepath.Glob("../../docs/*.md")
+	pages, err := filepath.Glob("../../../docs/*.md")
 	if err != nil || len(pages) == 0 {
 		t.Fatalf("found no pages: %v", err)
 	}
-	for _, page := range append(pages, "../../README.md", "../../env/python/README.md") {
+	for _, page := range append(pages, "../../../README.md", "../../../env/python/README.md") {
 		for _, match := range link.FindAllStringSubmatch(codeSpan.ReplaceAllString(prose(t, page), ""), -1) {
 			target := match[1]
 			if strings.Contains(target, "://") {

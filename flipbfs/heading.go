@@ -2,7 +2,9 @@ package flipbfs
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,207 +13,177 @@ import (
 	"github.com/flipstack/flipstack/internal/text"
 )
 
-// A heading is a title or a size line. Taking a row for one would silently
-// change the answer, so each is checked against the boards on both sides, and
-// doubt is an error.
+// A heading is a line that is no row: a title, a size, or a count of boards. Taking a row for a heading would
+// silently change the answer. So numbers must agree with the boards, and a title must not resemble a row.
 
-// startsBoard reports whether a line is a first row rather than a heading.
-func (p *parser) startsBoard(l line) bool {
-	row, ok := asRow(l)
-	if !ok {
-		return false
-	}
-	next, more := p.lines.Peek()
-	size, isSize := sizeOf(l)
-	below, ok := asRow(next)
-	if !ok {
-		_, usual := row.symbols.usualPair()
-		return usual || row.symbols.has(p.On) || !isSize && (!more || p.Goal == Either && row.width > 2)
-	}
-	related := below.symbols.holds(row.symbols) || row.symbols.holds(below.symbols) && row.symbols.has(p.On)
-	if row.width != below.width || row.split != below.split {
-		return related && !isSize
-	}
-	if _, aboveSize := sizeOf(next); aboveSize && !isSize {
-		return related
-	}
-	return related || !isSize || size.Width != below.width
-}
+// numbers matches a line that is never a title.
+var numbers = regexp.MustCompile(`^[\d\s,;.+-]*\d[\d\s,;.+-]*$`)
 
 // sizeOf reads a size line: "4", "3 4" with rows first, or "4x3" with width first.
 func sizeOf(l line) (Size, bool) {
 	written := l.Trimmed()
-	if len(written) > 20 || strings.HasPrefix(written, "0") || strings.Contains(l.Text, "/") {
+	if written == "" || len(written) > 20 || written[0] < '1' || written[0] > '9' || isJoined(l) {
 		return Size{}, false
 	}
-	if numbers := strings.FieldsFunc(written, gridtext.IsSeparator); len(numbers) > 0 && len(numbers) <= 2 && isNumbers(l) {
-		written = numbers[len(numbers)-1] + "x" + numbers[0]
+	if sides := strings.FieldsFunc(written, gridtext.IsSeparator); len(sides) <= 2 && numbers.MatchString(written) {
+		written = sides[len(sides)-1] + "x" + sides[0]
 	}
 	size, err := ParseSize(written)
 	return size, err == nil
 }
 
-func isNumbers(l line) bool {
-	return strings.ContainsFunc(l.Text, unicode.IsDigit) && !strings.ContainsFunc(l.Text, func(r rune) bool {
-		return !unicode.IsDigit(r) && !gridtext.IsSeparator(r) && !strings.ContainsRune(".+-", r)
-	})
+// startsBoard reports whether a line is a first row rather than a heading. The line below it decides.
+func (p *parser) startsBoard(l, below line) bool {
+	row, isRow := asRow(l)
+	if !isRow {
+		return false
+	}
+	_, usual := row.symbols.usualPair()
+	known := usual || row.symbols.has(p.On)
+	size, isSize := sizeOf(l)
+	switch {
+	case below.Blank():
+		return known || !isSize && row.width > 2 && (p.On != 0 || p.Goal == Either)
+	case isJoined(below) || row.add(below) != nil:
+		return known && !isSize
+	}
+	_, usual = row.symbols.usualPair()
+	return usual || row.symbols.has(p.On) && !isSize || row.width > 1 && size.Width != row.width
 }
 
-// cellsOf returns what would be a line's cells if it were a row.
-func cellsOf(l line) []rune {
-	var cells []rune
-	for _, r := range l.Text {
-		if !gridtext.IsSeparator(r) {
-			cells = append(cells, gridtext.Fold(r))
+// headings stand above the board to come.
+type headings struct {
+	title   *line
+	numbers []line // the size, and before it the count
+}
+
+func (p *parser) takeHeading(l line) error {
+	_, isSize := sizeOf(l)
+	switch isNumbers := isSize || numbers.MatchString(l.Text); {
+	case isNumbers && len(p.above.numbers) == 2:
+		return l.Start().Errorf("this is a third line of numbers, but no row: a count and a size may stand above a board")
+	case isNumbers:
+		p.above.numbers = append(p.above.numbers, l)
+	case p.above.title != nil:
+		return notARow(*p.above.title, fmt.Sprintf("a board must come before line %d, which is no row either", l.Number))
+	default:
+		p.above.title = &l
+	}
+	return nil
+}
+
+// checkNoHeadings is for the end of the text.
+func (p *parser) checkNoHeadings() error {
+	if p.above.title != nil {
+		return notARow(*p.above.title, "no board follows it")
+	}
+	if len(p.above.numbers) > 0 {
+		return notARow(p.above.numbers[0], "no board follows it")
+	}
+	return nil
+}
+
+// notARow explains a line that was taken for a heading, and can't be one.
+func notARow(l line, reason string) error {
+	first, _ := utf8.DecodeRuneInString(l.Trimmed())
+	beginsAsRow := slices.ContainsFunc(usualPairs[:], func(p pair) bool { return p.has(gridtext.Fold(first)) })
+	if fault := new(grid).add(l); fault != nil && beginsAsRow {
+		return withHint(fault, "this line is no row, and if it is a heading, "+reason)
+	}
+	return l.Start().Errorf("%s is no row of a board; if it is a heading, %s", text.Quote(l.Trimmed()), reason)
+}
+
+// checkHeadings uses up the headings above a board. The grid has no symbols for a game ID.
+func (p *parser) checkHeadings(g *grid) error {
+	title, numbers := p.above.title, p.above.numbers
+	p.above = headings{}
+	if title != nil && g.resembles(*title) {
+		return g.refuse(*title, g.faultOf(*title))
+	}
+	if last := len(numbers) - 1; last >= 0 {
+		if stated, _ := sizeOf(numbers[last]); stated == g.size() {
+			numbers = numbers[:last]
 		}
 	}
-	return cells
-}
-
-func countFunc(cells []rune, counts func(rune) bool) int {
-	n := 0
-	for _, r := range cells {
-		if counts(r) {
-			n++
-		}
+	if len(numbers) == 0 {
+		return nil
 	}
-	return n
+	odd := numbers[len(numbers)-1]
+	count, err := strconv.Atoi(odd.Trimmed())
+	if err != nil || odd.Trimmed()[0] < '1' || len(numbers) > 1 || p.out.count > 0 {
+		return g.wrongNumbers(odd)
+	}
+	p.count, p.wrongCount = count, g.wrongNumbers(odd)
+	return nil
 }
 
-// looksLikeCells reports whether a line has at most two symbols, or is two thirds a usual pair.
-func looksLikeCells(l line) bool {
-	cells := cellsOf(l)
-	slices.Sort(cells)
-	return len(slices.Compact(slices.Clone(cells))) <= 2 ||
-		slices.ContainsFunc(usualPairs[:], func(p pair) bool { return 3*countFunc(cells, p.has) >= 2*len(cells) })
+// wrongNumbers explains a line of numbers that is not the board's size.
+func (g *grid) wrongNumbers(l line) error {
+	stated, isSize := sizeOf(l)
+	switch {
+	case g.resembles(l) && g.faultOf(l) != nil && !strings.ContainsAny(l.Text, "xX×"):
+		return withHint(g.faultOf(l), fmt.Sprintf("nor is this line the size of the %v board below", g.size()))
+	case isSize:
+		return l.Start().Errorf("this line gives the size as %d wide and %d high, but the board is %d wide and %d high",
+			stated.Width, stated.Height, g.width, g.height)
+	}
+	return l.Start().Errorf("%s is neither a row nor a size (4, 4 4 or 4x4), and numbers are never a title",
+		text.Quote(l.Trimmed()))
 }
 
 // resembles reports whether a line could be a mistyped row of this board.
 func (g *grid) resembles(l line) bool {
-	cells := cellsOf(l)
-	known := countFunc(cells, g.symbols.allows)
-	if known == len(cells) {
-		return true
-	}
-	if _, isSize := sizeOf(l); isSize && known == 0 && len(cells) != g.width {
-		return false
-	}
-	written := l.Trimmed()
-	if !strings.ContainsFunc(written, gridtext.IsSpace) && (len(cells) == g.width || utf8.RuneCountInString(written) == g.width) {
-		return true
-	}
-	if g.resemblesButForOneCell(written) {
-		return true
-	}
-	if 2*known > len(cells) && g.nearWidth(len(cells)) {
-		return true
-	}
-	// A whole row with a remark after it, or a label before it. Digits at the end are a title's number.
-	return len(cells) > g.width && g.width > 2 &&
-		(g.spellsRow(cells[:g.width]) || g.spellsRow(cells[len(cells)-g.width:]) && !unicode.IsDigit(cells[len(cells)-1]))
-}
-
-// resemblesButForOneCell finds a row with anything at all in a cell's place, such as "NaN,1,0".
-func (g *grid) resemblesButForOneCell(written string) bool {
-	fields := strings.FieldsFunc(written, gridtext.IsSeparator)
-	if g.split == sideBySide {
-		cells := cellsOf(line{Text: written})
-		known := slices.DeleteFunc(slices.Clone(cells), func(r rune) bool { return !g.symbols.allows(r) })
-		return len(fields) == 1 && len(known) >= max(g.width-1, 3) && g.symbols.allows(cells[0]) && g.spellsRow(known)
-	}
-	single, known := 0, 0
+	cells, known := g.cellsOf(l.Text)
+	fields := strings.FieldsFunc(l.Text, gridtext.IsSeparator)
+	rightFields := 0
 	for _, field := range fields {
-		if r, length := utf8.DecodeRuneInString(field); length == len(field) {
-			single++
-			if g.symbols.allows(gridtext.Fold(r)) {
-				known++
-			}
+		if inField, known := g.cellsOf(field); len(inField) == 1 {
+			rightFields += known
 		}
 	}
-	least := g.width - 1
-	if !strings.ContainsAny(written, ",;\t") {
-		least = max(least, 2) // "Level 1" is a title even above two columns.
+	switch {
+	case g.symbols.count == 0:
+		return false
+	case known == len(cells) || 2*known > len(cells) && len(cells) <= g.width+1: // "bbwq"
+		return true
+	case len(cells) == g.width && (len(fields) == 1 || g.apart && len(fields) == g.width): // "Case"
+		return true
+	case rightFields >= max(g.width-1, 1) && (rightFields > 1 || strings.ContainsAny(l.Trimmed(), fieldEnds)): // "NaN,1,0"
+		return true
+	case len(fields) == 1 && known >= max(g.width-1, 3) && g.symbols.allows(cells[0]): // "bw(?)b"
+		return true
+	case len(cells) <= g.width || g.width <= 2:
+		return false
 	}
-	return known >= least || single == g.width && len(fields) == g.width
+	// A whole row with a remark after it, or a label before it. Digits at the end are a title's number.
+	last := cells[len(cells)-g.width:]
+	return g.spellsRow(cells[:g.width]) || g.spellsRow(last) && !unicode.IsDigit(last[g.width-1])
 }
 
-// nearWidth reports whether one slip could give a row so many cells.
-func (g *grid) nearWidth(cells int) bool { return g.width-1 <= cells && cells <= g.width+1 }
+// cellsOf returns what would be the cells of some text, and how many of them suit the board.
+func (g *grid) cellsOf(written string) (cells []rune, known int) {
+	for _, r := range (line{Text: written}).Cells() {
+		cells = append(cells, gridtext.Fold(r))
+		if g.symbols.allows(gridtext.Fold(r)) {
+			known++
+		}
+	}
+	return cells, known
+}
 
 // spellsRow leaves out decoration, such as "####".
 func (g *grid) spellsRow(cells []rune) bool {
 	decoration := slices.Min(cells) == slices.Max(cells) && !unicode.IsLetter(cells[0]) && !unicode.IsDigit(cells[0])
-	return !decoration && countFunc(cells, g.symbols.allows) == len(cells)
+	return !decoration && !slices.ContainsFunc(cells, func(r rune) bool { return !g.symbols.allows(r) })
 }
 
-func (p *parser) takeHeading(l line) error {
-	slot := &p.title
-	if _, isSize := sizeOf(l); isSize || isNumbers(l) {
-		slot = &p.size
+// refuse explains why a line that resembles a row of the board is none. The fault may be nil.
+func (g *grid) refuse(l line, fault error) error {
+	if fault == nil {
+		return l.Start().Errorf("this line could be a row of the board below, or a title: join it to the board or reword it")
 	}
-	if slot == &p.size && p.size != nil && p.takeCount(*p.size, nil) {
-		p.size = nil
+	if cells, known := g.cellsOf(l.Text); len(cells)-known > 1 {
+		return withHint(fault, `this line is no row, and if it is a title, make it less like a row, as in "Board 1"`)
 	}
-	if *slot != nil {
-		return p.strayHeading(**slot, &l)
-	}
-	*slot = &l
-	return nil
-}
-
-// checkHeadings uses up the headings above a board. The grid is nil for a game ID.
-func (p *parser) checkHeadings(g *grid, size Size) error {
-	title, sizeLine := p.title, p.size
-	p.title, p.size = nil, nil
-	if title != nil && g != nil && g.resembles(*title) {
-		if fault := g.faultOf(*title); fault != nil {
-			return withHint(fault, "if this line is a title, make it less like a row, as in \"Board 1\"")
-		}
-		return title.Start().Errorf("this line could be a row of the board below, or a title: join it to the board or reword it")
-	}
-	if sizeLine == nil {
-		return nil
-	}
-	stated, isSize := sizeOf(*sizeLine)
-	switch {
-	case isSize && stated == size:
-		return nil
-	case (g == nil || !g.resembles(*sizeLine) || stated == Size{1, 1}) && p.takeCount(*sizeLine, &size):
-		return nil
-	case g != nil && g.resembles(*sizeLine) && g.faultOf(*sizeLine) != nil && !strings.ContainsAny(sizeLine.Text, "xX×"):
-		return withHint(g.faultOf(*sizeLine), "nor is this line the size of the "+size.String()+" board below")
-	case isSize:
-		return sizeLine.Start().Errorf("%s", wrongSize(stated, size))
-	}
-	return sizeLine.Start().Errorf("%s is neither a row nor a size (4, 4 4 or 4x4), and numbers are never a title", text.Quote(sizeLine.Trimmed()))
-}
-
-func wrongSize(stated, size Size) string {
-	return fmt.Sprintf("this line gives the size as %d wide and %d high, but the board is %d wide and %d high",
-		stated.Width, stated.Height, size.Width, size.Height)
-}
-
-// faultOf says why a line is not a row of the board.
-func (g *grid) faultOf(l line) error {
-	trial := grid{symbols: g.symbols, split: g.split, width: g.width, height: 1}
-	return trial.add(l)
-}
-
-// strayHeading explains a heading that has no board under it, but another heading or nothing.
-func (p *parser) strayHeading(l line, second *line) error {
-	var g grid
-	fault := g.add(l)
-	_, isSize := sizeOf(l)
-	switch {
-	case isSize:
-		return l.Start().Errorf("no board follows this size line")
-	case fault != nil && looksLikeCells(l):
-		return fault
-	case fault == nil && second != nil && g.resembles(*second) && g.faultOf(*second) != nil:
-		return g.faultOf(*second)
-	case second != nil:
-		return l.Start().Errorf("%s is not a row of two symbols; if it is a title, a board must come before line %d, which is not a row either",
-			text.Quote(l.Trimmed()), second.Number)
-	}
-	return l.Start().Errorf("%s is not a row of a board; if it is a title, no board follows it", text.Quote(l.Trimmed()))
+	return fault
 }

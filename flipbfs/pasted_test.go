@@ -41,6 +41,33 @@ func TestACountOfCases(t *testing.T) {
 	})
 }
 
+func TestAJudgesCountAndSizesAreNoBoard(t *testing.T) {
+	for input, want := range map[string]string{
+		"2\n3\nwww\nwww\nwww\n3\nyyy\nyyy\nyyy\n": "###/###/### .../.../...",
+		"2\n2\nwy\nyy\n2\nyw\nww":                 "#./.. .#/##",
+		"1\n2 3\nwyy\nyyw":                        "#../..#",
+		"3\n1\nw\n\n2\nyy\nyy\n2 2\nw y\ny y":     "# ../.. #./..",
+	} {
+		if got, err := boardsIn(input, Options{On: 'w'}); got != want {
+			t.Errorf("%q: got %q, %v; want %q", input, got, err, want)
+		}
+	}
+	ten := "10\n" + strings.Repeat("0110011001\n", 10)
+	if got, err := Read(strings.NewReader("2\n"+ten+ten), Options{}); len(got) != 2 || got[1].Rules.Size != (Size{10, 10}) {
+		t.Errorf("sizes of ones and zeros: got %v, %v", got, err)
+	}
+}
+
+func TestALastLineThatIsNoRowSaysSo(t *testing.T) {
+	for _, board := range []string{"101\n010\n", "bwwb\nbbwb\n", "101/010\n", "1 0 1\n0 1 0\n\n"} {
+		for _, last := range []string{"end", "END", "ENDOFINPUT", "The end"} {
+			if _, err := boardsIn(board+last, Options{}); err == nil || !strings.Contains(err.Error(), "is no row") {
+				t.Errorf("%q: got %v", board+last, err)
+			}
+		}
+	}
+}
+
 func TestANumberThatCanBeCellsIsCells(t *testing.T) {
 	two := Options{Size: Size{2, 2}}
 	for _, input := range []string{"10\n01", "1\n0\n0\n1", "1001", "10\n\n01"} {
@@ -83,12 +110,12 @@ func TestLinksToTathamsFlip(t *testing.T) {
 			t.Errorf("%q: got %v, %v", link, puzzles, err)
 		}
 	}
-	for _, seed := range []string{"3x3c#42", "3x3#42", "5x5r#9\n" + id, page + "3x3c%2342", page + "3x3#42\n" + id, "Random seed: 3x3c#42"} {
+	for _, seed := range []string{"3x3c#42", "3x3#42", "4x4#1\n" + sample, "5x5r#9\n" + id, page + "3x3c%2342", page + "3x3#42\n" + id, "Random seed: 3x3c#42"} {
 		if _, err := boardsIn(seed, Options{}); err == nil || !strings.Contains(err.Error(), "give the game ID") {
 			t.Errorf("%q: got %v", seed, err)
 		}
 	}
-	for _, title := range []string{"4x4#1", "#4x4: easy"} {
+	for _, title := range []string{"4x4 #1", "#4x4: easy", "4x4: a, b"} {
 		if got, err := boardsIn(title+"\n"+sample, Options{}); got != sampleBoard {
 			t.Errorf("under %q: got %q, %v", title, got, err)
 		}

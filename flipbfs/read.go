@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -41,7 +42,7 @@ type Puzzle struct {
 	Warning string
 }
 
-// Read reads every puzzle in a text, in any encoding and with any line ends.
+// Read reads every puzzle in a text, in UTF-8 or UTF-16 and with any line ends.
 //
 // A board is rows of two symbols, such as b and w, 1 and 0, # and . or + and -.
 // Cells stand side by side or are split by spaces, tabs, commas or semicolons,
@@ -51,7 +52,7 @@ type Puzzle struct {
 // Simon Tatham's Flip, or a link to one, is a board too. Anything else is an
 // error that gives the line, column and cause.
 //
-// Memory grows with the boards, and not with the text.
+// Memory grows with the boards and the longest line, and not with the text.
 func Read(r io.Reader, options Options) ([]Puzzle, error) {
 	var puzzles []Puzzle
 	err := ReadEach(r, options, func(p Puzzle) error {
@@ -71,22 +72,25 @@ func ReadEach(r io.Reader, options Options, take func(Puzzle) error) error {
 		return err
 	}
 	options.On = gridtext.Fold(options.On)
-	p := parser{Options: options, lines: gridtext.NewReader(text.NewReader(r), options.On), out: neighbours{take: take, sized: options.Size != Size{}}}
-	read := p.readBoards
+	p := parser{Options: options, out: neighbours{take: take, sized: options.Size != Size{}}}
+	takeLine := p.take
 	if p.out.sized {
-		read = p.readCells
+		takeLine = p.takeCells
 	}
-	// Text that was cut short may look wrong, so a failed read is the real cause.
-	if err := read(); err != nil || p.lines.Err() != nil {
-		return cmp.Or(p.lines.Err(), err)
+	// Each line waits for the line below it, which tells a row from a heading.
+	var waiting line
+	err := gridtext.Read(text.NewReader(r), options.On, func(below line) error {
+		l := waiting
+		waiting = below
+		return takeLine(l, below)
+	})
+	if err == nil {
+		err = takeLine(waiting, line{})
 	}
-	if p.out.count == 0 {
-		return text.Errorf(1, 1, "the input is empty; a board is rows such as bwwb or 0110")
-	}
-	if err := p.cases.check(p.out.count); err != nil {
+	if err != nil {
 		return err
 	}
-	return p.out.flush()
+	return p.end()
 }
 
 type (
@@ -96,121 +100,102 @@ type (
 
 type parser struct {
 	Options
-	lines *gridtext.Reader
-	out   neighbours
-	cases caseCount
+	out neighbours
 
-	open        *grid // the board whose rows are being read
-	title, size *line // what stands above the board to come
-	padded      bool  // a line of this board, or beside it, has empty fields at an end
+	above   headings
+	open    *grid   // the board whose rows are being read
+	padded  bool    // a line of this board, or beside it, has empty fields at an end
+	filling filling // takes the place of open when the size is given
+
+	// count is the number of boards that a first line promises, or 0. If it is wrong, so was reading it as a count.
+	count      int
+	wrongCount error
 }
 
-func (p *parser) readBoards() error {
-	for l, ok := p.lines.Next(); ok; l, ok = p.lines.Next() {
-		if err := p.take(l); err != nil {
-			return err
-		}
-	}
-	if err := p.closeBoard(); err != nil {
-		return err
-	}
-	if p.title != nil {
-		return p.strayHeading(*p.title, nil)
-	}
-	if p.size != nil {
-		return p.strayHeading(*p.size, nil)
-	}
-	return nil
-}
-
-func (p *parser) take(l line) error {
-	l, linked := withoutLink(l)
-	if p.isSeed(l, linked) {
-		return l.Start().Errorf("%s is a random seed, which only Tatham's generator can expand; give the game ID instead, which has a colon",
-			text.Quote(l.Trimmed()))
-	}
-	joined := isJoined(l)
-	switch {
-	case l.Cut && !joined:
-		return l.Start().Errorf("this line is too long: a row has at most 10,000 cells (--size reads cells in any layout)")
-	case l.Blank():
+func (p *parser) take(l, below line) error {
+	if l.Blank() {
 		emptyRow := strings.ContainsAny(l.Text, fieldEnds)
 		p.padded = p.padded || emptyRow
 		err := p.closeBoard()
 		p.padded = emptyRow
 		return err
-	case joined:
-		return p.takeJoined(l)
-	case p.open != nil:
+	}
+	id, isID := gameIDIn(l)
+	joined := !isID && isJoined(l) && hasFewSymbols(l)
+	if len(l.Text) > gridtext.MaxRowBytes && !joined {
+		return l.Start().Errorf("this line is too long: a row has at most 10,000 cells (--size reads cells in any layout)")
+	}
+	if joined && p.couldBeOneRow(l, below) {
+		return l.Start().Errorf("this line is split by /, but the row beside it is not; " +
+			"if they are two boards, put a blank line between them")
+	}
+	if p.open != nil && !isID && !joined {
 		fault := p.open.add(l)
-		if fault == nil || !isGameID(l) && p.open.resembles(l) {
+		if fault == nil {
 			p.padded = p.padded || isPadded(l, p.open)
-			return fault
+			return nil
 		}
-		if err := p.closeBoard(); err != nil {
-			return err
-		}
-	case p.startsBoard(l):
-		p.open = new(grid)
-		err := p.open.add(l)
-		p.padded = p.padded || isPadded(l, p.open)
-		return err
-	}
-	if isGameID(l) {
-		return p.takeGameID(l)
-	}
-	return p.takeHeading(l)
-}
-
-// isJoined tells a board whose rows are joined by "/" from a title such as "Level 1/3".
-func isJoined(l line) bool {
-	if !strings.Contains(l.Text, "/") {
-		return false
-	}
-	if l.Cut || looksLikeCells(l) {
-		return true
-	}
-	// Two rows of unusual symbols that agree are no title either.
-	rows := strings.SplitN(l.Text, "/", 4)
-	var g grid
-	for _, row := range rows[:min(len(rows), 3)] {
-		_ = g.add(line{Text: row}) // A row that doesn't fit is not counted.
-	}
-	return g.height >= 2 && g.width >= 2
-}
-
-func (p *parser) takeJoined(l line) error {
-	var g grid
-	for rest := l; ; {
-		row, after, more := rest.CutAt("/")
-		switch {
-		case !more && rest.Cut && row.Text == "":
-			rest, _ = p.lines.Next()
-			continue
-		case !more && row.Blank() && g.height > 1: // a trailing "/"
-		case row.Blank():
-			return row.Start().Errorf("a row is missing beside this /")
-		default:
-			if err := g.add(row); err != nil {
-				return err
-			}
-		}
-		if !more {
-			break
-		}
-		rest = after
-	}
-	// "bw/wb" beside rows of about four cells is one of them, mistyped.
-	if p.open != nil && p.open.nearWidth(g.width*g.height) {
-		return l.Start().Errorf("this row is split by /, but the rows above are not")
-	}
-	if next, _ := p.lines.Peek(); !strings.Contains(next.Text, "/") {
-		if below, ok := asRow(next); ok && below.nearWidth(g.width*g.height) && g.symbols.holds(below.symbols) {
-			return l.Start().Errorf("this row is split by /, but the row below is not")
+		size, isSize := sizeOf(l)
+		sizesNext := isSize && size.Width == below.Count()
+		if p.open.resembles(l) && !sizesNext || p.startsBoard(l, below) {
+			return p.open.refuse(l, fault)
 		}
 	}
 	if err := p.closeBoard(); err != nil {
 		return err
+	}
+	switch {
+	case isID:
+		return p.takeGameID(id)
+	case joined:
+		return p.takeJoined(l)
+	case !p.startsBoard(l, below):
+		return p.takeHeading(l)
+	}
+	p.open, _ = asRow(l)
+	p.padded = p.padded || isPadded(l, p.open)
+	return nil
+}
+
+// couldBeOneRow reports whether a joined line may be a row with a stray "/", such as "bw/wb" beside "bbwb".
+func (p *parser) couldBeOneRow(l, below line) bool {
+	near := func(g *grid) bool { return g.width-1 <= l.Count() && l.Count() <= g.width+1 }
+	next, isRow := asRow(below)
+	return p.open != nil && near(p.open) || isRow && near(next)
+}
+
+func isJoined(l line) bool { return strings.Contains(l.Text, "/") }
+
+// hasFewSymbols tells joined rows, even with a slip or two, from a title such as "Level 1/3".
+func hasFewSymbols(l line) bool {
+	var seen []rune
+	for _, r := range l.Cells() {
+		if r = gridtext.Fold(r); !slices.Contains(seen, r) {
+			seen = append(seen, r)
+		}
+		if len(seen) > 3 {
+			first, rest, _ := l.CutAt("/")
+			second, _, _ := rest.CutAt("/")
+			_, isRow := asRow(first)
+			return isRow && first.Count() == second.Count()
+		}
+	}
+	return true
+}
+
+func (p *parser) takeJoined(l line) error {
+	var g grid
+	for rest, more := l, true; more; {
+		var row line
+		row, rest, more = rest.CutAt("/")
+		switch {
+		case !row.Blank():
+			if err := g.add(row); err != nil {
+				return err
+			}
+		case more || g.height < 2: // Only a trailing "/" has no row after it.
+			return row.Start().Errorf("a row is missing beside this /")
+		}
 	}
 	return p.finish(&g)
 }
@@ -225,10 +210,24 @@ func (p *parser) closeBoard() error {
 }
 
 func (p *parser) finish(g *grid) error {
-	if err := p.checkHeadings(g, Size{g.width, g.height}); err != nil {
+	if err := p.checkHeadings(g); err != nil {
 		return err
 	}
-	return p.emit(Board{Size{g.width, g.height}, g.words}, &g.symbols)
+	return p.emit(Board{g.size(), g.words}, &g.symbols)
+}
+
+func (p *parser) end() error {
+	if err := cmp.Or(p.closeBoard(), p.filling.checkEmpty(), p.checkNoHeadings()); err != nil {
+		return err
+	}
+	if p.out.count == 0 {
+		return text.Errorf(1, 1, "the input is empty; a board is rows such as bwwb or 0110")
+	}
+	if p.count > 0 && p.count != p.out.count {
+		return withHint(p.wrongCount, fmt.Sprintf(
+			"nor is it a count of boards, since the input has %s (to split joined boards, give --size)", text.Count(p.out.count)))
+	}
+	return p.out.flush()
 }
 
 // emit adds a puzzle. In b, the cells that are on are those of the first symbol.

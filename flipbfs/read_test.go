@@ -10,7 +10,6 @@ import (
 	"testing/iotest"
 	"unicode"
 
-	"golang.org/x/text/encoding/unicode/utf32"
 	"pgregory.net/rapid"
 
 	"github.com/flipstack/flipstack/internal/gridtext"
@@ -42,7 +41,7 @@ func TestFormsOfOneBoard(t *testing.T) {
 		sample, strings.ToUpper(sample), "BwWb\nbBwb\nbwwb\nbwww", "\uFEFF" + sample, sample + "\x1a",
 		retyped("b", "w", "\r\n"), retyped("b", "w", "\r"), retyped("b", "w", " \t\n  "), retyped("b", "w", ";\n"),
 		"\xff\xfe" + retyped("b\x00", "w\x00", "\r\x00\n\x00"), "\xfe\xff" + retyped("\x00b", "\x00w", "\x00\n"),
-		must(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewEncoder().String(sample)),
+		"R\xe4tsel 1\n" + sample,
 		"\n \n" + sample + "\n\n", ",,,\n" + retyped("b,", "w,", "\n") + ",,,\n",
 		retyped(`"b",`, `"w",`, "\n"), retyped("１", "０", "\n"),
 		"bwwb/bbwb/bwwb/bwww", " bwwb / bbwb / bwwb / bwww ", retyped("b", "w", "/"), retyped("1,", "0,", "/"),
@@ -56,7 +55,7 @@ func TestFormsOfOneBoard(t *testing.T) {
 	}
 	for _, heading := range []string{
 		"4", "4 4", "4x4", "4 X 4", "4×4", "4,4,,", "Puzzle", "Case 100", "Level 1/3", "# 1", "#1", "A", "Q1", "4x4: easy",
-		"Board 1,,,", "#### Level 1 ####", "=========", "Rätsel №1", "Case 1\n4 4", "A\n4", "4x4\nCase 1", "Case 1\n\n4",
+		"Board 1,,,", "col1;col2;col3;col4", "Level 1; easy", "#### Level 1 ####", "=========", "Rätsel №1", "Case 1\n4 4", "A\n4", "4x4\nCase 1", "Case 1\n\n4",
 	} {
 		for _, board := range []string{sample, retyped("1 ", "0 ", "\n"), retyped("#", ".", "\n"), "bwwb/bbwb/bwwb/bwww"} {
 			forms = append(forms, heading+"\n"+board, heading+"\n\n"+board)
@@ -80,6 +79,7 @@ func TestReadings(t *testing.T) {
 		{"Case 1\n" + sample + "Case 2\n" + retyped("1", "0", "\n"), Options{}, twice},
 		{"4\n" + sample + "4\n" + sample, Options{}, twice},
 		{"bw/wb\n11/10\n" + sampleID + "\nbb/ww", Options{}, "#./.# ##/#. .##/##./.## ##/.."},
+		{"b,w,w\nb;b;w", Options{}, "#../##."},
 		{sample + "bwwb/bbwb/bwwb/bwww\n" + sample, Options{}, twice + " " + sampleBoard},
 		{sample + sample, Options{Size: Size{4, 4}}, twice},
 		{"bwwb bbwb,bwwb/bwww 1001\n1101100\n\n1 1000", Options{Size: Size{4, 4}}, twice},
@@ -158,7 +158,7 @@ func TestFaults(t *testing.T) {
 		{"", Options{}, 1, 1, "empty"},
 		{" \n\n", four, 1, 1, "empty"},
 		{"bwwb\nbbw\nbwwb", Options{}, 2, 4, "ragged"},
-		{"bwwb\nbbwbw\nbwwb", Options{}, 2, 5, "ragged"},
+		{"bwwb\nbbwbw\nbwwb", Options{}, 2, 6, "ragged"},
 		{"bbbbb\nwwww\nwwww", Options{}, 2, 5, "ragged"},
 		{"110\n0110\n0110", Options{}, 1, 4, "ragged"},
 		{"0110\n110\n0110", Options{}, 2, 4, "ragged"},
@@ -171,7 +171,7 @@ func TestFaults(t *testing.T) {
 		{"0110\n0120\n0110", Options{}, 2, 3, "third symbol"},
 		{"0120\n0110\n0110", Options{}, 1, 3, "third symbol"},
 		{"b w x b\nb b w b", Options{}, 1, 5, "third symbol"},
-		{"Case\n" + sample, Options{}, 1, 1, "if this line is a title"},
+		{"Case\n" + sample, Options{}, 1, 1, "if it is a title"},
 		{sample + "Next\nbwb\nwbw", Options{}, 5, 1, "third symbol"},
 		{"bwwb first row\n" + sample, Options{}, 1, 6, "third symbol"},
 		{"Case 1: bwwb\n" + sample, Options{}, 1, 1, "third symbol"},
@@ -179,6 +179,7 @@ func TestFaults(t *testing.T) {
 		{"1,#DIV/0!\n1,0", Options{}, 1, 3, "third symbol"},
 		{"about 1 1 0\n1 0 0", Options{}, 1, 1, "third symbol"},
 		{"bw(?)b\nbwwb", Options{}, 1, 3, "third symbol"},
+		{"bw\r\nw\x00", Options{}, 2, 2, "UTF-16 without a byte-order mark"},
 		{"b,,b\nb,w,b", Options{}, 1, 3, "empty field"},
 		{"b,w,b\n,w,b", Options{}, 2, 1, "empty field"},
 		{"b,w,b\nb,w,,", Options{}, 2, 5, "empty field"},
@@ -186,30 +187,30 @@ func TestFaults(t *testing.T) {
 		{"b,,w", four, 1, 3, "empty field"},
 		{"bw//wb", Options{}, 1, 4, "row is missing"},
 		{"bwwb/\nbbwb/", Options{}, 1, 6, "row is missing"},
-		{"bwwb\nb b w b", Options{}, 2, 3, "split by spaces"},
-		{"b,w,w\nb;b;w", Options{}, 2, 3, "split by semicolons"},
+		{"bwwb\nb b w b", Options{}, 2, 3, "side by side and some apart"},
+		{"1\xb7\n\xb0\xb7", Options{Goal: Either}, 1, 2, "not UTF-8"},
 		{"bwwb\nbw/wb\nbwwb", Options{}, 2, 1, "split by /"},
 		{"ww/ww\nwwwww", Options{}, 1, 1, "split by /"},
 		{"b/w/w/b\nbwwb", Options{}, 1, 1, "split by /"},
-		{"bwwb bbwb", Options{}, 1, 6, "group"},
-		{"bwwb bbwb\nbwwb bwww", Options{}, 1, 6, "group"},
+		{"bwwb bbwb", Options{}, 1, 6, "some apart"},
+		{"bwwb bbwb\nbwwb bwww", Options{}, 1, 6, "some apart"},
 		{"5\n" + sample, Options{}, 1, 1, "5 wide and 5 high"},
 		{"3 2\nbww\nwwb", Options{}, 1, 1, "2 wide and 3 high"},
 		{"4 4 4\n" + sample, Options{}, 1, 1, "never a title"},
 		{"4 4", Options{}, 1, 1, "no board follows"},
 		{sample + "\nThe end", Options{}, 6, 1, "no board follows"},
 		{"Case 1\nCase 2\n" + sample, Options{}, 1, 1, "before line 2"},
-		{sample + "#.#\n..#", Options{}, 5, 1, "could be a row"},
+		{sample + "#.#\n..#", Options{}, 5, 1, "third symbol"},
 		{"OO\nOO", Options{}, 1, 1, "--on CHAR"},
 		{"O#\n##", Options{}, 1, 1, "--on O"},
 		{"RG/GG", Options{}, 1, 1, "--on R or --on G"},
 		{sample, Options{On: 'x'}, 1, 1, "--on is 'x'"},
-		{"\x1b\x1b", Options{Goal: Either}, 1, 1, "can't be a cell"},
+		{"b\x1b", Options{Goal: Either}, 1, 2, "can't be a cell"},
 		{sample + "bw", four, 5, 1, "2 cells left over"},
 		{"Case 1\n" + sample, four, 1, 3, "no titles"},
 		{strings.Repeat("1", 10_001), Options{}, 1, 10_001, "10,000 cells"},
 		{strings.Repeat("1\n", 10_001), Options{}, 10_001, 1, "10,000 rows"},
-		{strings.Repeat("1", gridtext.MaxLineBytes+1), Options{}, 1, 1, "too long"},
+		{strings.Repeat("1", gridtext.MaxRowBytes+1), Options{}, 1, 1, "too long"},
 		{strings.Repeat("+", 2501), Options{}, 1, 1, "2,500 cells"},
 		{"3x3:d074191345d1644c1705,798", Options{}, 1, 5, "20 hex digits"},
 		{"3x3:d074191345d1644c17058,7g8", Options{}, 1, 28, "not a hex digit"},
@@ -246,7 +247,7 @@ func TestMistypedRowIsNeverATitle(t *testing.T) {
 	})
 }
 
-func TestLinesLongerThanTheBuffer(t *testing.T) {
+func TestALargeBoardOnOneLine(t *testing.T) {
 	rules := lightsOut(2100, 2100)
 	want := must(rules.Deal(1))
 	joined := want.String()

@@ -28,21 +28,31 @@ type symbols struct {
 	first [2]place
 }
 
-// add returns 1 for the first symbol and 0 for the second.
-func (s *symbols) add(typed rune, at place) (uint64, error) {
+// add takes the cell at a byte of a line. It returns 1 for the first symbol and 0 for the second.
+func (s *symbols) add(typed rune, l *line, index int) (first uint64, err error) {
+	// Testing for both symbols at once avoids a branch that a random board would defeat.
+	if s.count == 2 && min(typed^s.typed[0], typed^s.typed[1]) == 0 {
+		if typed == s.typed[0] {
+			first = 1
+		}
+		return first, nil
+	}
 	r := gridtext.Fold(typed)
 	if i := slices.Index(s.runes[:s.count], r); i >= 0 {
 		return uint64(1 - i), nil
 	}
-	if !unicode.IsGraphic(r) || r == '/' {
+	switch at := l.At(index); {
+	case r == unicode.ReplacementChar:
+		return 0, at.Errorf("a byte that is not UTF-8 can't be a cell (save the file as UTF-8)")
+	case !unicode.IsGraphic(r):
 		return 0, at.Errorf("%q can't be a cell", typed)
-	}
-	if s.count == 2 {
+	case s.count == 2:
 		return 0, s.third(typed, at)
+	default:
+		s.runes[s.count], s.typed[s.count], s.first[s.count] = r, typed, at
+		s.count++
+		return uint64(2 - s.count), nil
 	}
-	s.runes[s.count], s.typed[s.count], s.first[s.count] = r, typed, at
-	s.count++
-	return uint64(2 - s.count), nil
 }
 
 // third blames the odd one of three symbols, which need not be the last: in "bxwb" it is x.
@@ -78,10 +88,6 @@ func (s symbols) allows(r rune) bool {
 	}
 	_, usual := symbols{count: 2, runes: [2]rune{s.runes[0], r}}.usualPair()
 	return usual
-}
-
-func (s symbols) holds(other symbols) bool {
-	return s.allows(other.runes[0]) && s.allows(other.runes[other.count-1])
 }
 
 // onSymbol decides which symbol means on. It need not be on the board.

@@ -10,67 +10,44 @@ import (
 	"github.com/flipstack/flipstack/internal/text"
 )
 
-// gameIDStart matches the "5x5:" of a game ID of Simon Tatham's Flip. The
-// letter is his choice of generator, which the matrix makes redundant.
-var gameIDStart = regexp.MustCompile(`^[\s\pZ]*(\d+[xX]\d+)[crCR]?:`)
-
-// longestLink is the most bytes before a game ID, or of a seed.
+// longestLink is how far into a line a game ID may begin.
 const longestLink = 256
 
 var (
-	// linkStart matches a web address or a label, and then the start of a game ID or a seed.
-	linkStart = regexp.MustCompile(`(?i)^([\s\pZ]*(?:\S*?#|(?:game id|random seed):\s*))\d+x\d+[cr]?(?:[:#]|%3a|%23)`)
-	unescape  = strings.NewReplacer("%3A", ":", "%3a", ":", "%2C", ",", "%2c", ",", "%23", "#", ">", " ")
-	seedForm  = regexp.MustCompile(`(?i)^\d+x\d+([cr]?)#\S+$`)
+	// idStart matches a game ID of Simon Tatham's Flip or a random seed, after any web address or label. The letter
+	// is his choice of generator, which the matrix makes redundant. A damaged ID must match too, or it would
+	// pass for a title.
+	idStart = regexp.MustCompile(`(?i)^[\s\pZ]*(?:\S*?#|(?:game id|random seed):\s*)?` +
+		`(\d+x\d+)[cr]?(?:(?::|%3a)\s*(?:[0-9a-f]{4}|\w+(?:,|%2c)\S)|(?:#|%23)\S|[0-9a-f]{4}\w*,\S)`)
+	idFields = regexp.MustCompile(`^(\d+[xX]\d+)[crCR]?([:#])`)
+	unescape = strings.NewReplacer("%3A", ":", "%3a", ":", "%2C", ",", "%2c", ",", "%23", "#", ">", " ")
 )
 
-// withoutLink returns the game ID or the seed at the end of a link. It leaves any other line as it is.
-func withoutLink(l line) (_ line, linked bool) {
+// gameIDIn returns the game ID or the seed that a line holds.
+func gameIDIn(l line) (id line, found bool) {
 	start := l.Text[:min(len(l.Text), longestLink)]
 	if !strings.ContainsAny(start, "xX") { // Most rows are spared the regular expression.
 		return l, false
 	}
-	match := linkStart.FindStringSubmatchIndex(start)
+	match := idStart.FindStringSubmatchIndex(start)
 	if match == nil {
 		return l, false
 	}
-	id := l.From(match[3])
-	if id.Text = unescape.Replace(id.Text); isGameID(id) || seedForm.MatchString(id.Trimmed()) {
-		return id, true
-	}
-	return l, false
-}
-
-// isSeed tells Tatham's "3x3c#42" from a title such as "4x4#1" right above a board.
-func (p *parser) isSeed(l line, linked bool) bool {
-	if len(l.Text) > longestLink || !strings.Contains(l.Text, "#") {
-		return false
-	}
-	match := seedForm.FindStringSubmatch(l.Trimmed())
-	_, more := p.lines.Peek()
-	return match != nil && (linked || match[1] != "" || !more)
+	id = l.From(match[2])
+	id.Text = unescape.Replace(id.Text)
+	return id, true
 }
 
 func isHex(r rune) bool { return strings.ContainsRune("0123456789abcdefABCDEF", r) }
 
-// isGameID is generous, so that a damaged ID gets an error and does not pass for a title.
-func isGameID(l line) bool {
-	mostlyHex := func(s string) bool {
-		cells := cellsOf(line{Text: s})
-		return len(cells) > 0 && 5*countFunc(cells, isHex) >= 4*len(cells)
-	}
-	written := l.Trimmed()
-	idShaped := strings.Count(written, ",") == 1 && !strings.ContainsFunc(written, gridtext.IsSpace)
-	if start := gameIDStart.FindString(l.Text); start != "" {
-		return idShaped || mostlyHex(l.Text[len(start):])
-	}
-	return idShaped && len(written) > 16 && mostlyHex(written) && !looksLikeCells(l)
-}
-
 func (p *parser) takeGameID(l line) error {
-	match := gameIDStart.FindStringSubmatch(l.Text)
+	match := idFields.FindStringSubmatch(l.Text)
 	if match == nil {
 		return l.Start().Errorf("a game ID starts with its size and a colon, as in 5x5:MATRIX,GRID")
+	}
+	if match[2] == "#" {
+		return l.Start().Errorf("%s is a random seed, which only Tatham's generator can expand; "+
+			"give the game ID instead, which has a colon", text.Quote(l.Trimmed()))
 	}
 	size, err := ParseSize(match[1])
 	if err != nil {
@@ -95,7 +72,7 @@ func (p *parser) takeGameID(l line) error {
 	if err != nil {
 		return err
 	}
-	if err := p.checkHeadings(nil, size); err != nil {
+	if err := p.checkHeadings(&grid{width: size.Width, height: size.Height}); err != nil {
 		return err
 	}
 	board := NewBoard(size)

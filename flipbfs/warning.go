@@ -27,7 +27,7 @@ const fieldEnds = ",;\t"
 
 // isPadded reports whether a row of g has an empty field at either end.
 func isPadded(l line, g *grid) bool {
-	if g.split < tabs && g.width > 1 {
+	if g.width > 1 && (!g.apart || !strings.ContainsAny(l.Trimmed(), fieldEnds)) {
 		return false
 	}
 	written := strings.Trim(l.Text, " ")

@@ -13,7 +13,8 @@ import (
 )
 
 func mentionsNetwork(data []byte) bool {
-	return strings.Contains(strings.ToLower(text.Decode(data)), `"network"`)
+	source, _ := text.Decode(data) // What is no text mentions nothing.
+	return strings.Contains(strings.ToLower(source), `"network"`)
 }
 
 // parseNetwork gives a bot the network that an object holds or names, if there is one.

@@ -26,7 +26,11 @@ func parse(data []byte, own game.Own) (*Model, error) {
 	if len(data) > MaxFileSize && (len(data) > MaxFileSize+risk.MaxFileSize || !mentionsNetwork(data)) {
 		return nil, fmt.Errorf("the file is past the limit of %d MiB for a model, or %d MiB with a network", MaxFileSize>>20, (MaxFileSize+risk.MaxFileSize)>>20)
 	}
-	root, err := rootNode(text.Decode(data))
+	source, err := text.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	root, err := rootNode(source)
 	if err != nil {
 		return nil, err
 	}

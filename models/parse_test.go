@@ -62,7 +62,7 @@ func TestSavedAndSpelledAnotherWay(t *testing.T) {
 	want := mustEncode(t, mustParse(t, `{"weights": {"landing_height": -1, "holes": -4}}`))
 	windows := "{\r\n\t\"weights\": {\"HOLES\": -4e0,\r\n \"Landing-Height\": -1.0}\r\n}\r\n"
 	utf16 := strings.Join(strings.Split(windows, ""), "\x00") + "\x00"
-	for _, file := range []string{windows, "\uFEFF" + windows, utf16, "\xff\xfe" + utf16} {
+	for _, file := range []string{windows, "\uFEFF" + windows, "\xff\xfe" + utf16} {
 		if got := mustEncode(t, mustParse(t, file)); !bytes.Equal(got, want) {
 			t.Errorf("%q reads as %s", file, got)
 		}

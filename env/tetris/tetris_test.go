@@ -253,7 +253,7 @@ func placeOf(t *testing.T, err error) [2]int {
 
 func TestParseBoard(t *testing.T) {
 	size := tetris.Size{Width: 4, Height: 4}
-	for _, source := range []string{"#.../##.#", "\n x_-0 \n\n t,o,0,1,\n", "..../I.../ZZ.L/", "Position 7\n#.../##.#", "#.;..\n[#][#][.][#]", "＃．．．\n**−*\n===="} {
+	for _, source := range []string{"#.../##.#", "\n x_-0 \n\n t,o,0,1,\n", "..../I.../ZZ.L/", "Position 7\n#.../##.#", "#;.;.;.\n[#][#][.][#]", "＃．．．\n**−*\n===="} {
 		if got := must(tetris.ParseBoard(size, source)).String(); got != "#.../##.#" {
 			t.Errorf("%q reads as %s", source, got)
 		}

@@ -2,13 +2,10 @@
 package cells
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/flipstack/flipstack/internal/gridtext"
 	"github.com/flipstack/flipstack/internal/text"
@@ -29,112 +26,97 @@ func Separates(r rune) bool {
 // list of them. If all is well, it calls fill for each filled cell, with rows
 // counted from the floor.
 func Read(source string, width, height int, fill func(column, row int)) error {
-	rows, err := readRows(source, width, height)
-	if err != nil {
+	b := board{width: width, height: height}
+	if err := gridtext.Read(strings.NewReader(source), 0, b.take); err != nil {
 		return err
 	}
-	for fromTop, row := range rows {
-		if err := checkRow(width, height, row.cells, fromTop); err != nil {
-			return row.start.Errorf("%w", err)
-		}
+	if b.title != nil && b.rows == nil {
+		return b.title.Start().Errorf("%s is not a row of cells; if it is a title, no board follows it",
+			text.Quote(b.title.Trimmed()))
 	}
-	for fromTop, row := range rows {
-		for column, filled := range row.cells {
+	for fromTop, row := range b.rows {
+		for column, filled := range row {
 			if filled {
-				fill(column, len(rows)-1-fromTop)
+				fill(column, len(b.rows)-1-fromTop)
 			}
 		}
 	}
 	return nil
 }
 
-type typedRow struct {
-	cells []bool
-	start gridtext.Place
+// A board is what has been read so far.
+type board struct {
+	width, height int
+	title         *gridtext.Line
+	rows          [][]bool
 }
 
-func readRows(source string, width, height int) (rows []typedRow, err error) {
-	var title *gridtext.Line
-	lines := gridtext.NewReader(strings.NewReader(source), 0)
-	for l, ok := lines.Next(); ok; l, ok = lines.Next() {
-		if l.IsRule() && strings.Trim(l.Trimmed(), emptyCells) != "" {
-			continue // A border such as "+----+" can't be a row.
-		}
-		if w, h, err := text.ParseSize(l.Trimmed()); rows == nil && err == nil && w == width && h == height && len(l.Trimmed()) != width {
-			continue
-		}
-		if lines, err := strconv.Atoi(l.Trimmed()); rows == nil && err == nil && lines > 0 && lines <= height && len(l.Trimmed()) <= 2 {
-			continue // solution-finder's field file begins with the number of rows to clear.
-		}
-		if rows == nil && title == nil && isTitle(l.Trimmed(), width) {
-			title = &l
-			continue
-		}
-		at, inRow := gridtext.Place{Line: l.Number, Column: l.Offset}, false
-		for _, r := range l.Text {
-			at.Column++
-			filled := strings.ContainsRune(filledCells, gridtext.Fold(r))
-			switch {
-			case filled || strings.ContainsRune(emptyCells, gridtext.Fold(r)):
-				if !inRow {
-					rows, inRow = append(rows, typedRow{start: at}), true
-				}
-				row := &rows[len(rows)-1]
-				row.cells = append(row.cells, filled)
-			case r == '/':
-				inRow = false
-			case !Separates(r):
-				return nil, at.Errorf("%s is not a cell: . _ - and 0 are empty; # X * G, other digits and piece letters are filled", text.Quote(string(r)))
-			}
+func (b *board) take(l gridtext.Line) error {
+	switch written := l.Trimmed(); {
+	case l.IsRule() && strings.Trim(written, emptyCells) != "": // A border such as "+----+" can't be a row.
+		return nil
+	case b.rows == nil && b.isSize(written):
+		return nil
+	case b.rows == nil && b.title == nil && b.isTitle(l):
+		b.title = &l
+		return nil
+	}
+	for more := true; more; {
+		var row gridtext.Line
+		row, l, more = l.CutAt("/")
+		if err := b.add(row); err != nil {
+			return err
 		}
 	}
-	if title != nil && rows == nil && lines.Err() == nil {
-		return nil, title.Start().Errorf("%s is not a row of cells; if it is a title, no board follows it", text.Quote(title.Trimmed()))
+	return nil
+}
+
+// isSize reports whether a line is the board's size, or the rows to clear that begin solution-finder's field file.
+func (b *board) isSize(line string) bool {
+	if rows, err := strconv.Atoi(line); err == nil {
+		return len(line) <= 2 && rows > 0 && rows <= b.height
 	}
-	return joinGroups(rows, source, width), lines.Err()
+	width, height, err := text.ParseSize(line)
+	return err == nil && width == b.width && height == b.height && len(line) != width
 }
 
 // isTitle reports whether a line is words, such as "Position 1", and could not be a mistyped row.
-func isTitle(line string, width int) bool {
+func (b *board) isTitle(l gridtext.Line) bool {
 	letters, empties := 0, 0
-	for _, r := range line {
+	for _, r := range l.Cells() {
 		if r = gridtext.Fold(r); strings.ContainsRune(emptyCells, r) {
 			empties++
 		} else if unicode.IsLetter(r) && !strings.ContainsRune(filledCells, r) {
 			letters++
 		}
 	}
-	fields := len(strings.FieldsFunc(line, gridtext.IsSeparator))
-	asWideAsARow := fields == width || fields == 1 && utf8.RuneCountInString(line) == width
-	return letters >= 2 && letters > empties && !asWideAsARow && !strings.Contains(line, "/")
+	fields := len(strings.FieldsFunc(l.Text, gridtext.IsSeparator))
+	asWideAsARow := fields == b.width || fields == 1 && l.Count() == b.width
+	return letters >= 2 && letters > empties && !asWideAsARow && !strings.Contains(l.Text, "/")
 }
 
-// joinGroups makes one row of a line such as "##...;...##", whose groups are each too short.
-func joinGroups(rows []typedRow, source string, width int) (joined []typedRow) {
-	if strings.Contains(source, "/") {
-		return rows
-	}
-	for _, row := range rows {
-		if last := len(joined) - 1; last >= 0 && joined[last].start.Line == row.start.Line && len(joined[last].cells)+len(row.cells) <= width {
-			joined[last].cells = append(joined[last].cells, row.cells...)
-		} else {
-			joined = append(joined, row)
+func (b *board) add(l gridtext.Line) error {
+	var row []bool
+	for i, r := range l.Cells() {
+		filled := strings.ContainsRune(filledCells, gridtext.Fold(r))
+		switch {
+		case filled || strings.ContainsRune(emptyCells, gridtext.Fold(r)):
+			row = append(row, filled)
+		case !Separates(r):
+			return l.At(i).Errorf("%s is not a cell: . _ - and 0 are empty; # X * G, other digits and piece letters are filled",
+				text.Quote(string(r)))
 		}
 	}
-	if len(joined) > 1 && joined[0].start.Line == joined[1].start.Line {
-		return rows // The line holds more than a row, so its groups are rows of another width.
-	}
-	return joined
-}
-
-func checkRow(width, height int, row []bool, rowsAbove int) error {
 	switch {
-	case len(row) != width:
-		return fmt.Errorf("the row has %s, but the board is %d wide", text.Plural(len(row), "cell"), width)
+	case row == nil:
+		return nil
+	case len(row) != b.width:
+		return l.Start().Errorf("the row has %s, but the board is %d wide", text.Plural(len(row), "cell"), b.width)
 	case !slices.Contains(row, false):
-		return errors.New("the row is full, so it would have been cleared")
-	case rowsAbove == height:
-		return fmt.Errorf("there are more rows than the board's %d", height)
+		return l.Start().Errorf("the row is full, so it would have been cleared")
+	case len(b.rows) == b.height:
+		return l.Start().Errorf("there are more rows than the board's %d", b.height)
 	}
+	b.rows = append(b.rows, row)
 	return nil
 }

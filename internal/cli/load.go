@@ -126,7 +126,8 @@ func describeModel(model *models.Model) string { return game.DescribeBot(release
 func (c *Call) parseFileOrText(flag string, limit int64, parse func(string) error) error {
 	word := c.String(flag)
 	if !files.IsInput(word) {
-		if err := parse(text.Decode([]byte(word))); err == nil || !looksLikePath(word) {
+		source, _ := text.Decode([]byte(word)) // An argument can't hold a zero byte.
+		if err := parse(source); err == nil || !looksLikePath(word) {
 			return setting.Usage(text.InFile("--"+flag, err))
 		}
 	}

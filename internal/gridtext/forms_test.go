@@ -107,7 +107,7 @@ func TestAWrongCellIsRefusedInEveryForm(t *testing.T) {
 		size := tetris.Size{Width: len(rows[0]), Height: 4}
 		row := &rows[rapid.IntRange(0, len(rows)-1).Draw(t, "row")]
 		at := rapid.IntRange(0, len(*row)-1).Draw(t, "at")
-		*row = (*row)[:at] + rapid.SampledFrom([]string{"7", "q", "", "##"}).Draw(t, "slip") + (*row)[at+1:]
+		*row = (*row)[:at] + rapid.SampledFrom([]string{"?", "q", "", "##"}).Draw(t, "slip") + (*row)[at+1:]
 		for name, f := range forms {
 			if got, err := readFlip(f.print(rows), flipbfs.Options{}); err == nil {
 				t.Errorf("flip, %s: %q gave %q", name, f.print(rows), got)
@@ -117,6 +117,14 @@ func TestAWrongCellIsRefusedInEveryForm(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestColourNumbersAsNumPyPrintsThem(t *testing.T) {
+	for _, source := range []string{"[[2. 0. 0. 8.]]", "7.0,0.0,0.0,1.0", "3.000e+00 0.000e+00 0.000e+00 9.000e+00"} {
+		if got, err := tetris.ParseBoard(tetris.Size{Width: 4, Height: 4}, source); err != nil || got.String() != "#..#" {
+			t.Errorf("%q gave %v, %v", source, got, err)
+		}
+	}
 }
 
 func TestListsOfBoards(t *testing.T) {
@@ -144,7 +152,7 @@ func TestWhatLooksLikeAFrameCanBeCells(t *testing.T) {
 
 func TestFaultsKeepTheirPlace(t *testing.T) {
 	for source, want := range map[string][2]int{
-		"[[0, 1, 0, 0], [1, 7, 1, 0]]":           {1, 20},
+		"[[0, 1, 0, 0], [1, ?, 1, 0]]":           {1, 20},
 		"[0, 1, 0, 0]\n[1.0, 1.0, 1.0, 0.0] # 2": {2, 22},
 		"x = [‘#...’,\n     ‘#.?.’]":             {2, 9},
 		"|#...|\n|#.?.|":                         {2, 4},

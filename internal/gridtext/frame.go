@@ -13,8 +13,6 @@ const (
 )
 
 var (
-	// walledWord is a title such as "| Level 1 |", which has no border of a board beside it.
-	walledWord   = regexp.MustCompile(`^. +\pL{3}.* .$`)
 	markdownRule = regexp.MustCompile(`^\|( *:?-{3,}:? *\|){2,}$`)
 	wrapping     = regexp.MustCompile("^(```[a-z]*|sep=.?)\\s*$")
 )
@@ -22,9 +20,8 @@ var (
 // frameState is where the reader stands in a drawn board. A line such as
 // "+--+" is a border beside a row between walls, and elsewhere it is a row.
 type frameState struct {
-	rule        *Line // held until the next line shows which it is
-	afterWalls  bool
-	afterBorder bool
+	rule                    *Line // held until the next line shows which it is
+	afterWalls, afterBorder bool
 }
 
 // IsRule reports whether a line is drawn only of strokes and corners.
@@ -38,49 +35,43 @@ func IsWrapping(line string) bool {
 	return (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "sep=")) && wrapping.MatchString(line)
 }
 
-// takeFrame reports whether it has dealt with the line.
-func (r *Reader) takeFrame(l Line) bool {
+// takeFramed takes any line of the text.
+func (r *reader) takeFramed(l Line) {
 	drawn := strings.TrimFunc(l.Text, IsSpace)
 	first, length := utf8.DecodeRuneInString(drawn)
 	last, _ := utf8.DecodeLastRuneInString(drawn[length:])
-	before := r.frame
-	r.frame.afterWalls, r.frame.afterBorder = false, false
-
-	if strings.ContainsRune(walls, first) && strings.ContainsRune(walls, last) {
-		if r.frame.afterWalls = !walledWord.MatchString(drawn); !r.frame.afterWalls {
-			r.releaseRule()
-		} else if r.frame.rule != nil {
-			r.frame.rule = nil
-			r.emitBlank() // A top border begins a new board.
-		}
-		if !markdownRule.MatchString(drawn) {
-			l.Text = blankOut(l.Text, walls)
-			r.emitRows(l)
-		}
-		return true
+	walled := strings.ContainsRune(walls, first) && strings.ContainsRune(walls, last)
+	before, blank := r.frameState, Line{Number: l.Number}
+	if walled && r.rule != nil {
+		r.rule = &blank // A top border begins a new board.
 	}
 	r.releaseRule()
+	r.afterWalls, r.afterBorder = walled, false
 	switch {
+	case walled && markdownRule.MatchString(drawn):
+	case walled:
+		l.Text = blankOut(l.Text, walls)
+		r.takeUnframed(l)
 	case IsWrapping(drawn):
-		r.emitBlank()
+		r.emit(blank)
 	case before.afterBorder && strings.HasPrefix(strings.ReplaceAll(drawn, " ", ""), "012"):
-		// These are the columns' numbers, under the floor.
-	case r.list.depth() > 0 || !l.IsRule():
-		return false
+		// The line numbers the columns, under the floor.
+	case len(r.holdsRows) > 0 || !l.IsRule():
+		r.takeUnframed(l)
 	case !before.afterWalls:
-		r.frame.rule = new(l)
+		r.rule = new(l)
 	default:
+		r.afterBorder = true
 		// A border with corners may run between two rows of a table.
-		if r.frame.afterBorder = true; !strings.ContainsRune(corners, first) {
-			r.emitBlank()
+		if !strings.ContainsRune(corners, first) {
+			r.emit(blank)
 		}
 	}
-	return true
 }
 
-func (r *Reader) releaseRule() {
-	if r.frame.rule != nil {
-		r.emit(*r.frame.rule)
-		r.frame.rule = nil
+func (r *reader) releaseRule() {
+	if r.rule != nil {
+		r.emit(*r.rule)
+		r.rule = nil
 	}
 }

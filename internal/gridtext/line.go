@@ -8,6 +8,7 @@
 package gridtext
 
 import (
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,8 +29,7 @@ func (p Place) Errorf(format string, args ...any) error {
 type Line struct {
 	Text   string
 	Number int
-	Offset int  // characters of the line before this part
-	Cut    bool // the line is too long, and goes on in the next part
+	Offset int // characters of the line before this part
 }
 
 // At returns the place of a byte of the text.
@@ -43,6 +43,25 @@ func (l Line) Start() Place { return l.At(len(l.Text) - len(strings.TrimLeftFunc
 // Blank includes a spreadsheet's empty row, which is only separators.
 func (l Line) Blank() bool {
 	return !strings.ContainsFunc(l.Text, func(r rune) bool { return r == '/' || !IsSeparator(r) })
+}
+
+// Cells yields the characters that are no separators, each with its index in the text.
+func (l Line) Cells() iter.Seq2[int, rune] {
+	return func(yield func(int, rune) bool) {
+		for i, r := range l.Text {
+			if !IsSeparator(r) && !yield(i, r) {
+				return
+			}
+		}
+	}
+}
+
+// Count returns the number of [Line.Cells].
+func (l Line) Count() (cells int) {
+	for range l.Cells() {
+		cells++
+	}
+	return cells
 }
 
 // Trimmed returns the text without the separators around it.
@@ -62,11 +81,13 @@ func (l Line) From(index int) Line {
 	return l
 }
 
-// IsSpace includes the Ctrl-Z that ends files from DOS.
-func IsSpace(r rune) bool { return unicode.IsSpace(r) || r == 0x1A }
+// IsSpace includes the Ctrl-Z that ends files from DOS, and the byte-order marks inside joined files.
+func IsSpace(r rune) bool { return unicode.IsSpace(r) || r == 0x1A || r == '\uFEFF' }
 
 // IsSeparator reports whether r stands between cells or rows.
-func IsSeparator(r rune) bool { return r == ',' || r == ';' || r == '/' || IsSpace(r) }
+func IsSeparator(r rune) bool {
+	return r == ',' || r == ';' || r == '/' || (r <= ' ' || r > '~') && IsSpace(r)
+}
 
 // Fold gives the one spelling of a cell's symbol.
 func Fold(r rune) rune {
@@ -79,8 +100,16 @@ func Fold(r rune) rune {
 	return unicode.ToLower(r)
 }
 
+// containsAny is [strings.ContainsAny], and many times faster on a long row.
+func containsAny(s, characters string) bool {
+	return strings.ContainsFunc(characters, func(r rune) bool { return strings.ContainsRune(s, r) })
+}
+
 // blankOut puts a space for each of the characters.
 func blankOut(s, characters string) string {
+	if !containsAny(s, characters) {
+		return s
+	}
 	return strings.Map(func(r rune) rune {
 		if strings.ContainsRune(characters, r) {
 			return ' '

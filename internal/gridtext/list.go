@@ -1,170 +1,140 @@
 package gridtext
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
 	opening  = "[({"
-	brackets = opening + "])}"
+	closing  = "])}"
+	brackets = opening + closing
 	maxDepth = 16
 )
 
 var (
-	// listStart matches up to the first bracket of "[[", "board = [[" or "np.array([[".
-	listStart = regexp.MustCompile(`^[\s\pZ]*(?:[A-Za-z_][\w .\[\]]*= *)?(?:[A-Za-z_][\w.]*(\()\s*\[|([\[({]))`)
-	// label is a title such as "(1)" or "[easy]".
-	label = regexp.MustCompile(`^[\[({][^\s,;\[\](){}` + quotes + `]+[\])}]`)
-	// remark is a title such as "(Level 1) easy".
-	remark = regexp.MustCompile(`^[\[({](\pL{3,})[^\[\](){}]*[\])}]\s*[^\s,;/\[\](){}]`)
-	// keywords follow the rows in "array([[0, 1]], dtype=int8)".
-	keywords = regexp.MustCompile(`^[\s,]*[a-z]+=`)
-	quoted   = regexp.MustCompile(`[` + quotes + `][^` + quotes + `]*[` + quotes + `]`)
+	// firstBracket matches up to the first bracket of "[[", "board = [[" or "np.array([[".
+	firstBracket = regexp.MustCompile(`^[\s\pZ]*(?:[A-Za-z_][\w .\[\]]*= *)?(?:[A-Za-z_][\w.]*(\()\s*\[|([\[({]))`)
+	// label begins a title such as "(1)", "[easy]" or "(Level 1) easy".
+	label = regexp.MustCompile(`^.([^\s,;\[\](){}` + quotes + `]+[\])}]|\pL{3,} )`)
+	// keyword follows the rows in "array([[0, 1]], dtype=int8)".
+	keyword = regexp.MustCompile(`[a-z]+=[^,)]*`)
 )
 
 // listState is where the reader stands in nested lists.
 type listState struct {
-	holdsRows []bool          // for each open bracket: rows or lists are in it, not cells
-	row       Line            // where the unfinished row began
-	cells     strings.Builder // its text so far
+	holdsRows []bool // for each open bracket: rows or lists are in it, not cells
+	row       Line   // where the unfinished row began
+	rowText   []byte
+	rowCells  int
 }
 
-func (s *listState) depth() int { return len(s.holdsRows) }
-
-func (s *listState) markRows() {
-	if s.depth() > 0 {
-		s.holdsRows[s.depth()-1] = true
-	}
-}
-
-func startsList(s string) bool { return firstBracket(s) >= 0 }
-
-// firstBracket returns where the line's list opens, or -1 if it has none.
-func firstBracket(s string) int {
-	if strings.IndexByte(s, '[') < 0 && strings.IndexByte(s, '(') < 0 && strings.IndexByte(s, '{') < 0 {
+// listStart returns where the line's list opens, or -1 if it has none.
+func listStart(s string) int {
+	if !containsAny(s, opening) {
 		return -1
 	}
-	match := listStart.FindStringSubmatchIndex(s)
+	match := firstBracket.FindStringSubmatchIndex(s)
 	if match == nil {
 		return -1
 	}
 	at := max(match[2], match[4])
-	if words := remark.FindStringSubmatch(s[at:]); words != nil && !value.MatchString(words[1]) || label.MatchString(s[at:]) {
+	if label.MatchString(s[at:]) {
 		return -1
 	}
 	return at
 }
 
-func (r *Reader) takeList(l Line) {
-	list := &r.list
-	if l.Blank() && list.cells.Len() == 0 {
+// takeList takes a line of a list. A row is an innermost list, a string of several cells, or the cells
+// before a semicolon.
+func (r *reader) takeList(l Line) {
+	if l.Blank() && r.rowCells == 0 {
 		r.emit(l)
 		return
 	}
-	if list.depth() == 0 {
-		l = l.From(firstBracket(l.Text))
-	}
-	for afterList := false; r.fault == nil; {
-		at := strings.IndexAny(l.Text, brackets)
-		part := l
-		if at >= 0 {
-			part.Text = l.Text[:at]
-		}
+	source := keyword.ReplaceAllStringFunc(l.Text, func(s string) string { return strings.Repeat(" ", len(s)) })
+	at, afterList := Place{l.Number, l.Offset}, false
+	stringStart := -1 // the row's cells before an open quote
+	for _, character := range source + " " {
+		at.Column++
+		isQuote := strings.ContainsRune(quotes, character)
 		switch {
-		case part.Blank() || afterList && part.Trimmed() == "" || list.depth() > 0 && keywords.MatchString(part.Text):
-		case afterList:
-			r.fail(part.Start().Errorf("only a comma or another list can follow a list of cells"))
+		case r.fault != nil:
+			return
+		case strings.ContainsRune(opening, character):
+			r.openList(at)
+			afterList = false
+		case strings.ContainsRune(closing, character):
+			r.closeList(l.Number)
+			afterList = true
+		case afterList && !IsSeparator(character):
+			r.fault = at.Errorf("only a comma or another list can follow a list of cells")
+		case isQuote && stringStart < 0:
+			stringStart = r.rowCells
+			r.addToRow(' ', at)
+		case isQuote && r.rowCells-stringStart < 2:
+			stringStart = -1
+			r.addToRow(' ', at)
+		case isQuote || character == ';' && r.rowCells >= 2:
+			stringStart = -1
+			r.endInnerRow()
 		default:
-			r.addCells(part)
+			r.addToRow(character, at)
 		}
-		if at < 0 {
-			break
-		}
-		r.endRow()
-		if afterList = !strings.Contains(opening, l.Text[at:at+1]); afterList {
-			r.closeList()
-		} else if list.markRows(); list.depth() < maxDepth {
-			list.holdsRows = append(list.holdsRows, false)
-		} else {
-			r.fail(l.At(at).Errorf("lists are nested more than %d deep", maxDepth))
-		}
-		l = l.From(at + 1)
 	}
 	// An inner list goes on over lines, as in indented JSON. In a lone list, each line is a row.
-	if list.depth() == 1 && list.cells.Len() > 0 {
-		r.endRow()
-		list.markRows()
+	if len(r.holdsRows) == 1 && r.rowCells > 0 {
+		r.endInnerRow()
 	}
 }
 
-func (r *Reader) closeList() {
-	if top := r.list.depth() - 1; top >= 0 {
-		if r.list.holdsRows[top] {
-			r.emitBlank()
+func (r *reader) openList(at Place) {
+	r.endInnerRow()
+	r.holdsRows = append(r.holdsRows, false)
+	if len(r.holdsRows) > maxDepth {
+		r.fault = cmp.Or(r.fault, at.Errorf("lists are nested more than %d deep", maxDepth))
+	}
+}
+
+func (r *reader) closeList(line int) {
+	r.endRow()
+	if top := len(r.holdsRows) - 1; top >= 0 {
+		if r.holdsRows[top] {
+			r.emit(Line{Number: line})
 		}
-		r.list.holdsRows = r.list.holdsRows[:top]
+		r.holdsRows = r.holdsRows[:top]
 	}
 }
 
-// addCells takes what stands between two brackets: cells, or rows as strings or ended by semicolons.
-func (r *Reader) addCells(part Line) {
-	part.Text = shortenValues(part.Text)
-	if rows := quotedRows(part); rows != nil {
-		r.endRow()
-		r.list.markRows()
-		r.ready = append(r.ready, rows...)
-		return
-	}
-	part.Text = blankOut(part.Text, quotes)
-	for more := r.semicolonsEndRows(part); more; {
-		var row Line
-		if row, part, more = part.CutAt(";"); more {
-			r.addToRow(row)
-			r.endRow()
-			r.list.markRows()
-		} else {
-			part = row
+func (r *reader) addToRow(character rune, at Place) {
+	if !IsSeparator(character) {
+		if r.rowCells == 0 {
+			r.row = Line{Number: at.Line, Offset: at.Column - 1}
 		}
+		r.rowCells++
 	}
-	if !part.Blank() {
-		r.addToRow(part)
+	if r.rowCells > 0 {
+		r.rowText = utf8.AppendRune(r.rowText, character)
 	}
-}
-
-// quotedRows returns the rows of `"010", "111"`, or nil if the part is anything else.
-func quotedRows(part Line) (rows []Line) {
-	if !strings.ContainsAny(part.Text, quotes) || !(Line{Text: quoted.ReplaceAllString(part.Text, "")}).Blank() {
-		return nil
-	}
-	rest, done := part, 0
-	for _, span := range quoted.FindAllStringIndex(part.Text, -1) {
-		rest, done = rest.From(span[0]-done), span[0]
-		row := rest
-		if row.Text = blankOut(part.Text[span[0]:span[1]], quotes); countCells(row.Text) < 2 {
-			return nil
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-func (r *Reader) addToRow(part Line) {
-	list := &r.list
-	if list.cells.Len() == 0 {
-		list.row = part
-	} else {
-		list.cells.WriteByte(' ')
-	}
-	if list.cells.WriteString(part.Text); list.cells.Len() > MaxLineBytes {
-		r.fail(list.row.Start().Errorf("this list is too long for a row; is its closing bracket missing?"))
+	if len(r.rowText) > MaxRowBytes {
+		r.fault = r.row.Start().Errorf("this list is too long for a row; is its closing bracket missing?")
 	}
 }
 
-func (r *Reader) endRow() {
-	if list := &r.list; list.cells.Len() > 0 {
-		list.row.Text = list.cells.String()
-		list.cells.Reset()
-		r.emit(list.row)
+// endInnerRow ends a row inside a list that goes on.
+func (r *reader) endInnerRow() {
+	r.endRow()
+	if top := len(r.holdsRows) - 1; top >= 0 {
+		r.holdsRows[top] = true
+	}
+}
+
+func (r *reader) endRow() {
+	if r.rowCells > 0 {
+		r.row.Text = string(r.rowText)
+		r.emit(r.row)
+		r.rowText, r.rowCells = r.rowText[:0], 0
 	}
 }

@@ -2,116 +2,122 @@ package gridtext
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"io"
+	"regexp"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/flipstack/flipstack/internal/text"
 )
 
-// MaxLineBytes holds the longest game ID of a flip puzzle. A longer line is
-// read in parts, and only in the plain forms.
-const MaxLineBytes = 4 << 20
+const (
+	// maxLineBytes holds the largest flip board on one line.
+	maxLineBytes = 256 << 20
+	// MaxRowBytes is far more than a row of 10,000 cells takes. A longer line is read only in the plain forms.
+	MaxRowBytes = 4 << 20
+)
 
-// A Reader gives a text's lines in the plain forms: each is a row, rows joined
-// by "/", a blank line, or something that is no part of a grid. A grid that was
-// written as a list of rows is followed by a blank line.
-type Reader struct {
-	scanner *bufio.Scanner
-	last    Line // as it was in the text
-	literal bool
-	ready   []Line
-	taken   int // of ready
-	fault   error
+const quotes = `"'‘’“”`
 
-	list  listState
-	frame frameState
-}
+var (
+	// value is a digit as programs print it: 1.0, 1., 1.000e+00 or True.
+	value = regexp.MustCompile(`(?i)^(true|false|\d\.0*|\d(\.0*)?e[+-]0+)$`)
+	field = regexp.MustCompile(`[^\s\pZ,;/\[\](){}` + quotes + `]+`)
+	// decimalCommas is a row of 1,0 and 0,0 from a spreadsheet that writes numbers so.
+	decimalCommas = regexp.MustCompile(`^[01],0+(;[01],0+)+$`)
+)
 
-// NewReader reads text that has been decoded. Symbol, if not 0, is known to be a
-// cell: if it is a bracket, a quote or a wall, those are all left alone.
-func NewReader(r io.Reader, symbol rune) *Reader {
-	scanner := bufio.NewScanner(r)
-	scanner.Buffer(nil, MaxLineBytes)
-	scanner.Split(splitLine)
-	return &Reader{scanner: scanner, literal: strings.ContainsRune(brackets+quotes+walls+"`", symbol)}
-}
-
-// splitLine keeps the line end, to tell a whole line from a part. It cuts a
-// long line after a row if it can, and otherwise between characters.
-func splitLine(data []byte, atEOF bool) (advance int, token []byte, err error) {
-	end := bytes.IndexByte(data, '\n') + 1
-	switch {
-	case end > 0:
-	case atEOF && len(data) > 0:
-		return len(data), append(data[:len(data):len(data)], '\n'), nil
-	case len(data) < MaxLineBytes:
-		return 0, nil, nil
-	default:
-		if end = bytes.LastIndexByte(data, '/') + 1; end == 0 {
-			for end = len(data) - 1; !utf8.RuneStart(data[end]); end-- {
-			}
+// Read passes the lines of a decoded text to take, in the plain forms: each is a row, rows joined by "/",
+// a blank line, or something that is no part of a grid. A list of rows is followed by a blank line.
+//
+// Symbol, if not 0, is known to be a cell. If it is a bracket, a quote or a wall, lines come as they are.
+func Read(source io.Reader, symbol rune, take func(Line) error) error {
+	r := reader{take: take}
+	literal := strings.ContainsRune(brackets+quotes+walls+"`", symbol)
+	lines := bufio.NewScanner(source)
+	lines.Buffer(nil, maxLineBytes)
+	number := 1
+	for ; r.fault == nil && lines.Scan(); number++ {
+		l := Line{Text: lines.Text(), Number: number}
+		if literal || len(l.Text) > MaxRowBytes {
+			r.releaseRule()
+			r.endRow()
+			r.emit(l)
+		} else {
+			r.takeFramed(l)
 		}
 	}
-	return end, data[:end], nil
-}
-
-// Next returns the next line, or false at the end or after an error.
-func (r *Reader) Next() (Line, bool) {
-	l, ok := r.Peek()
-	if ok {
-		r.taken++
+	if lines.Err() == bufio.ErrTooLong {
+		return text.Errorf(number, 1, "this line is past the limit of %s", text.Bytes(maxLineBytes))
 	}
-	return l, ok
+	r.releaseRule()
+	r.endRow()
+	// A text that was cut short may look wrong, so a failed read is the real cause.
+	return cmp.Or(lines.Err(), r.fault)
 }
 
-// Peek is [Reader.Next] without moving on. At the end the line is blank.
-func (r *Reader) Peek() (Line, bool) {
-	for r.taken == len(r.ready) {
-		r.ready, r.taken = r.ready[:0], 0
-		if r.fault != nil || !r.scan() && len(r.ready) == 0 {
-			return Line{Number: r.last.Number + 1}, false
+type reader struct {
+	take  func(Line) error
+	fault error
+	frameState
+	listState
+}
+
+func (r *reader) emit(l Line) {
+	if r.fault == nil {
+		r.fault = r.take(l)
+	}
+}
+
+// takeUnframed takes a line that has no walls left.
+func (r *reader) takeUnframed(l Line) {
+	l.Text = shortenValues(l.Text)
+	if start := listStart(l.Text); len(r.holdsRows) == 0 && start >= 0 {
+		r.takeList(l.From(start))
+		return
+	}
+	if len(r.holdsRows) > 0 {
+		r.takeList(l)
+		return
+	}
+	l.Text = blankOut(l.Text, quotes)
+	if semicolonsEndRows(l) {
+		if decimalCommas.MatchString(l.Trimmed()) {
+			r.fault = cmp.Or(r.fault, l.Start().Errorf(
+				"this could be rows of cells, or one row of numbers with decimal commas: join rows with /, or write 1 and 0"))
 		}
+		l.Text = strings.ReplaceAll(l.Text, ";", "/")
 	}
-	return r.ready[r.taken], true
+	r.emit(l)
 }
 
-// Err returns what ended the reading early, if anything did.
-func (r *Reader) Err() error { return cmp.Or(r.scanner.Err(), r.fault) }
+// shortenValues writes each value as one digit. A "1." alone on its line stays two cells.
+func shortenValues(s string) string {
+	mayHaveValues := containsAny(s, "eE") || containsAny(s, ".") && containsAny(s, "0123456789")
+	if !mayHaveValues || len(strings.TrimSpace(s)) <= len("1.") {
+		return s
+	}
+	return field.ReplaceAllStringFunc(s, func(word string) string {
+		if !value.MatchString(word) {
+			return word
+		}
+		digit := word[:1]
+		switch digit {
+		case "t", "T":
+			digit = "1"
+		case "f", "F":
+			digit = "0"
+		}
+		return digit + strings.Repeat(" ", len(word)-1)
+	})
+}
 
-// scan turns one line of the text into any number of ready ones.
-func (r *Reader) scan() (more bool) {
-	if !r.scanner.Scan() {
-		r.releaseRule()
-		r.endRow()
+// semicolonsEndRows tells "0,1;1,1" and "01;11", which are two rows, from "0;1;1;1", which is one.
+func semicolonsEndRows(l Line) bool {
+	first, rest, found := l.CutAt(";")
+	if !found || strings.Contains(l.Text, "/") {
 		return false
 	}
-	l := Line{Number: r.last.Number + 1}
-	if r.last.Cut {
-		l = r.last.From(len(r.last.Text))
-	}
-	part, whole := strings.CutSuffix(r.scanner.Text(), "\n")
-	l.Text, l.Cut = part, !whole
-	r.last = l
-	switch {
-	case r.literal || l.Cut || l.Offset > 0:
-		r.releaseRule()
-		r.endRow()
-		r.emit(l)
-	case r.takeFrame(l):
-	case r.list.depth() > 0 || startsList(l.Text):
-		r.takeList(l)
-	default:
-		r.emitRows(l)
-	}
-	return true
+	second, _, _ := rest.CutAt(";")
+	return !first.Blank() && !second.Blank() && max(first.Count(), second.Count()) >= 2
 }
-
-func (r *Reader) emit(l Line) {
-	l.Text = strings.ReplaceAll(l.Text, `"`, " ") // A spreadsheet may quote every cell.
-	r.ready = append(r.ready, l)
-}
-
-func (r *Reader) emitBlank() { r.emit(Line{Number: r.last.Number}) }
-
-func (r *Reader) fail(err error) { r.fault = cmp.Or(r.fault, err) }

@@ -27,11 +27,13 @@ func TestTextReadsTheSameHoweverItWasSaved(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		clean := "one line of ASCII first\n" + rapid.StringMatching(`[a-z#. \né−😀]{0,12}`).Draw(t, "text")
 		clean = strings.Repeat(clean, rapid.SampledFrom([]int{1, 300}).Draw(t, "copies"))
-		saved := rapid.SampledFrom([]string{"", "\uFEFF"}).Draw(t, "mark") +
-			strings.ReplaceAll(clean, "\n", rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "line end"))
-		for _, data := range [][]byte{[]byte(saved), asUTF16(saved, binary.LittleEndian), asUTF16(saved, binary.BigEndian)} {
+		saved := strings.ReplaceAll(clean, "\n", rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "line end"))
+		marked := "\uFEFF" + saved
+		for _, data := range [][]byte{
+			[]byte(saved), []byte(marked), asUTF16(marked, binary.LittleEndian), asUTF16(marked, binary.BigEndian),
+		} {
 			streamed, err := io.ReadAll(NewReader(iotest.OneByteReader(strings.NewReader(string(data)))))
-			if got := Decode(data); got != clean || string(streamed) != clean || err != nil {
+			if got, _ := Decode(data); got != clean || string(streamed) != clean || err != nil {
 				t.Fatalf("% x reads as %q, and byte by byte as %q (%v)", data, got, streamed, err)
 			}
 		}
@@ -40,15 +42,20 @@ func TestTextReadsTheSameHoweverItWasSaved(t *testing.T) {
 
 func TestDecodeOddEncodings(t *testing.T) {
 	for saved, want := range map[string]string{
-		"":                              "",
-		"T\x00":                         "T",
-		"caf\xe9 \x93x\x94":             "café “x”",
-		"\xef\xbb\xbfa\n\xef\xbb\xbfb":  "a\nb",
-		"\xff\xfe\x00\x00a\x00\x00\x00": "a",
-		"\x00\x00\xfe\xff\x00\x00\x00a": "a",
+		"":                             "",
+		"caf\xe9 \x93x\x94":            "caf\uFFFD \uFFFDx\uFFFD",
+		"\xef\xbb\xbfa\n\xef\xbb\xbfb": "a\nb",
 	} {
-		if got := Decode([]byte(saved)); got != want {
+		if got, err := Decode([]byte(saved)); got != want || err != nil {
 			t.Errorf("Decode(%q) = %q, want %q", saved, got, want)
+		}
+	}
+}
+
+func TestWideTextWithoutAMarkIsRefusedByName(t *testing.T) {
+	for _, saved := range []string{"T\x00", "\x00T\x00I", "\xff\xfe\x00\x00a\x00\x00\x00", "\x00\x00\xfe\xff\x00\x00\x00a"} {
+		if _, err := Decode([]byte(saved)); err == nil || !strings.Contains(err.Error(), "UTF-16 without a byte-order mark") {
+			t.Errorf("Decode(%q) gives %v", saved, err)
 		}
 	}
 }
@@ -72,7 +79,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		decoded := Decode(data)
+		decoded, _ := Decode(data)
 		if !utf8.ValidString(decoded) || strings.ContainsAny(decoded, "\r\uFEFF") {
 			t.Errorf("not clean: %q", decoded)
 		}

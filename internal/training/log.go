@@ -106,7 +106,11 @@ func readLog(path string) (map[int][]string, error) {
 		return nil, files.Cause(err)
 	}
 	header := strings.Join(logColumns, ",")
-	firstLine, rest, _ := strings.Cut(text.Decode(data), "\n")
+	source, err := text.Decode(bytes.TrimRight(data, "\x00")) // A power cut may leave zeros at the end.
+	if err != nil {
+		return nil, err
+	}
+	firstLine, rest, _ := strings.Cut(source, "\n")
 	blankFirst := firstLine == "" && strings.TrimSpace(rest) != ""
 	if blankFirst || !strings.HasPrefix(header, strings.TrimSpace(firstLine)) {
 		return nil, fmt.Errorf("this is not the run's log, whose first line is %s", header)

@@ -87,7 +87,8 @@ func checkFields(l line) error {
 		isCell := !gridtext.IsSeparator(r)
 		switch {
 		case endsField && ended || isCell && tabs > 1 && !ended:
-			return l.At(i).Errorf("an empty field, where a cell should be; write a symbol for off too, such as 0 or a dot")
+			return l.At(i).Errorf("an empty field, where a cell should be; " +
+				"write a symbol for off too, such as 0 or a dot")
 		case isCell:
 			ended, tabs = false, 0
 		case endsField || r == '/':

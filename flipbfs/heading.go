@@ -61,11 +61,11 @@ func (p *parser) takeHeading(l line) error {
 	_, isSize := sizeOf(l)
 	switch isNumbers := isSize || numbers.MatchString(l.Text); {
 	case isNumbers && len(p.above.numbers) == 2:
-		return l.Start().Errorf("this is a third line of numbers, but no row: a count and a size may stand above a board")
+		return l.Start().Errorf("this third line of numbers is no row; only a count and a size may head a board")
 	case isNumbers:
 		p.above.numbers = append(p.above.numbers, l)
 	case p.above.title != nil:
-		return notARow(*p.above.title, fmt.Sprintf("a board must come before line %d, which is no row either", l.Number))
+		return notARow(*p.above.title, fmt.Sprintf("a board must come before line %d", l.Number))
 	default:
 		p.above.title = &l
 	}
@@ -141,6 +141,7 @@ func (g *grid) resembles(l line) bool {
 			rightFields += known
 		}
 	}
+	clearlySplit := rightFields > 1 || strings.ContainsAny(l.Trimmed(), fieldEnds)
 	switch {
 	case g.symbols.count == 0:
 		return false
@@ -148,7 +149,7 @@ func (g *grid) resembles(l line) bool {
 		return true
 	case len(cells) == g.width && (len(fields) == 1 || g.apart && len(fields) == g.width): // "Case"
 		return true
-	case rightFields >= max(g.width-1, 1) && (rightFields > 1 || strings.ContainsAny(l.Trimmed(), fieldEnds)): // "NaN,1,0"
+	case rightFields >= max(g.width-1, 1) && clearlySplit: // "NaN,1,0"
 		return true
 	case len(fields) == 1 && known >= max(g.width-1, 3) && g.symbols.allows(cells[0]): // "bw(?)b"
 		return true
@@ -180,7 +181,7 @@ func (g *grid) spellsRow(cells []rune) bool {
 // refuse explains why a line that resembles a row of the board is none. The fault may be nil.
 func (g *grid) refuse(l line, fault error) error {
 	if fault == nil {
-		return l.Start().Errorf("this line could be a row of the board below, or a title: join it to the board or reword it")
+		return l.Start().Errorf("this line could be a title, or a row of the board below: reword it or join them")
 	}
 	if cells, known := g.cellsOf(l.Text); len(cells)-known > 1 {
 		return withHint(fault, `this line is no row, and if it is a title, make it less like a row, as in "Board 1"`)

@@ -123,7 +123,8 @@ func (p *parser) take(l, below line) error {
 	id, isID := gameIDIn(l)
 	joined := !isID && isJoined(l) && hasFewSymbols(l)
 	if len(l.Text) > gridtext.MaxRowBytes && !joined {
-		return l.Start().Errorf("this line is too long: a row has at most 10,000 cells (--size reads cells in any layout)")
+		return l.Start().Errorf("this line is too long: a row has at most 10,000 cells " +
+			"(--size reads cells in any layout)")
 	}
 	if joined && p.couldBeOneRow(l, below) {
 		return l.Start().Errorf("this line is split by /, but the row beside it is not; " +
@@ -224,8 +225,8 @@ func (p *parser) end() error {
 		return text.Errorf(1, 1, "the input is empty; a board is rows such as bwwb or 0110")
 	}
 	if p.count > 0 && p.count != p.out.count {
-		return withHint(p.wrongCount, fmt.Sprintf(
-			"nor is it a count of boards, since the input has %s (to split joined boards, give --size)", text.Count(p.out.count)))
+		const hint = "nor is it a count of boards, since the input has %s (to split joined boards, give --size)"
+		return withHint(p.wrongCount, fmt.Sprintf(hint, text.Count(p.out.count)))
 	}
 	return p.out.flush()
 }

@@ -103,8 +103,8 @@ func (b *board) add(l gridtext.Line) error {
 		case filled || strings.ContainsRune(emptyCells, gridtext.Fold(r)):
 			row = append(row, filled)
 		case !Separates(r):
-			return l.At(i).Errorf("%s is not a cell: . _ - and 0 are empty; # X * G, other digits and piece letters are filled",
-				text.Quote(string(r)))
+			return l.At(i).Errorf("%s is not a cell: . _ - and 0 are empty; "+
+				"# X * G, other digits and piece letters are filled", text.Quote(string(r)))
 		}
 	}
 	switch {

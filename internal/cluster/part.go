@@ -141,7 +141,7 @@ func (c *partCache) get(ctx context.Context, digest string, as reflect.Type) (re
 		return reflect.Value{}, fetchError{err}
 	}
 	if digestOf(data) != digest {
-		return reflect.Value{}, fmt.Errorf("the server's workflow %q holds other data than its name says", partID(digest))
+		return reflect.Value{}, fmt.Errorf("workflow %q holds other data than its name says", partID(digest))
 	}
 	decoded := reflect.New(as)
 	if err := json.Unmarshal(data, decoded.Interface()); err != nil {

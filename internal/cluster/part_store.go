@@ -44,7 +44,8 @@ func (s *server) storePart(ctx context.Context, p *part, hostQueue string) error
 func (s *server) fetchPart(ctx context.Context, digest string) ([]byte, error) {
 	transfer, cancel := context.WithTimeout(ctx, transferTimeout)
 	defer cancel()
-	history := s.client.GetWorkflowHistory(transfer, partID(digest), "", false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
+	const allEvents = enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT
+	history := s.client.GetWorkflowHistory(transfer, partID(digest), "", false, allEvents)
 	if !history.HasNext() {
 		return nil, errors.New("the part's workflow has no history")
 	}

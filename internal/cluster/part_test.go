@@ -77,7 +77,8 @@ func TestAFailedFetchIsTriedAgainAndWrongDataIsRefused(t *testing.T) {
 		t.Errorf("an outage gives %v", err)
 	}
 	w.parts.fetch = func(context.Context, string) ([]byte, error) { return []byte("{}"), nil }
-	if _, err := w.perform(t.Context(), input); !temporal.IsApplicationError(err) || !strings.Contains(err.Error(), "other data") {
+	_, err := w.perform(t.Context(), input)
+	if !temporal.IsApplicationError(err) || !strings.Contains(err.Error(), "other data") {
 		t.Errorf("wrong data gives %v", err)
 	}
 }
@@ -108,7 +109,8 @@ func TestAPartInUseOutlastsManyThatComeAndGo(t *testing.T) {
 		for _, number := range []int{-1, round} {
 			data := fmt.Append(nil, number)
 			stored[digestOf(data)] = data
-			if got, err := cache.get(t.Context(), digestOf(data), reflect.TypeFor[int]()); err != nil || got.Interface() != number {
+			got, err := cache.get(t.Context(), digestOf(data), reflect.TypeFor[int]())
+			if err != nil || got.Interface() != number {
 				t.Fatalf("part %d is %v, %v", number, got, err)
 			}
 		}

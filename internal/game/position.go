@@ -67,10 +67,12 @@ func readFumen(source string, values *setting.Values, parse func(rows string) (s
 		values.Notef("Note: --position holds %d fumens, and this is the first.", count)
 	}
 	if pages > 1 && !values.Has("page") {
-		values.Notef("Note: the fumen has %s, and this is the first; --page chooses another.", text.Plural(pages, "page"))
+		values.Notef("Note: the fumen has %s, and this is the first; --page chooses another.",
+			text.Plural(pages, "page"))
 	}
 	if cleared > 0 {
-		values.Notef("Note: the fumen shows %s, and this is the board after the clear.", text.Plural(cleared, "full row"))
+		values.Notef("Note: the fumen shows %s, and this is the board after the clear.",
+			text.Plural(cleared, "full row"))
 	}
 	return Setup{Colors: colors, Quiz: page.Quiz}, nil
 }

@@ -84,7 +84,8 @@ func (r *reader) takeUnframed(l Line) {
 	if semicolonsEndRows(l) {
 		if decimalCommas.MatchString(l.Trimmed()) {
 			r.fault = cmp.Or(r.fault, l.Start().Errorf(
-				"this could be rows of cells, or one row of numbers with decimal commas: join rows with /, or write 1 and 0"))
+				"this could be rows of cells, or one row of numbers with decimal commas: "+
+					"join rows with /, or write 1 and 0"))
 		}
 		l.Text = strings.ReplaceAll(l.Text, ";", "/")
 	}

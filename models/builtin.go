@@ -13,14 +13,6 @@ import (
 //go:embed *.json
 var builtinFiles embed.FS
 
-// Names lists those of [All] that have Tetris or Flip set.
-func Names() []string {
-	return slices.DeleteFunc(All(), func(name string) bool {
-		model, err := Builtin(name)
-		return err == nil && !model.isOfFirstRelease()
-	})
-}
-
 // All lists the built-in models in alphabetical order.
 func All() []string {
 	entries, _ := builtinFiles.ReadDir(".") // The root of an embed.FS always exists.

@@ -1,9 +1,6 @@
 package models
 
-import (
-	"slices"
-	"testing"
-)
+import "testing"
 
 func TestBuiltinFilesAreWhole(t *testing.T) {
 	for _, name := range All() {
@@ -12,15 +9,6 @@ func TestBuiltinFilesAreWhole(t *testing.T) {
 			t.Fatal(err)
 		}
 		checkNothingIsLost(t, file)
-	}
-}
-
-func TestNamesKeepsToModelsWithAReleasedField(t *testing.T) {
-	for _, name := range All() {
-		model, err := Builtin(name)
-		if err != nil || slices.Contains(Names(), name) != (model.Tetris != nil || model.Flip != nil) {
-			t.Errorf("%s: %+v, %v", name, model, err)
-		}
 	}
 }
 

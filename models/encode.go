@@ -3,7 +3,6 @@ package models
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 
 	"github.com/flipstack/flipstack/internal/game"
@@ -31,6 +30,21 @@ type file struct {
 // with a feature of your own that has a built-in one's name.
 func (m *Model) Encode() ([]byte, error) { return m.save(false) }
 
+// Compact returns the model's file as a replay stores it: on one line, and with a network
+// only named by its digest. It returns nil for the baseline and for a bot that is a user's code.
+func (m *Model) Compact() (json.RawMessage, error) {
+	if game.GuestOf(m.Bot) != nil {
+		return nil, nil
+	}
+	file, err := m.save(true)
+	if err != nil {
+		return nil, err
+	}
+	var compact bytes.Buffer
+	err = json.Compact(&compact, file)
+	return compact.Bytes(), err
+}
+
 // save leaves a network's data out of a brief file, which names it by its digest.
 func (m *Model) save(brief bool) ([]byte, error) {
 	data, err := m.encode(brief)
@@ -41,15 +55,12 @@ func (m *Model) save(brief bool) ([]byte, error) {
 }
 
 func (m *Model) encode(brief bool) ([]byte, error) {
-	if len(m.bots()) != 1 {
-		return nil, errors.New("exactly one of Tetris, Flip and Modern must be set")
-	}
-	bot := m.bot()
-	if _, baseline := bot.(game.Random); m.guest != nil && !baseline {
-		return nil, fmt.Errorf("%s is code, and has no weights", bot.Policy())
-	}
-	if err := bot.Validate(); err != nil {
+	if err := m.Validate(); err != nil {
 		return nil, err
+	}
+	bot := m.Bot
+	if _, baseline := bot.(game.Random); game.GuestOf(bot) != nil && !baseline {
+		return nil, fmt.Errorf("%s is code, and has no weights", bot.Policy())
 	}
 	f := file{
 		Format: bot.Rules().Game().ModelFormat, Game: m.Game(), About: m.About, Source: m.Source,
@@ -58,7 +69,7 @@ func (m *Model) encode(brief bool) ([]byte, error) {
 	}
 	if f.Policy == "" {
 		var err error
-		if f.Needs, err = game.OwnFeatures(bot.Rules(), m.ownFeatures()); err != nil {
+		if f.Needs, err = game.OwnFeatures(bot.Rules(), bot.Needs()); err != nil {
 			return nil, err
 		}
 		f.Search, _ = bot.Search()
@@ -67,7 +78,7 @@ func (m *Model) encode(brief bool) ([]byte, error) {
 			f.Weights = append(f.Weights, game.Field{Key: name, Value: weights[i]})
 		}
 	}
-	own := m.ownFeatures()
+	own := bot.Needs()
 	if network := game.NetworkOf(bot); network != nil {
 		f.Format, f.Network = networkFormat, new(network.File())
 		if brief {
@@ -81,6 +92,6 @@ func (m *Model) encode(brief bool) ([]byte, error) {
 	if err := encoder.Encode(f); err != nil {
 		return nil, err
 	}
-	_, err := parse(data.Bytes(), own)
+	_, err := ParseWith(data.Bytes(), own)
 	return data.Bytes(), err
 }

@@ -9,19 +9,22 @@ package models
 
 import (
 	"encoding/json"
+	"errors"
 
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games"
+	"github.com/flipstack/flipstack/internal/games/flipgame"
+	"github.com/flipstack/flipstack/internal/games/moderngame"
+	"github.com/flipstack/flipstack/internal/games/tetrisgame"
 )
 
 // MaxFileSize is the most bytes that a model file may have, besides a network's data.
 const MaxFileSize = 1 << 20
 
 const (
-	// networkFormat is only for a model with a network, so that older programs still read the rest.
+	// networkFormat is the format of a model with a network.
 	networkFormat = 3
 	newestFormat  = 4
 	maxWeight     = 1e9
@@ -29,7 +32,10 @@ const (
 
 // A Model is a bot for one of the games, and where it came from.
 type Model struct {
-	// Exactly one of Tetris, Flip and Modern is set, unless the policy is "random".
+	// Bot is the bot, whatever its game.
+	Bot game.Bot
+	// The field of the bot's game points into Bot, unless the policy is "random". Change the
+	// bot through that field. For another bot, make another model, as [OfTetris] does.
 	Tetris *agent.Bot
 	Flip   *flipbot.Bot
 	Modern *modernbot.Bot
@@ -38,9 +44,38 @@ type Model struct {
 	Source    string // Who made it, and where it was published.
 	Published []PublishedScore
 	Training  *Training // Nil unless flipstack trained the model.
+}
 
-	// guest stands in for the fields above if the bot is a user's code, which no file can hold.
-	guest game.Bot
+// Of returns a model around a bot of any game.
+func Of(bot game.Bot) *Model {
+	model := &Model{Bot: bot}
+	switch bot := bot.(type) {
+	case tetrisgame.Bot:
+		model.Tetris = bot.Data
+	case flipgame.Bot:
+		model.Flip = bot.Data
+	case moderngame.Bot:
+		model.Modern = bot.Data
+	}
+	return model
+}
+
+// OfTetris returns a model around a Tetris bot, such as one that was just trained.
+func OfTetris(bot agent.Bot) *Model { return Of(tetrisgame.Bot{Data: &bot}) }
+
+// OfFlip is [OfTetris] for flip.
+func OfFlip(bot flipbot.Bot) *Model { return Of(flipgame.Bot{Data: &bot}) }
+
+// OfModern is [OfTetris] for modern Tetris.
+func OfModern(bot modernbot.Bot) *Model { return Of(moderngame.Bot{Data: &bot}) }
+
+// Validate says why the model can't play.
+func (m *Model) Validate() error {
+	made := Of(m.Bot)
+	if m.Bot == nil || m.Tetris != made.Tetris || m.Flip != made.Flip || m.Modern != made.Modern {
+		return errors.New("a model's bot is given to models.OfTetris, OfFlip or OfModern, and not set as a field")
+	}
+	return m.Bot.Validate()
 }
 
 // A PublishedScore is what the literature reports for a model.
@@ -79,13 +114,8 @@ type Training struct {
 }
 
 // Game returns "tetris" or "flip".
-func (m *Model) Game() string {
-	if bot := m.bot(); bot != nil {
-		return bot.Rules().Game().Name
-	}
-	return games.All[0].Name
-}
+func (m *Model) Game() string { return m.Bot.Rules().Game().Name }
 
 // Weights returns the names of the model's features and the weight of each.
 // The rookie and optimal bots have none.
-func (m *Model) Weights() (features []string, weights []float64) { return m.bot().Weights() }
+func (m *Model) Weights() (features []string, weights []float64) { return m.Bot.Weights() }

@@ -52,7 +52,7 @@ func knownData(digest string, own game.Own) string {
 	for _, name := range All() {
 		if data, _ := builtinFiles.ReadFile(name + ".json"); bytes.Contains(data, []byte(`"digest": "`+digest+`"`)) {
 			if model, err := Builtin(name); err == nil {
-				networks = append(networks, game.NetworkOf(model.bot()))
+				networks = append(networks, game.NetworkOf(model.Bot))
 			}
 		}
 	}

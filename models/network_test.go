@@ -61,8 +61,8 @@ func TestABriefFileNamesItsNetwork(t *testing.T) {
 		if _, err := Parse(brief, nil); errors.Is(err, game.ErrNoNetwork) != (model == sample) {
 			t.Errorf("got %v", err)
 		}
-		found, err := parse(brief, game.Own{game.NetworkOf(sample.bot())})
-		if err != nil || game.NetworkOf(found.bot()).File() != game.NetworkOf(model.bot()).File() {
+		found, err := ParseWith(brief, game.Own{game.NetworkOf(sample.Bot)})
+		if err != nil || game.NetworkOf(found.Bot).File() != game.NetworkOf(model.Bot).File() {
 			t.Errorf("the network was not found again: %v", err)
 		}
 	}

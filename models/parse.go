@@ -17,12 +17,15 @@ import (
 // the built-in features and those of own, which may be nil and which win where
 // a name is in both. The bot's features are in the order in which they are
 // defined, whatever the file's. An error gives the line, the column and the cause.
-func Parse(data []byte, own feature.Set) (*Model, error) { return parse(data, ownOf(own)) }
+func Parse(data []byte, own feature.Set) (*Model, error) { return ParseWith(data, game.AsOwn(own)) }
 
 // ParseModern is [Parse] with features of your own for a model of modern Tetris.
-func ParseModern(data []byte, own modernbot.Set) (*Model, error) { return parse(data, ownOf(own)) }
+func ParseModern(data []byte, own modernbot.Set) (*Model, error) {
+	return ParseWith(data, game.AsOwn(own))
+}
 
-func parse(data []byte, own game.Own) (*Model, error) {
+// ParseWith is [Parse] with features of your own for any game.
+func ParseWith(data []byte, own game.Own) (*Model, error) {
 	if len(data) > MaxFileSize && (len(data) > MaxFileSize+risk.MaxFileSize || !mentionsNetwork(data)) {
 		return nil, fmt.Errorf("the file is past the limit of %d MiB for a model, or %d MiB with a network", MaxFileSize>>20, (MaxFileSize+risk.MaxFileSize)>>20)
 	}
@@ -59,7 +62,7 @@ func parse(data []byte, own game.Own) (*Model, error) {
 	if err := parseNetwork(keys["network"], bot, own); err != nil {
 		return nil, err
 	}
-	model := modelOf(bot)
+	model := Of(bot)
 	err = cmp.Or(keys["about"].Decode(&model.About), keys["source"].Decode(&model.Source),
 		keys["published"].Decode(&model.Published), keys["training"].Decode(&model.Training))
 	if err != nil {

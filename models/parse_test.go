@@ -194,13 +194,11 @@ func TestEncodeThenParseGivesTheSameModel(t *testing.T) {
 		search := agent.Search{Depth: rapid.IntRange(1, 3).Draw(t, "depth"), Beam: rapid.IntRange(0, 99).Draw(t, "beam")}
 		features := feature.Set(rapid.Permutation(feature.Builtin()).Draw(t, "order")[:5])
 		weights := append(rapid.SliceOfN(rapid.Float64Range(-1e9, 1e9), 4, 4).Draw(t, "weights"), 1)
-		saved := &Model{
-			Tetris: &agent.Bot{Rules: rules, Search: search, Features: features, Weights: weights},
-			About:  rapid.StringMatching(`[a-zé"\\<\n]*`).Draw(t, "about"),
-			Training: &Training{
-				Commands: []string{"flipstack train"}, Seed: rapid.Uint64().Draw(t, "seed"), Pieces: rapid.Int64().Draw(t, "pieces"),
-				Seconds: 1.5, HeldOut: json.RawMessage(`{"lines":{"mean":null,"low":1e12}}`),
-			},
+		saved := OfTetris(agent.Bot{Rules: rules, Search: search, Features: features, Weights: weights})
+		saved.About = rapid.StringMatching(`[a-zé"\\<\n]*`).Draw(t, "about")
+		saved.Training = &Training{
+			Commands: []string{"flipstack train"}, Seed: rapid.Uint64().Draw(t, "seed"), Pieces: rapid.Int64().Draw(t, "pieces"),
+			Seconds: 1.5, HeldOut: json.RawMessage(`{"lines":{"mean":null,"low":1e12}}`),
 		}
 		read, err := Parse(mustEncode(t, saved), nil)
 		if err != nil {
@@ -224,6 +222,11 @@ func TestEncodeRefusesWhatCouldNotBeRead(t *testing.T) {
 	}
 	if _, err := new(Model).Encode(); err == nil {
 		t.Error("a model of no game was saved")
+	}
+	model := mustParse(t, `{"weights": {"holes": -1}}`)
+	model.Tetris = mustParse(t, `{"weights": {"holes": -2}}`).Tetris
+	if _, err := model.Encode(); err == nil {
+		t.Error("a model was saved with the bot that its field no longer shows")
 	}
 }
 
@@ -270,7 +273,7 @@ func FuzzParse(f *testing.F) {
 	for _, bad := range badFiles {
 		f.Add([]byte(strings.Replace(bad[0], "^", "", 1)))
 	}
-	for _, name := range Names() {
+	for _, name := range All() {
 		if data, _ := builtinFiles.ReadFile(name + ".json"); len(data) < 10_000 {
 			f.Add(data)
 		}

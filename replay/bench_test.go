@@ -1,6 +1,7 @@
 package replay_test
 
 import (
+	"context"
 	"io"
 	"os"
 	"path/filepath"
@@ -23,11 +24,11 @@ func dt20Game(b *testing.B, rules tetris.RuleSet, moves int64) (*replay.Game, fu
 	must(b, err)
 	state, err := tetris.New(model.Tetris.Rules, 1)
 	must(b, err)
-	choose := func(p *replay.Position) (move replay.Move, ok bool) {
-		move.Placement, ok = policy.Choose(&p.Tetris)
-		return move, ok
+	choose := func(_ context.Context, p replay.Position) (replay.Move, error) {
+		placement, _ := policy.Choose(p.Tetris())
+		return replay.TetrisMove(placement), nil
 	}
-	return &replay.Game{Position: replay.Position{Tetris: state}, Choose: choose, MaxMoves: moves}, policy.Choose
+	return &replay.Game{Position: replay.OfTetris(state), Choose: choose, MaxMoves: moves}, policy.Choose
 }
 
 func recordToFile(b *testing.B, game *replay.Game, path string) *os.File {
@@ -49,7 +50,7 @@ func BenchmarkRecord(b *testing.B) {
 	var playing, recording time.Duration
 	for b.Loop() {
 		game, choose := dt20Game(b, tetris.Standard, moves)
-		state, began := game.Position.Tetris, time.Now()
+		state, began := *game.Position.Tetris(), time.Now()
 		for range moves {
 			placement, _ := choose(&state)
 			if _, err := state.Play(placement); err != nil {

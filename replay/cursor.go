@@ -23,7 +23,7 @@ func (c *cursor) enter(rules game.Rules, chunk *bodyRecord) error {
 	if err != nil {
 		return err
 	}
-	if start.state().Rules() != rules {
+	if start.Rules() != rules {
 		return errors.New("a chunk's position is of another kind of game")
 	}
 	*c = cursor{Position: start, chunk: chunk, unread: chunk.Chunk, size: chunk.count(), peak: noPeak}
@@ -33,12 +33,11 @@ func (c *cursor) enter(rules game.Rules, chunk *bodyRecord) error {
 func (c *cursor) exhausted() bool { return c.played == c.size }
 
 // step plays the chunk's next move.
-func (c *cursor) step() (game.Move, error) {
-	state := c.state()
-	move, err := state.Redo(&c.unread, c.played)
+func (c *cursor) step() (Move, error) {
+	move, err := c.Redo(&c.unread, c.played)
 	if err == nil {
 		c.played++
-		c.peak.raise(state.Height(), c.chunk.Start.Moves+int64(c.played))
+		c.peak.raise(c.Height(), c.chunk.Start.Moves+int64(c.played))
 	}
 	return move, err
 }
@@ -48,8 +47,8 @@ func (c *cursor) checkClaims() error {
 	switch {
 	case len(c.unread.Events) > 0:
 		return errors.New("a chunk has events that follow none of its moves")
-	case !c.game().Stacks:
-	case !slices.Equal(c.chunk.Next, c.snapshot().Pieces):
+	case !c.Rules().Game().Stacks:
+	case !slices.Equal(c.chunk.Next, c.Snapshot().Pieces):
 		return errors.New("a chunk's next pieces are not those that its moves leave")
 	case *c.chunk.Peak != c.peak:
 		return errors.New("a chunk's peak is not that of its moves")

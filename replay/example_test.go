@@ -17,12 +17,20 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
+	coming := []tetris.Piece{tetris.T, tetris.I}
 	game := replay.Game{
-		Position: replay.Position{Tetris: state},
-		Pieces:   []tetris.Piece{tetris.T, tetris.I},
+		Position: replay.OfTetris(state),
+		Refill: func(p replay.Position) error {
+			if len(coming) == 0 {
+				return nil
+			}
+			next := coming[0]
+			coming = coming[1:]
+			return p.Tetris().Feed(next)
+		},
 		// This bot takes each piece's first placement.
-		Choose: func(p *replay.Position) (replay.Move, bool) {
-			return replay.Move{Placement: p.Tetris.Placements(nil)[0]}, true
+		Choose: func(_ context.Context, p replay.Position) (replay.Move, error) {
+			return replay.TetrisMove(p.Tetris().Placements(nil)[0]), nil
 		},
 	}
 	var file bytes.Buffer
@@ -43,7 +51,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Println(r.Summary().Moves, "moves,", r.Summary().End)
-	fmt.Println(r.Position().Tetris.Board(), "then", r.Position().Tetris.Piece())
+	fmt.Println(r.Position().Tetris().Board(), "then", r.Position().Tetris().Piece())
 	// Output:
 	// 3 moves, out_of_pieces
 	// #........./##......../#........./##......../##........ then I

@@ -25,8 +25,13 @@ type Header struct {
 	// Colors may give the kinds of Start's cells: rows from the top, joined by "/",
 	// in which a piece's letter names its colour.
 	Colors string
-	// Model is the bot's model file with the rules and search that it played by, or nil.
+	// Model is the bot's model file, with the rules and search that the bot played by, or nil.
 	Model json.RawMessage
+}
+
+// HeaderOf returns the header for a game from an opening, with no player named yet.
+func HeaderOf(opening game.Opening) Header {
+	return Header{Start: Position{opening.State.Clone()}, Seed: opening.Seed, Colors: opening.Colors}
 }
 
 const (
@@ -85,11 +90,6 @@ func (p *peak) raise(rows int, move int64) {
 
 var noPeak = peak{Rows: -1}
 
-func (p *Position) snapshot() *game.Snapshot { return new(p.state().Snapshot()) }
-
-// shows reports whether a snapshot is of this position.
-func (p *Position) shows(s *game.Snapshot) bool { return p.snapshot().Equal(*s) }
-
 func restore(rules game.Rules, s *game.Snapshot) (Position, error) {
 	for _, s := range append([]game.Snapshot{*s}, s.Sides...) {
 		if min(s.Moves, s.Lines, s.Score) < 0 || max(s.Moves, s.Lines, s.Score, s.Attack, s.Garbage) > maxCount {
@@ -100,13 +100,13 @@ func restore(rules game.Rules, s *game.Snapshot) (Position, error) {
 	if err != nil {
 		return Position{}, err
 	}
-	return positionOf(state), nil
+	return Position{state}, nil
 }
 
 func (h *Header) record() headerRecord[game.Fields] {
-	rules := h.Start.state().Rules()
+	rules := h.Start.Rules()
 	record := headerRecord[game.Fields]{
-		Game: rules.Game().Name, Rules: rules.Fields(), Seed: h.Seed, Start: *h.Start.snapshot(),
+		Game: rules.Game().Name, Rules: rules.Fields(), Seed: h.Seed, Start: h.Start.Snapshot(),
 		Player: h.Player, Opponent: h.Opponent, Colors: h.Colors,
 	}
 	if h.Model != nil {

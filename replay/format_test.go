@@ -19,9 +19,9 @@ import (
 
 // samples are replays of version 1, which every later release must open.
 var samples = map[string]replay.Summary{
-	"testdata/standard.replay": {Tally: tetris.Tally{Moves: 200, Lines: 78, Score: 8600}, End: replay.Capped, Highest: 6, HighestAt: 97},
-	"testdata/wide.replay":     {Tally: tetris.Tally{Moves: 111, Lines: 22, Score: 3000}, End: replay.Lost, Highest: 18, HighestAt: 110},
-	"testdata/flip.replay":     {Tally: tetris.Tally{Moves: 4}, End: replay.Solved},
+	"testdata/standard.replay": {Tally: replay.Tally{Moves: 200, Lines: 78, Score: 8600}, End: replay.Capped, Highest: 6, HighestAt: 97},
+	"testdata/wide.replay":     {Tally: replay.Tally{Moves: 111, Lines: 22, Score: 3000}, End: replay.Lost, Highest: 18, HighestAt: 110},
+	"testdata/flip.replay":     {Tally: replay.Tally{Moves: 4}, End: replay.Solved},
 }
 
 func TestSamplesOpenAndAreWrittenAsBefore(t *testing.T) { checkSamples(t, samples) }
@@ -84,7 +84,7 @@ func TestThePythonReaderAgrees(t *testing.T) {
 	}
 
 	type result struct {
-		tetris.Tally
+		replay.Tally
 		End   replay.End
 		Board string
 	}
@@ -92,10 +92,7 @@ func TestThePythonReaderAgrees(t *testing.T) {
 	for _, data := range replays {
 		r := replaytest.Open(t, data)
 		must(t, r.SeekTo(r.Summary().Moves))
-		want := result{r.Summary().Tally, r.Summary().End, r.Position().Tetris.Board().String()}
-		if r.Position().IsFlip() {
-			want.Board = r.Position().Flip.Board.String()
-		}
+		want := result{r.Summary().Tally, r.Summary().End, r.Position().Snapshot().Board}
 		must(t, os.WriteFile(path, data, 0o600))
 		out, err := exec.Command("python3", program, path).CombinedOutput()
 		var got result

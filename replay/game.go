@@ -9,89 +9,84 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/game"
 )
 
 // A Game is a bot playing a game, one move at a time.
 type Game struct {
-	// Position is the game now.
+	// Position is the game now. Each move changes its state.
 	Position Position
-	// Choose returns the bot's move, or false if it has none. It must leave the position as it is.
-	Choose func(*Position) (Move, bool)
-	// Pieces are those still to be fed to a scripted game of Tetris.
-	Pieces []tetris.Piece
+	Choose   Chooser
+	// Refill, if set, is called after each move to feed a scripted game its next piece.
+	Refill func(Position) error
 	// MaxMoves is the move after which the game is capped, or 0 for none.
 	MaxMoves int64
-
-	// A model's game has these in place of Choose and Pieces.
-	player game.Player
-	refill func(game.State) error
 
 	gaveUp   bool
 	forfeits game.Forfeits
 }
 
+// A Chooser returns a bot's move, or [ErrNoMove] if the bot has none. It must leave the position as it is.
+type Chooser func(context.Context, Position) (Move, error)
+
+// ErrNoMove gives up a flip puzzle. In Tetris it is a fault, since a game that is not lost has a move.
+var ErrNoMove = game.ErrNoMove
+
+// ChooserOf has a model's player choose.
+func ChooserOf(player game.Player) Chooser {
+	return func(ctx context.Context, p Position) (Move, error) { return player.Choose(ctx, p.State) }
+}
+
+// NewGame has a model's player play from an opening, and leaves the opening's state as it is.
+// Package record sets up such games for users.
+func NewGame(opening game.Opening, player game.Player) *Game {
+	g := &Game{Position: Position{opening.State.Clone()}, Choose: ChooserOf(player)}
+	if opening.Refill != nil {
+		g.Refill = func(p Position) error { return opening.Refill(p.State) }
+	}
+	return g
+}
+
 // End returns how the game ended, or Unfinished while it goes on.
-func (g *Game) End() End { return g.end(g.Position.state()) }
-
-// Forfeits returns the cause for each side that has given up a versus game.
-func (g *Game) Forfeits() [2]string { return g.forfeits }
-
-func (g *Game) end(state game.State) End {
-	switch end := End(state.End()); {
+func (g *Game) End() End {
+	switch end := g.Position.End(); {
 	case end == Lost || end == Solved:
 		return end
 	case g.forfeits != game.Forfeits{}:
 		return Forfeit
 	case g.gaveUp:
 		return Lost
-	case g.MaxMoves > 0 && state.Tally().Moves >= g.MaxMoves:
+	case g.MaxMoves > 0 && g.Position.Tally().Moves >= g.MaxMoves:
 		return Capped
 	default:
 		return end
 	}
 }
 
+// Forfeits returns the cause for each side that has given up a versus game.
+func (g *Game) Forfeits() [2]string { return g.forfeits }
+
 // Next plays the bot's next move and returns it. Once the game has ended, the error is [io.EOF].
-func (g *Game) Next() (Move, error) { return g.NextContext(context.Background()) }
-
-// NextContext is Next, except that a model gives up a long search when ctx ends.
-func (g *Game) NextContext(ctx context.Context) (Move, error) {
-	move, err := g.next(ctx)
-	return g.Position.unpack(move), err
-}
-
-func (g *Game) next(ctx context.Context) (game.Move, error) {
-	state := g.Position.state()
-	if g.end(state) != Unfinished {
-		return game.Move{}, io.EOF
+// A model gives up a long search when ctx ends.
+func (g *Game) Next(ctx context.Context) (Move, error) {
+	if g.End() != Unfinished {
+		return Move{}, io.EOF
 	}
-	move, err := g.choose(ctx, state)
+	move, err := g.Choose(ctx, g.Position)
 	if err != nil {
-		if g.gaveUp = errors.Is(err, game.ErrNoMove) && g.Position.game().Resigns; g.gaveUp || errors.As(err, &g.forfeits) {
+		g.gaveUp = errors.Is(err, ErrNoMove) && g.Position.Rules().Game().Resigns
+		if g.gaveUp || errors.As(err, &g.forfeits) {
 			err = io.EOF
 		}
-		return game.Move{}, err
+		return Move{}, err
 	}
-	if err := state.Play(move); err != nil {
-		return game.Move{}, fmt.Errorf("the bot's move %d: %w", state.Tally().Moves+1, err)
+	if err := g.Position.Play(move); err != nil {
+		return Move{}, fmt.Errorf("the bot's move %d: %w", g.Position.Tally().Moves+1, err)
 	}
-	if g.refill != nil {
-		return move, g.refill(state)
+	if g.Refill != nil {
+		return move, g.Refill(g.Position)
 	}
-	return move, g.feed()
-}
-
-func (g *Game) choose(ctx context.Context, state game.State) (game.Move, error) {
-	if g.Choose == nil {
-		return g.player.Choose(ctx, state)
-	}
-	move, ok := g.Choose(&g.Position)
-	if !ok {
-		return game.Move{}, game.ErrNoMove
-	}
-	return g.Position.pack(move), nil
+	return move, nil
 }
 
 // flushEvery is the most play that a killed recording loses, unless flushing itself is slow.
@@ -100,7 +95,7 @@ const flushEvery = 250 * time.Millisecond
 // Record plays the rest of the game into w and closes it. A few times a second
 // it flushes w and calls progress, which may be nil. If ctx is cancelled, the
 // replay ends as Quit and the error is ctx's.
-func (g *Game) Record(ctx context.Context, w *Writer, progress func(tetris.Tally)) error {
+func (g *Game) Record(ctx context.Context, w *Writer, progress func(Tally)) error {
 	// A flag costs a move far less than reading the clock or ctx would.
 	var due atomic.Bool
 	wake := func() { due.Store(true) }
@@ -108,7 +103,7 @@ func (g *Game) Record(ctx context.Context, w *Writer, progress func(tetris.Tally
 	defer timer.Stop()
 	defer context.AfterFunc(ctx, wake)()
 	for {
-		move, err := g.next(ctx)
+		move, err := g.Next(ctx)
 		switch {
 		case err == io.EOF && g.End() == Forfeit:
 			return w.Forfeit(g.forfeits)
@@ -119,7 +114,7 @@ func (g *Game) Record(ctx context.Context, w *Writer, progress func(tetris.Tally
 		case err != nil:
 			return errors.Join(err, w.Close(Unfinished))
 		}
-		if err := w.add(move, &g.Position); err != nil {
+		if err := w.Add(move, g.Position); err != nil {
 			return err
 		}
 		if !due.Load() {

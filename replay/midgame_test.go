@@ -2,6 +2,7 @@ package replay_test
 
 import (
 	"bytes"
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -17,10 +18,10 @@ func TestAReplayFromMidGameKnowsTheBag(t *testing.T) {
 		rules := tetris.Rules{Name: tetris.Standard, Size: tetris.Size{Width: 10, Height: 28}, Randomizer: tetris.Bag, Preview: skipped % 3}
 		game := replaytest.Tetris(t, rules, uint64(skipped), 90)
 		for range skipped {
-			_, err := game.Next()
+			_, err := game.Next(t.Context())
 			replaytest.Must(t, err)
 		}
-		game.Position.Tetris.Restart() // As splitting does: the count starts again, and the bag goes on.
+		game.Position.Tetris().Restart() // As splitting does: the count starts again, and the bag goes on.
 
 		var whole bytes.Buffer
 		var tail []byte
@@ -29,11 +30,11 @@ func TestAReplayFromMidGameKnowsTheBag(t *testing.T) {
 		replaytest.Must(t, err)
 		last, err := replay.NewTailWriter(func(data []byte) error { tail = data; return nil }, header, 10)
 		replaytest.Must(t, err)
-		bags := [][]tetris.Piece{game.Position.Tetris.Unseen(nil)}
-		for move, err := game.Next(); err == nil; move, err = game.Next() {
-			replaytest.Must(t, all.Add(move, &game.Position))
-			replaytest.Must(t, last.Add(move, &game.Position))
-			bags = append(bags, game.Position.Tetris.Unseen(nil))
+		bags := [][]tetris.Piece{game.Position.Tetris().Unseen(nil)}
+		for move, err := game.Next(t.Context()); err == nil; move, err = game.Next(t.Context()) {
+			replaytest.Must(t, all.Add(move, game.Position))
+			replaytest.Must(t, last.Add(move, game.Position))
+			bags = append(bags, game.Position.Tetris().Unseen(nil))
 		}
 		replaytest.Must(t, all.Close(game.End()))
 		replaytest.Must(t, last.Close(game.End()))
@@ -42,7 +43,7 @@ func TestAReplayFromMidGameKnowsTheBag(t *testing.T) {
 			r := replaytest.Open(t, data)
 			for at := r.Summary().Moves; at >= r.First(); at-- {
 				replaytest.Must(t, r.SeekTo(at))
-				if got := r.Position().Tetris.Unseen(nil); !slices.Equal(got, bags[at]) {
+				if got := r.Position().Tetris().Unseen(nil); !slices.Equal(got, bags[at]) {
 					t.Fatalf("%d pieces in, at move %d: the bag is %v, want %v", skipped, at, got, bags[at])
 				}
 			}
@@ -53,12 +54,12 @@ func TestAReplayFromMidGameKnowsTheBag(t *testing.T) {
 func TestRecordReportsAnIllegalMoveWhereverItComes(t *testing.T) {
 	for _, bad := range []int{1, 2, 10, 63, 64} {
 		game, asked := replaytest.Tetris(t, tetris.DefaultRules(tetris.Wide), 1, 100), 0
-		game.Choose = func(p *replay.Position) (replay.Move, bool) {
-			move, ok := replaytest.Tidy(p)
+		game.Choose = func(ctx context.Context, p replay.Position) (replay.Move, error) {
+			move, err := replaytest.Tidy(ctx, p)
 			if asked++; asked == bad {
-				move.Placement.Row += 3
+				move.Row += 3
 			}
-			return move, ok
+			return move, err
 		}
 		var file bytes.Buffer
 		w, err := replay.NewWriter(&file, replay.Header{Start: game.Position})

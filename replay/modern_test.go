@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/games/moderngame"
 	"github.com/flipstack/flipstack/internal/replaytest"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
@@ -19,11 +19,11 @@ import (
 
 // modernSamples are replays of versions 2 and 3, which every later release must open.
 var modernSamples = map[string]replay.Summary{
-	"testdata/modern.replay": {Tally: tetris.Tally{Moves: 150, Lines: 70}, End: replay.Capped, Highest: 20, HighestAt: 117},
-	"testdata/versus.replay": {Tally: tetris.Tally{Moves: 38, Lines: 30}, End: replay.Lost, Highest: 21, HighestAt: 38, Winner: 2},
+	"testdata/modern.replay": {Tally: replay.Tally{Moves: 150, Lines: 70, Attack: 37, Garbage: 26}, End: replay.Capped, Highest: 20, HighestAt: 117},
+	"testdata/versus.replay": {Tally: replay.Tally{Moves: 38, Lines: 30, Attack: 27, Garbage: 25}, End: replay.Lost, Highest: 21, HighestAt: 38, Winner: 2},
 
-	"testdata/version2-jstris.replay": {Tally: tetris.Tally{Moves: 3, Lines: 3}, End: replay.Capped, Highest: 3},
-	"testdata/version3-jstris.replay": {Tally: tetris.Tally{Moves: 3, Lines: 3}, End: replay.Capped, Highest: 3},
+	"testdata/version2-jstris.replay": {Tally: replay.Tally{Moves: 3, Lines: 3, Attack: 10}, End: replay.Capped, Highest: 3},
+	"testdata/version3-jstris.replay": {Tally: replay.Tally{Moves: 3, Lines: 3, Attack: 11}, End: replay.Capped, Highest: 3},
 }
 
 func TestModernSamplesOpenAndAreWrittenAsBefore(t *testing.T) {
@@ -39,7 +39,7 @@ func TestAReplayKeepsItsAttackTable(t *testing.T) {
 		must(t, r.SeekTo(3))
 		model, err := models.Parse(r.Header().Model, nil)
 		must(t, err)
-		if last := r.Position().Modern; last.Tally().Attack != want || model.Modern.Rules != last.Rules() {
+		if last := r.Position().Modern(); last.Tally().Attack != want || model.Modern.Rules != last.Rules() {
 			t.Errorf("version %s: attack %d under %v, by a model for %v", version, last.Tally().Attack, last.Rules(), model.Modern.Rules)
 		}
 	}
@@ -62,42 +62,47 @@ func playModern(t *testing.T, rules modern.Rules, seed uint64, versus bool) (g m
 	first, err := modern.New(rules, seed)
 	must(t, err)
 	second, _ := modern.New(rules, seed+100)
-	now := replay.Position{Modern: first}
+	now := replay.OfModern(first)
 	if versus {
-		now = replay.Position{Versus: replay.Versus{Sides: [2]modern.State{first, second}}}
+		now = replay.OfVersus([2]modern.State{first, second})
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
-	for g.positions = []replay.Position{now}; len(g.moves) < 200 && (&replay.Game{Position: now}).End() == replay.Unfinished; {
-		var move replay.Move
-		sides := sidesOf(&now)
+	for g.positions = []replay.Position{now.Clone()}; len(g.moves) < 200 && now.End() == replay.Unfinished; {
+		sides, swapped := sidesOf(now), false
 		if random.IntN(10) == 0 {
 			_, err := sides[0].Swap()
-			move.Swapped = err == nil
+			swapped = err == nil
 		}
-		move.Modern, err = policy.Choose(t.Context(), &sides[0])
+		placement, err := policy.Choose(t.Context(), &sides[0])
 		must(t, err)
+		move := replay.ModernMove(placement)
+		if swapped {
+			move = moderngame.Swapped(move)
+		}
 		if versus {
-			move.Opponent, err = policy.Choose(t.Context(), &sides[1])
+			placement, err = policy.Choose(t.Context(), &sides[1])
 			must(t, err)
-			move = []replay.Move{move, move, {Modern: move.Modern, Swapped: move.Swapped}, {Opponent: move.Opponent}}[random.IntN(4)]
+			reply := replay.ModernMove(placement)
+			both := replay.Round(move, reply)
+			move = []replay.Move{both, both, move, replay.Round(replay.Move{}, reply)}[random.IntN(4)]
 		}
 		must(t, now.Play(move))
-		g.positions, g.moves = append(g.positions, now), append(g.moves, move)
+		g.positions, g.moves = append(g.positions, now.Clone()), append(g.moves, move)
 	}
 	return g
 }
 
-func sidesOf(p *replay.Position) []modern.State {
-	if p.Versus == (replay.Versus{}) {
-		return []modern.State{p.Modern}
+func sidesOf(p replay.Position) []modern.State {
+	if alone := p.Modern(); alone != nil {
+		return []modern.State{*alone}
 	}
-	return slices.Clone(p.Versus.Sides[:])
+	return []modern.State{*p.Side(0).Modern(), *p.Side(1).Modern()}
 }
 
 func (g modernGame) write(t *testing.T, w *replay.Writer, err error) *replay.Writer {
 	must(t, err)
 	for i, move := range g.moves {
-		must(t, w.Add(move, &g.positions[i+1]))
+		must(t, w.Add(move, g.positions[i+1]))
 	}
 	return w
 }
@@ -121,7 +126,7 @@ func (g modernGame) check(t *testing.T, data []byte) {
 		}
 		must(t, r.SeekTo(int64(at)))
 		for i, got := range sidesOf(r.Position()) {
-			if want := sidesOf(&g.positions[at])[i]; !reflect.DeepEqual(got.Position(), want.Position()) || got.Tally() != want.Tally() || got.Rules() != want.Rules() {
+			if want := sidesOf(g.positions[at])[i]; !reflect.DeepEqual(got.Position(), want.Position()) || got.Tally() != want.Tally() || got.Rules() != want.Rules() {
 				t.Fatalf("side %d after move %d is %+v, want %+v", i, at, got.Position(), want.Position())
 			}
 		}
@@ -151,7 +156,7 @@ func TestAVersusReplaySaysWhoWon(t *testing.T) {
 	rules := modern.DefaultRules()
 	rules.Attack.Lines = [4]uint8{8, 8, 8, 8}
 	whole := playModern(t, rules, 1, true)
-	winner := 1 + slices.IndexFunc(sidesOf(&whole.positions[len(whole.moves)]), func(s modern.State) bool { return !s.Lost() })
+	winner := 1 + slices.IndexFunc(sidesOf(whole.positions[len(whole.moves)]), func(s modern.State) bool { return !s.Lost() })
 	start := modernGame{whole.positions[:4], whole.moves[:3]}
 	forfeit := func(causes [2]string) func(*replay.Writer) error {
 		return func(w *replay.Writer) error { return w.Forfeit(causes) }
@@ -179,13 +184,14 @@ func TestAWriterRefusesWhatWouldNotVerify(t *testing.T) {
 	g := playModern(t, modern.DefaultRules(), 1, true)
 	w, err := replay.NewWriter(io.Discard, replay.Header{Start: g.positions[0]})
 	must(t, err)
-	unsent := g.positions[1]
-	unsent.Versus.Sides[1].Receive(3)
+	unsent := g.positions[1].Clone()
+	unsent.Side(1).Modern().Receive(3)
 	for want, err := range map[string]error{
-		"neither side places":           w.Add(replay.Move{}, &g.positions[1]),
+		"neither side places":           w.Add(replay.Move{}, g.positions[1]),
 		"a forfeit needs a cause":       w.Close(replay.Forfeit),
-		"move 1 can't be stored":        w.Add(g.moves[0], &unsent),
-		"not one move after the last o": w.Add(g.moves[0], &g.positions[2]),
+		"move 1 can't be stored":        w.Add(g.moves[0], unsent),
+		"is of another game":            w.Add(g.moves[0], g.positions[1].Side(0)),
+		"not one move after the last o": w.Add(g.moves[0], g.positions[2]),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -193,8 +199,8 @@ func TestAWriterRefusesWhatWouldNotVerify(t *testing.T) {
 	}
 	must(t, capped(g.write(t, w, nil)))
 
-	mixed := g.positions[0]
-	mixed.Versus.Sides[1], _ = modern.New(modern.Rules{Name: modern.Name}, 1)
+	mixed := g.positions[0].Clone()
+	*mixed.Side(1).Modern(), _ = modern.New(modern.Rules{Name: modern.Name}, 1)
 	if _, err := replay.NewWriter(io.Discard, replay.Header{Start: mixed}); err == nil {
 		t.Error("two sides under different rules are taken")
 	}

@@ -1,14 +1,12 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 
-	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/pack"
 	"github.com/flipstack/flipstack/internal/text"
@@ -16,15 +14,15 @@ import (
 
 // A Summary is how a recorded game came out.
 type Summary struct {
-	// Tally is that of the whole game, even if only its last moves are stored.
-	tetris.Tally
+	// Tally counts the whole game, even if only its last moves are stored.
+	Tally
 	End End
 	// Highest is the highest stack of the stored positions, in rows, and
 	// HighestAt is the move after which it first stood. Flip has neither.
 	Highest   int
 	HighestAt int64
 	// Winner is the side that won a versus game, 1 or 2, and is 0 if neither did.
-	// Forfeits has the cause for each side that gave it up. That is text from a file.
+	// Forfeits has the cause for each side that gave it up. A cause is text from a file.
 	Winner   int
 	Forfeits [2]string
 }
@@ -95,7 +93,7 @@ func (r *Reader) scan(in io.Reader) error {
 		return err
 	}
 	at := r.index.marks[0]
-	highest := peak{r.header.Start.state().Height(), at.moves}
+	highest := peak{r.header.Start.Height(), at.moves}
 	var summary *bodyRecord
 	for summary == nil {
 		record, size, err := r.readBody(in, at)
@@ -117,7 +115,7 @@ func (r *Reader) scan(in io.Reader) error {
 		}
 		at = mark{record.last(), at.offset + size}
 	}
-	r.summary = Summary{Tally: tetris.Tally{Moves: at.moves}, End: Unfinished, Highest: highest.Rows, HighestAt: highest.Move}
+	r.summary = Summary{Tally: Tally{Moves: at.moves}, End: Unfinished, Highest: highest.Rows, HighestAt: highest.Move}
 
 	r.rewind()
 	if err := r.SeekTo(at.moves); err != nil {
@@ -129,13 +127,13 @@ func (r *Reader) scan(in io.Reader) error {
 	}
 	r.final, r.summary.Tally = r.cursor.Position, r.cursor.Tally()
 	if summary != nil {
-		if !r.cursor.shows(summary.Final) {
+		if !r.final.Snapshot().Equal(*summary.Final) {
 			return at.damage(errors.New("the summary is not what the moves lead to"))
 		}
-		if err := cmp.Or(r.final.checkEnd(summary.End), r.final.checkForfeits(summary.End, summary.Forfeits)); err != nil {
+		if err := r.final.checkSummary(summary.End, summary.Forfeits); err != nil {
 			return at.damage(err)
 		}
-		r.summary.judge(&r.final, summary.End, summary.Forfeits)
+		r.summary.judge(r.final, summary.End, summary.Forfeits)
 	}
 	r.rewind()
 	return nil
@@ -151,7 +149,7 @@ func (r *Reader) scanHeader(in io.Reader) error {
 	if r.header, err = parseHeader(r.buffer.Bytes()); err != nil {
 		return mark{}.damage(err)
 	}
-	r.rules = r.header.Start.state().Rules()
+	r.rules = r.header.Start.Rules()
 	r.index = newIndex(mark{r.header.Start.Tally().Moves, int64(r.buffer.Len())})
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/scene"
 )
 
 // A Reader stands at one position of a replay, at first its start. Moves are
@@ -24,13 +25,17 @@ type Reader struct {
 	index   index
 
 	cursor cursor
-	colors Colors
+	paint  scene.Paint
 	// here and next are where the cursor's chunk begins and ends.
 	here, next mark
 }
 
 // Header returns the replay's header.
-func (r *Reader) Header() Header { return r.header }
+func (r *Reader) Header() Header {
+	header := r.header
+	header.Start = header.Start.Clone()
+	return header
+}
 
 // Summary returns how the game came out.
 func (r *Reader) Summary() Summary { return r.summary }
@@ -38,17 +43,21 @@ func (r *Reader) Summary() Summary { return r.summary }
 // First returns the number of the first stored position. It is 0 unless only the end of a game was kept.
 func (r *Reader) First() int64 { return r.index.marks[0].moves }
 
-// Position returns the current position. It changes as the Reader moves, and the caller must not change it.
-func (r *Reader) Position() *Position { return &r.cursor.Position }
+// Position returns the current position. It is good until the Reader moves, and the caller must not play on it.
+func (r *Reader) Position() Position { return r.cursor.Position }
 
-// Colors returns the kinds of the current position's locked cells. It changes
+// Final returns the last position.
+func (r *Reader) Final() Position { return r.final.Clone() }
+
+// Paint returns the kinds of the current position's locked cells, by Kind(column, row). It changes
 // as the Reader moves. After a seek, cells older than 2,000 moves may be of no known kind.
-func (r *Reader) Colors() *Colors { return &r.colors }
+func (r *Reader) Paint() *scene.Paint { return &r.paint }
 
 // Close removes the temporary file, if Open made one. It does not close Open's input.
 func (r *Reader) Close() error {
 	release := r.release
-	if r.release = nil; release == nil {
+	r.release = nil
+	if release == nil {
 		return nil
 	}
 	return release()
@@ -68,8 +77,8 @@ func (r *Reader) Next() (Move, error) {
 	if err != nil {
 		return Move{}, r.illegal(err)
 	}
-	r.cursor.state().Follow(&r.colors.paint, move)
-	return r.cursor.unpack(move), nil
+	r.cursor.Follow(&r.paint, move)
+	return move, nil
 }
 
 // colorMoves is how far before its target a seek starts, to learn the cells' colours.
@@ -127,12 +136,10 @@ func (r *Reader) illegal(cause error) error {
 }
 
 func (r *Reader) rewind() {
-	r.cursor, r.next = cursor{Position: r.header.Start}, r.index.marks[0]
-	r.forgetColors()
-	r.colors.paint.Color(r.header.Colors)
+	r.cursor, r.next = cursor{Position: r.header.Start.Clone()}, r.index.marks[0]
+	r.paint = r.cursor.Paint()
+	r.paint.Color(r.header.Colors)
 }
-
-func (r *Reader) forgetColors() { r.colors.paint = r.cursor.state().Paint() }
 
 // jump goes to the start of the chunk that holds the position after a move.
 func (r *Reader) jump(move int64) error {
@@ -149,7 +156,7 @@ func (r *Reader) jump(move int64) error {
 			if err := r.cursor.enter(r.rules, chunk); err != nil {
 				return r.here.damage(err)
 			}
-			r.forgetColors()
+			r.paint = r.cursor.Paint()
 			return nil
 		}
 	}
@@ -161,7 +168,7 @@ func (r *Reader) nextChunk() error {
 	if err != nil {
 		return err
 	}
-	if !r.cursor.shows(chunk.Start) {
+	if !r.cursor.Snapshot().Equal(*chunk.Start) {
 		err = errors.New("a chunk does not start from the position before it")
 	} else {
 		err = r.cursor.enter(r.rules, chunk)

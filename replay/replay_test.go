@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
 	"github.com/flipstack/flipstack/internal/replaytest"
+	"github.com/flipstack/flipstack/internal/scene"
 	"github.com/flipstack/flipstack/internal/seed"
 	"github.com/flipstack/flipstack/replay"
 )
@@ -26,18 +28,18 @@ var must = replaytest.Must
 var longRules = tetris.Rules{Name: tetris.Standard, Size: tetris.Size{Width: 16, Height: 28}, Randomizer: tetris.Bag, Preview: 3}
 
 // describe gives all that a player can see of a position.
-func describe(p *replay.Position) string {
-	if p.IsFlip() {
-		return fmt.Sprint(p.Flip.Rules, p.Flip.Board, p.Flip.Presses)
+func describe(p replay.Position) string {
+	if p.Flip() != nil {
+		return fmt.Sprint(p.Rules(), *p.Flip(), p.Tally())
 	}
-	s := &p.Tetris
+	s := p.Tetris()
 	return fmt.Sprint(s.Rules(), s.Board(), s.Tally(), s.Known(), uint8(s.Piece()), fmt.Sprintf("%d", s.Preview()), s.Lost())
 }
 
 func flipGame(t replaytest.T, rules flipbfs.Rules, deal uint64, maxMoves int64) *replay.Game {
 	board, err := rules.Deal(deal)
 	must(t, err)
-	start := replay.Position{Flip: replay.Flip{Rules: rules, Board: board}}
+	start := replay.OfFlip(rules, board)
 	return &replay.Game{Position: start, Choose: replaytest.Person(seed.Stream(deal)), MaxMoves: maxMoves}
 }
 
@@ -76,7 +78,7 @@ func anyGame(t *rapid.T) func() *replay.Game {
 			known := min(len(pieces), rules.Preview+1)
 			state, err := tetris.Scripted(rules, tetris.NewBoard(rules.Size), tetris.Tally{}, pieces[:known]...)
 			must(t, err)
-			game.Position.Tetris, game.Pieces = state, pieces[known:]
+			game.Position, game.Refill = replay.OfTetris(state), replaytest.Feed(pieces[known:])
 		}
 		return game
 	}
@@ -87,14 +89,14 @@ func checkReplay(t replaytest.T, data []byte, played replaytest.Recording, first
 	t.Helper()
 	r := replaytest.Open(t, data)
 	want := replay.Summary{Tally: played.Positions[len(played.Moves)].Tally(), End: played.End, HighestAt: int64(first)}
-	stepped := map[int]tetris.State{}
+	stepped := map[int]replay.Position{}
 	for at := first; ; at++ {
-		position := &played.Positions[at]
+		position := played.Positions[at]
 		if got := describe(r.Position()); got != describe(position) {
 			t.Fatal("stepping to ", at, " gives ", got, ", want ", describe(position))
 		}
-		stepped[at] = r.Position().Tetris
-		if height := position.Tetris.Board().StackHeight(); height > want.Highest {
+		stepped[at] = r.Position().Clone()
+		if height := position.Height(); height > want.Highest {
 			want.Highest, want.HighestAt = height, int64(at)
 		}
 		move, err := r.Next()
@@ -109,8 +111,8 @@ func checkReplay(t replaytest.T, data []byte, played replaytest.Recording, first
 	}
 	for _, at := range seeks {
 		must(t, r.SeekTo(int64(at)))
-		if got := describe(r.Position()); got != describe(&played.Positions[at]) || r.Position().Tetris != stepped[at] {
-			t.Fatal("seeking to ", at, " gives ", got, ", want ", describe(&played.Positions[at]))
+		if got := describe(r.Position()); got != describe(played.Positions[at]) || !reflect.DeepEqual(r.Position(), stepped[at]) {
+			t.Fatal("seeking to ", at, " gives ", got, ", want ", describe(played.Positions[at]))
 		}
 	}
 }
@@ -153,9 +155,9 @@ func TestSlidesAndFatalMovesAreReplayed(t *testing.T) {
 		game.Choose = replaytest.Person(seed.Stream(deal))
 		played := replaytest.Record(t, game)
 		for i, move := range played.Moves {
-			if before := &played.Positions[i].Tetris; before.Board().Fatal(move.Placement) {
+			if before := played.Positions[i].Tetris(); before.Board().Fatal(replay.TetrisPlacement(move)) {
 				fatal++
-			} else if !slices.Contains(before.Placements(nil), move.Placement) {
+			} else if !slices.Contains(before.Placements(nil), replay.TetrisPlacement(move)) {
 				slides++
 			}
 		}
@@ -180,16 +182,16 @@ func TestLongGame(t *testing.T) {
 		t.Setenv("TMPDIR", temp)
 		r, err := replay.Open(io.MultiReader(bytes.NewReader(played.Data)))
 		must(t, err)
-		colors := []replay.Colors{replay.NewColors(played.Positions[0].Tetris.Board())}
+		colors := []scene.Paint{played.Positions[0].Paint()}
 		for i, move := range played.Moves {
 			colors = append(colors, colors[i])
-			colors[i+1].Lock(move.Placement)
+			colors[i+1].Lock(played.Positions[i].Piece(move))
 		}
 		for _, at := range seeks {
 			must(t, r.SeekTo(int64(at)))
-			board := r.Position().Tetris.Board()
+			board := r.Position().Tetris().Board()
 			for i := range 16 * 28 {
-				kind := r.Colors().Kind(i%16, i/16)
+				kind := r.Paint().Kind(i%16, i/16)
 				if kind != colors[at].Kind(i%16, i/16) || (kind >= 0) != board.Filled(i%16, i/16) {
 					t.Fatalf("after move %d, column %d of row %d is of kind %d", at, i%16, i/16, kind)
 				}
@@ -226,9 +228,9 @@ func TestFlushSavesEveryMoveAndChangesNoByte(t *testing.T) {
 			if got := replaytest.Open(t, data).Summary(); got.Tally != game.Position.Tally() || got.End != replay.Unfinished {
 				t.Fatalf("at %v the file holds %v", game.Position.Tally(), got)
 			}
-			move, err := game.Next()
+			move, err := game.Next(t.Context())
 			must(t, err)
-			must(t, errors.Join(w.Add(move, &game.Position), w.Flush()))
+			must(t, errors.Join(w.Add(move, game.Position), w.Flush()))
 		}
 		must(t, w.Close(replay.Capped))
 		flushed, err := os.ReadFile(path)
@@ -239,8 +241,8 @@ func TestFlushSavesEveryMoveAndChangesNoByte(t *testing.T) {
 		game = replaytest.Tetris(t, longRules, 2, 150)
 		w, err = record(game)
 		must(t, err)
-		for move, err := game.Next(); err == nil; move, err = game.Next() {
-			must(t, w.Add(move, &game.Position))
+		for move, err := game.Next(t.Context()); err == nil; move, err = game.Next(t.Context()) {
+			must(t, w.Add(move, game.Position))
 		}
 		must(t, w.Close(replay.Capped))
 		if unflushed, _ := os.ReadFile(path); !bytes.Equal(flushed, unflushed) {
@@ -273,8 +275,8 @@ func TestEndingsThatCoincide(t *testing.T) {
 	}{{5, 4, replay.Lost}, {4, 4, replay.Capped}, {4, 5, replay.OutOfPieces}} {
 		state, err := tetris.Scripted(rules, tetris.NewBoard(rules.Size), tetris.Tally{}, tetris.O)
 		must(t, err)
-		game := replay.Game{Position: replay.Position{Tetris: state}, Choose: replaytest.Tidy, MaxMoves: c.maxMoves,
-			Pieces: slices.Repeat([]tetris.Piece{tetris.O}, c.pieces-1)}
+		game := replay.Game{Position: replay.OfTetris(state), Choose: replaytest.Tidy, MaxMoves: c.maxMoves,
+			Refill: replaytest.Feed(slices.Repeat([]tetris.Piece{tetris.O}, c.pieces-1))}
 		if got := replaytest.Open(t, replaytest.Record(t, &game).Data).Summary(); got.End != c.want || got.Moves != 4 {
 			t.Errorf("%+v: got %+v", c, got)
 		}

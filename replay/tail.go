@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"slices"
-
-	"github.com/flipstack/flipstack/internal/game"
 )
 
 // NewTailWriter is [NewWriter] for a replay that keeps only the last n moves,
@@ -56,10 +54,10 @@ func (w *Writer) encodeTail(end End) ([]byte, error) {
 	header := w.header
 	first := max(w.position.Tally().Moves-w.tail.keep, header.Start.Tally().Moves)
 	var c cursor
-	step := func() (game.Move, error) {
+	step := func() (Move, error) {
 		if c.exhausted() {
 			if err := c.enter(w.rules, &chunks[0]); err != nil {
-				return game.Move{}, err
+				return Move{}, err
 			}
 			chunks = chunks[1:]
 		}
@@ -83,9 +81,9 @@ func (w *Writer) encodeTail(end End) ([]byte, error) {
 	var out bytes.Buffer
 	kept, err := NewWriter(&out, header)
 	for err == nil && (len(chunks) > 0 || !c.exhausted()) {
-		var move game.Move
+		var move Move
 		if move, err = step(); err == nil {
-			err = kept.add(move, &c.Position)
+			err = kept.Add(move, c.Position)
 		}
 	}
 	if err == nil {

@@ -4,17 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/game"
 )
-
-// Versus is two sides of modern Tetris that send each other garbage, under the
-// same rules. A move of it is a round, which is played as by [modern.Round],
-// except that one side may pass with a zero placement.
-type Versus struct {
-	Sides  [2]modern.State
-	Rounds int64
-}
 
 // maxCause is the most characters of a forfeit's cause that a replay keeps.
 const maxCause = 1000
@@ -30,12 +21,12 @@ func (w *Writer) Forfeit(causes [2]string) error {
 }
 
 // checkForfeits says why a summary's causes don't fit its ending.
-func (p *Position) checkForfeits(end End, causes []string) error {
+func (p Position) checkForfeits(end End, causes []string) error {
 	switch {
 	case end != Forfeit && causes != nil:
 		return errors.New("a game that did not end in a forfeit has a cause for one")
 	case end != Forfeit:
-	case len(game.Sides(p.state())) == 1:
+	case len(game.Sides(p.State)) == 1:
 		return errors.New("only a versus game can be forfeited")
 	case len(causes) != 2 || causes[0]+causes[1] == "":
 		return errors.New("a forfeit needs a cause for one of the two sides")
@@ -44,9 +35,9 @@ func (p *Position) checkForfeits(end End, causes []string) error {
 }
 
 // judge completes the summary of a game that has ended in a position.
-func (s *Summary) judge(final *Position, end End, causes []string) {
+func (s *Summary) judge(final Position, end End, causes []string) {
 	s.End = end
 	copy(s.Forfeits[:], causes)
-	verdicts := game.Verdicts(final.state(), game.End(end), s.Forfeits)
+	verdicts := game.Verdicts(final.State, end, s.Forfeits)
 	s.Winner = 1 + slices.Index(verdicts[:], game.Won)
 }

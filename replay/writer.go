@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -61,10 +60,10 @@ func NewWriter(out io.Writer, header Header) (*Writer, error) {
 }
 
 func newWriter(header Header) (*Writer, error) {
-	if header.Start.state().Rules() == new(Position).state().Rules() {
+	if header.Start.State == nil {
 		return nil, errors.New("the replay has no starting position")
 	}
-	sides := game.Sides(header.Start.state())
+	sides := game.Sides(header.Start.State)
 	if sides[0].Rules() != sides[len(sides)-1].Rules() {
 		return nil, errors.New("a replay holds one set of rules, and the two sides have their own")
 	}
@@ -76,14 +75,16 @@ func newWriter(header Header) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{header: header, rules: header.Start.state().Rules(), position: header.Start, moves: header.Start.Tally().Moves}
+	header.Start = header.Start.Clone()
+	start := header.Start
+	w := &Writer{header: header, rules: start.Rules(), position: start.Clone(), moves: start.Tally().Moves}
 	w.openChunk()
 	return w, nil
 }
 
 func (w *Writer) openChunk() {
-	start := w.position.snapshot()
-	w.chunk = bodyRecord{Type: typeChunk, Start: start, Chunk: game.Chunk{Moves: w.chunk.Moves[:0]}, moveBytes: w.rules.Game().MoveBytes}
+	start, reused := w.position.Snapshot(), game.Chunk{Moves: w.chunk.Moves[:0]}
+	w.chunk = bodyRecord{Type: typeChunk, Start: &start, Chunk: reused, moveBytes: w.rules.Game().MoveBytes}
 	if w.rules.Game().Stacks {
 		w.chunk.Peak = new(noPeak)
 	}
@@ -97,24 +98,20 @@ func (w *Writer) openChunk() {
 
 // Add stores a move that was played on the previous position, and after is the
 // result. In a scripted game of Tetris, feed it the next piece first.
-func (w *Writer) Add(m Move, after *Position) error { return w.add(w.position.pack(m), after) }
-
-func (w *Writer) add(m game.Move, after *Position) error {
+func (w *Writer) Add(m Move, after Position) error {
 	if w.err != nil {
 		return w.err
 	}
-	state := after.state()
-	number := state.Tally().Moves
+	number := after.Tally().Moves
 	if number != w.moves+1 {
 		return errors.New("the position is not one move after the last one stored")
 	}
-	if err := w.position.state().Encode(&w.chunk.Chunk, m, state); err != nil {
+	if err := w.position.Record(&w.chunk.Chunk, m, after.State); err != nil {
 		return fmt.Errorf("move %d can't be stored: %w", number, err)
 	}
 	if w.chunk.Peak != nil {
-		w.chunk.Peak.raise(state.Height(), number)
+		w.chunk.Peak.raise(after.Height(), number)
 	}
-	w.position.follow(after)
 	w.moves = number
 	if number == w.chunkEnd {
 		return w.closeChunk()
@@ -123,7 +120,7 @@ func (w *Writer) add(m game.Move, after *Position) error {
 }
 
 func (w *Writer) closeChunk() error {
-	w.chunk.Next = w.position.snapshot().Pieces
+	w.chunk.Next = w.position.Snapshot().Pieces
 	switch {
 	case w.chunk.count() == 0:
 	case w.tail != nil:
@@ -139,7 +136,7 @@ func (w *Writer) closeChunk() error {
 // writes is later replaced, so it changes no byte of the finished replay. After
 // [NewWriter], it does nothing unless the replay is going to a file that was empty.
 func (w *Writer) Flush() error {
-	w.chunk.Next = w.position.snapshot().Pieces
+	w.chunk.Next = w.position.Snapshot().Pieces
 	switch {
 	case w.err != nil:
 	case w.tail != nil:
@@ -166,7 +163,7 @@ func (w *Writer) close(end End, forfeits []string) error {
 		if end == Forfeit {
 			w.forfeits = forfeits
 		}
-		if err := cmp.Or(w.position.checkEnd(end), w.position.checkForfeits(end, w.forfeits)); err != nil {
+		if err := w.position.checkSummary(end, w.forfeits); err != nil {
 			w.forfeits = nil
 			return err
 		}
@@ -186,9 +183,9 @@ func (w *Writer) finish(end End) error {
 	if end == Unfinished {
 		return nil
 	}
-	final := w.position.snapshot()
+	final := w.position.Snapshot()
 	final.Bag = nil // No move follows.
-	return w.write(bodyFrame, &bodyRecord{Type: typeSummary, Final: final, End: end, Forfeits: w.forfeits})
+	return w.write(bodyFrame, &bodyRecord{Type: typeSummary, Final: &final, End: end, Forfeits: w.forfeits})
 }
 
 func (w *Writer) write(f frame, fields any) (err error) {

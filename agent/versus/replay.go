@@ -8,17 +8,17 @@ import (
 
 // WriteReplay writes the game as a replay, with the names of its two players.
 func (g Game) WriteReplay(out io.Writer, names [2]string) error {
-	position := replay.Position{Versus: replay.Versus{Sides: g.start}}
+	position := replay.OfVersus(g.start)
 	w, err := replay.NewWriter(out, replay.Header{Start: position, Player: names[0], Opponent: names[1]})
 	if err != nil {
 		return err
 	}
 	for _, round := range g.rounds {
-		move := replay.Move{Modern: round[0], Opponent: round[1]}
+		move := replay.Round(replay.ModernMove(round[0]), replay.ModernMove(round[1]))
 		if err := position.Play(move); err != nil {
 			return err
 		}
-		if err := w.Add(move, &position); err != nil {
+		if err := w.Add(move, position); err != nil {
 			return err
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
@@ -42,11 +41,11 @@ func newBotGame(c *Call, word string) (b botGame, err error) {
 		return b, err
 	}
 	b.model = who.model
-	bot := released.Bot(b.model)
+	bot := b.model.Bot
 	if err := bot.Configure(opening.State.Rules(), c.valuesFor(word, bot)); err != nil {
 		return b, err
 	}
-	file, err := released.CompactModel(b.model)
+	file, err := b.model.Compact()
 	if err != nil {
 		return b, err
 	}
@@ -68,7 +67,7 @@ func newBotGame(c *Call, word string) (b botGame, err error) {
 		}
 		player = game.Pair{player, second}
 	}
-	b.game, b.header = released.GameFrom(opening, player), released.Header(opening)
+	b.game, b.header = replay.NewGame(opening, player), replay.HeaderOf(opening)
 	b.game.MaxMoves, b.header.Player, b.header.Opponent, b.header.Model = c.Count("max-pieces"), who.name, opponent.name, file
 	return b, nil
 }

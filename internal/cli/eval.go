@@ -8,10 +8,10 @@ import (
 
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
+	"github.com/flipstack/flipstack/replay/record"
 )
 
 func evalCommand() Command {
@@ -48,7 +48,7 @@ func runEval(c *Call) error {
 	if err != nil {
 		return err
 	}
-	evaluator, err := released.Bot(loaded[0]).Rules().Evaluator(c.Values)
+	evaluator, err := loaded[0].Bot.Rules().Evaluator(c.Values)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func runEval(c *Call) error {
 			if c.JSON() || c.Bool("table") { // Both are often saved without standard error, which had these warnings.
 				job.Warnings = c.warnings[name]
 			}
-			report, err := evaluator.Evaluate(c.Context, job, released.Bot(loaded[i]))
+			report, err := evaluator.Evaluate(c.Context, job, loaded[i].Bot)
 			if done(); report == nil {
 				return err
 			}
@@ -104,7 +104,7 @@ func evalModels(c *Call) (loaded []*models.Model, err error) {
 			return nil, err
 		}
 		loaded = append(loaded, model)
-		if err := games.SameRules(c.Args[0], word, released.Bot(loaded[0]).Rules(), released.Bot(model).Rules()); err != nil {
+		if err := games.SameRules(c.Args[0], word, loaded[0].Bot.Rules(), model.Bot.Rules()); err != nil {
 			return nil, err
 		}
 	}
@@ -117,7 +117,7 @@ func writeLoss(c *Call, model *models.Model, report *game.Report) error {
 		return report.NoLoss
 	}
 	err := c.StreamFile(path, func(file io.Writer) error {
-		return released.WriteLoss(c.Context, file, model, playerName(c.Args[0]), report.Loss)
+		return record.WriteLoss(c.Context, file, model, playerName(c.Args[0]), report.Loss)
 	})
 	if err == nil {
 		c.Notef("Saved a loss of %s. To watch it: %s replay %s", text.Plural(report.Loss.Moves, "move"), c.Program, text.ShellWord(path))

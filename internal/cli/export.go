@@ -10,7 +10,6 @@ import (
 
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/fumen"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/replay"
@@ -170,7 +169,7 @@ func exportFumen(c *Call, w io.Writer, r *replay.Reader, span export.Span) error
 }
 
 func exportGIF(c *Call, w io.Writer, r *replay.Reader, span export.Span) error {
-	speed := cmp.Or(c.Number("speed"), released.GameOf(r.Position()).Speed)
+	speed := cmp.Or(c.Number("speed"), r.Position().Rules().Game().Speed)
 	progress := c.Progress("drawing", span.To-span.From)
 	defer progress.Done()
 	return export.GIF(c.Context, w, r, span, speed, func(move int64) { progress.Update(move-span.From, "") })

@@ -9,7 +9,6 @@ import (
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/outcome"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/scene"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
@@ -105,7 +104,7 @@ func runInspect(c *Call) error {
 
 	summary := r.Summary()
 	report := gameReport{File: path, Game: outcome.OfReplay(r), Moves: summary.Moves, StartsAt: r.First()}
-	if released.GameOf(r.Position()).Stacks {
+	if r.Position().Rules().Game().Stacks {
 		report.Highest = &highestStack{summary.Highest, summary.HighestAt}
 	}
 	if c.Has("at") {
@@ -122,8 +121,8 @@ func runInspect(c *Call) error {
 	return nil
 }
 
-func (report *gameReport) print(c *Call, position *replay.Position) {
-	rules := released.State(position).Rules()
+func (report *gameReport) print(c *Call, position replay.Position) {
+	rules := position.Rules()
 	var rows [][]string
 	add := func(label, value string) { rows = append(rows, []string{"  " + label, value}) }
 	add("game", fmt.Sprintf("%s, %v", report.Game.Game, rules))
@@ -159,8 +158,8 @@ func (report *gameReport) print(c *Call, position *replay.Position) {
 }
 
 // counted returns what a replay's positions are numbered by.
-func counted(position *replay.Position) string {
-	if _, versus := released.State(position).(game.Versus); versus {
+func counted(position replay.Position) string {
+	if _, versus := position.State.(game.Versus); versus {
 		return "round"
 	}
 	return "move"
@@ -190,7 +189,7 @@ func (report *gameReport) describePlayer() string {
 
 // printReplayPosition draws each board in the form that --position reads.
 func printReplayPosition(c *Call, r *replay.Reader, position *outcome.Position) {
-	for i, side := range game.Sides(released.State(r.Position())) {
+	for i, side := range game.Sides(r.Position().State) {
 		own, heading := *position, fmt.Sprintf("After %s %d", counted(r.Position()), position.At)
 		if position.Boards != nil {
 			own, heading = position.Boards[i], fmt.Sprintf("%s, player %d", heading, i+1)

@@ -10,7 +10,6 @@ import (
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/risk"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
@@ -49,11 +48,11 @@ func (c *Call) loadModel(word string) (*models.Model, error) {
 	if err != nil {
 		return nil, text.InFile(files.InputName(word), files.Cause(err))
 	}
-	model, err := released.Parse(data, c.Own())
+	model, err := models.ParseWith(data, c.Own())
 	if err != nil {
 		return nil, text.InFile(files.InputName(word), err)
 	}
-	c.warnOfModel(word, files.InputName(word), game.LostWeights(released.Bot(model)))
+	c.warnOfModel(word, files.InputName(word), game.LostWeights(model.Bot))
 	return model, nil
 }
 
@@ -73,7 +72,7 @@ func (c *Call) Model(word string) (*models.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	bot := released.Bot(model)
+	bot := model.Bot
 	if random, ok := bot.(game.Random); ok && c.lastRules != nil {
 		random.Under = c.lastRules
 	}
@@ -101,7 +100,7 @@ func (c *Call) valuesFor(word string, bot game.Bot) *setting.Values {
 // isPolicy reports whether a word names the baseline or one of the program's own bots.
 func (c *Call) isPolicy(word string) bool {
 	model, err := c.app.namedModel(word)
-	return err == nil && !files.IsInput(word) && game.GuestOf(released.Bot(model)) != nil
+	return err == nil && !files.IsInput(word) && game.GuestOf(model.Bot) != nil
 }
 
 // botWords lists the words that name the command's bots.
@@ -119,7 +118,7 @@ func (c *Call) botWords() []string {
 func botFlags() []setting.Setting { return games.Settings(games.Rules, games.Search) }
 
 // describeModel words a model's rules and search.
-func describeModel(model *models.Model) string { return game.DescribeBot(released.Bot(model)) }
+func describeModel(model *models.Model) string { return game.DescribeBot(model.Bot) }
 
 // parseFileOrText reads a flag whose value is a file if there is one, and else
 // the text itself, which makes a fault in it one of the command line.

@@ -15,7 +15,6 @@ import (
 	"github.com/flipstack/flipstack/internal/games"
 	"github.com/flipstack/flipstack/internal/games/moderngame"
 	"github.com/flipstack/flipstack/internal/outside"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/tbp"
 	"github.com/flipstack/flipstack/internal/text"
@@ -144,7 +143,7 @@ func matchBots(c *Call) (bots [2]game.Bot, rules modern.Rules, err error) {
 		if err != nil {
 			return bots, rules, err
 		}
-		if bots[i] = released.Bot(model); bots[i].Rules().Game() != moderngame.Game {
+		if bots[i] = model.Bot; bots[i].Rules().Game() != moderngame.Game {
 			return bots, rules, notModern(c, word)
 		}
 	}

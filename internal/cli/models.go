@@ -10,7 +10,6 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
@@ -61,7 +60,7 @@ func listModels(c *Call) error {
 		if err != nil {
 			return err
 		}
-		file, err := released.CompactModel(model)
+		file, err := model.Compact()
 		if err != nil {
 			return err
 		}
@@ -91,7 +90,7 @@ func showModel(c *Call, name string, model *models.Model) {
 	c.Printf("%s\n", text.Safe(name))
 	showField(c, "About", model.About)
 	showField(c, "Source", model.Source)
-	bot := released.Bot(model)
+	bot := model.Bot
 	_, search := bot.Search()
 	showField(c, "Rules", game.Describe(bot.Rules()))
 	showField(c, "Search", search)
@@ -132,7 +131,7 @@ func describePublished(model *models.Model, prefix string) string {
 }
 
 func describeTrainingRecord(model *models.Model) string {
-	t, unit := model.Training, released.Bot(model).Rules().Game().Work
+	t, unit := model.Training, model.Bot.Rules().Game().Work
 	parts := []string{text.Plural(t.Generations, "generation"), text.Plural(t.Pieces, unit), "seed " + strconv.FormatUint(t.Seed, 10)}
 	if t.Optimizer != "" {
 		parts[0] += " of " + t.Optimizer

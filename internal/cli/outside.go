@@ -9,7 +9,6 @@ import (
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games/moderngame"
 	"github.com/flipstack/flipstack/internal/outside"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/tbp"
 	"github.com/flipstack/flipstack/internal/text"
@@ -42,7 +41,7 @@ func (c *Call) loadPlayer(word string) (*models.Model, error) {
 	if err := c.Protect(bot.Command.Paths()...); err != nil {
 		return nil, err
 	}
-	return released.Model(bot), nil
+	return models.Of(bot), nil
 }
 
 // refuseIdleLimits refuses the limits that apply to none of the command's bots.

@@ -11,7 +11,6 @@ import (
 
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
 )
@@ -34,7 +33,7 @@ func (e *Extension) modelNames() (names []string) {
 func (e *Extension) namedModel(name string) (*models.Model, error) {
 	for _, bot := range game.OwnOf[game.NamedBot](e.Own) {
 		if text.Fold(bot.Name) == text.Fold(name) {
-			model := released.Model(bot.New())
+			model := models.Of(bot.New())
 			model.About = "A bot that this program adds"
 			return model, nil
 		}

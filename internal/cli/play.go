@@ -13,7 +13,6 @@ import (
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
@@ -64,14 +63,14 @@ func runPlay(c *Call) error {
 	if err != nil {
 		return err
 	}
-	opening, err := released.Bot(model).Rules().Start(c.Values)
+	opening, err := model.Bot.Rules().Start(c.Values)
 	if err == nil && c.Has("against") {
 		opening, err = openVersus(c, opening, c.String("hint"), opponent)
 	}
 	if err != nil {
 		return err
 	}
-	header := released.Header(opening)
+	header := replay.HeaderOf(opening)
 	header.Opponent = opponent.name
 	path, err := playerOutput(c)
 	if err != nil {
@@ -93,7 +92,7 @@ func runPlay(c *Call) error {
 			}
 		}
 		options.Title, options.Paused = "You", true
-		options.Opponent.Choose, options.Opponent.Speed = chooserOf(rival), c.Number("pps")
+		options.Opponent.Choose, options.Opponent.Speed = replay.ChooserOf(rival), c.Number("pps")
 	}
 	show := func(w *replay.Writer) (replay.Position, error) {
 		return player.Play(c.Context, header.Start, w, options)
@@ -108,7 +107,7 @@ func runPlay(c *Call) error {
 		return err
 	}
 	last, err := show(w)
-	printOutcome(c, header, &last)
+	printOutcome(c, header, last)
 	if err != nil || last.Tally().Moves == 0 {
 		return err
 	}
@@ -146,7 +145,7 @@ func playHintModel(c *Call, opponent game.Rules) (*models.Model, error) {
 	if opponent != nil {
 		model, err := models.Builtin(opponent.Game().Hint)
 		if err == nil {
-			err = released.Bot(model).Configure(opponent, c.Values)
+			err = model.Bot.Configure(opponent, c.Values)
 		}
 		return model, err
 	}
@@ -162,7 +161,7 @@ func playHintModel(c *Call, opponent game.Rules) (*models.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return model, cmp.Or(games.Configure(released.Bot(model), suiting), games.Configure(released.Bot(model), c.Values))
+	return model, cmp.Or(games.Configure(model.Bot, suiting), games.Configure(model.Bot, c.Values))
 }
 
 // offerToSave asks whether and where to save a replay, until it is saved or declined.

@@ -9,7 +9,6 @@ import (
 	"math"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/replay"
@@ -81,17 +80,16 @@ func showInto(c *Call, path string, header replay.Header, show showing) error {
 	if err != nil && !errors.Is(err, context.Canceled) {
 		return err
 	}
-	printOutcome(c, header, &last)
+	printOutcome(c, header, last)
 	c.Printf("Wrote %s\n", text.Safe(path))
 	return err
 }
 
 // printOutcome leaves a line about the game, since the screen is gone.
-func printOutcome(c *Call, header replay.Header, last *replay.Position) {
-	state := released.State(last)
-	line := state.Outcome() + " (" + game.Describe(state.Rules())
+func printOutcome(c *Call, header replay.Header, last replay.Position) {
+	line := last.Outcome() + " (" + game.Describe(last.Rules())
 	if header.Opponent != "" {
-		result := game.Verdicts(state, state.End(), game.Forfeits{})[0]
+		result := game.Verdicts(last.State, last.End(), game.Forfeits{})[0]
 		line = fmt.Sprintf("%s %s against %s: %s", cmp.Or(header.Player, "You"), cmp.Or(result, "played"), header.Opponent, line)
 	}
 	if header.Seed != nil {

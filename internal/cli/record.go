@@ -6,11 +6,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/outcome"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/replay"
@@ -69,7 +67,7 @@ func runRecord(c *Call) error {
 	if end == replay.Unfinished {
 		end = replay.Quit
 	}
-	report := gameReport{File: path, Game: outcome.OfGame(b.header, &b.game.Position, end, b.game.Forfeits()), Moves: tally.Moves}
+	report := gameReport{File: path, Game: outcome.OfGame(b.header, b.game.Position, end, b.game.Forfeits()), Moves: tally.Moves}
 	if c.Has("last") {
 		report.StartsAt = max(tally.Moves-c.Count("last"), 0)
 	}
@@ -77,9 +75,9 @@ func runRecord(c *Call) error {
 		err = errors.Join(err, c.printJSON(report))
 	} else {
 		c.Printf("Wrote %s\n", text.Safe(path))
-		report.print(c, &b.game.Position)
+		report.print(c, b.game.Position)
 	}
-	if g := released.GameOf(&b.game.Position); end == replay.Capped && g.Stacks && !g.Attacks {
+	if g := b.game.Position.Rules().Game(); end == replay.Capped && g.Stacks && !g.Attacks {
 		c.Notef("The bot was still alive at the cap. To see how it loses, use %s --record-loss FILE, or raise --max-pieces.",
 			strings.Join(retype(c, "eval", botFlags()), " "))
 	}
@@ -111,7 +109,7 @@ func recordLast(c *Call, b botGame, path string) error {
 func recordInto(c *Call, b botGame, w *replay.Writer) error {
 	progress := c.Progress("recording", b.game.MaxMoves)
 	defer progress.Done()
-	return b.game.Record(c.Context, w, func(tally tetris.Tally) {
+	return b.game.Record(c.Context, w, func(tally replay.Tally) {
 		progress.Update(tally.Moves, text.Plural(tally.Moves, "move")+", "+text.Plural(tally.Lines, "line"))
 	})
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
@@ -61,7 +60,7 @@ func runReplay(c *Call) error {
 		if err != nil {
 			return err
 		}
-		network := game.NetworkOf(released.Bot(model))
+		network := game.NetworkOf(model.Bot)
 		if network == nil {
 			return setting.Usagef("--network: %s has none", text.Safe(c.String("network")))
 		}
@@ -87,14 +86,14 @@ func replayModel(header replay.Header, own ...any) (*models.Model, error) {
 	if header.Model == nil {
 		return nil, nil
 	}
-	model, err := released.Parse(header.Model, own)
+	model, err := models.ParseWith(header.Model, own)
 	if errors.Is(err, game.ErrNoNetwork) {
 		return nil, errNetworkMissing
 	}
 	if err != nil {
 		return nil, fmt.Errorf("its model is unreadable: %w", err)
 	}
-	bot, rules := released.Bot(model), game.Sides(released.State(&header.Start))[0].Rules()
+	bot, rules := model.Bot, game.Sides(header.Start.State)[0].Rules()
 	if bot.Rules().Game() != rules.Game() {
 		return nil, fmt.Errorf("its model is not for %s", rules.Game().Name)
 	}

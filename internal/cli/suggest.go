@@ -13,7 +13,6 @@ import (
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/scene"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
@@ -52,7 +51,7 @@ func runSuggest(c *Call) error {
 	if err != nil {
 		return err
 	}
-	bot := released.Bot(model)
+	bot := model.Bot
 	suggester, ok := bot.(game.Suggester)
 	if _, baseline := bot.(game.Random); baseline {
 		return setting.Usagef("%s prefers no move to another, so it has nothing to suggest", name)

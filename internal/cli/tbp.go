@@ -9,7 +9,6 @@ import (
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
 	"github.com/flipstack/flipstack/internal/games/moderngame"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/tbp"
 )
@@ -47,7 +46,7 @@ func runTBP(c *Call) error {
 	if err != nil {
 		return err
 	}
-	if bot := released.Bot(model); game.GuestOf(bot) != nil {
+	if bot := model.Bot; game.GuestOf(bot) != nil {
 		return setting.Usagef("tbp needs a model's weights, and %s has none", bot.Policy())
 	}
 	if model.Modern == nil {

@@ -1,16 +1,13 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/seed"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/models"
-	"github.com/flipstack/flipstack/replay"
 )
 
 // A contestant is whoever a MODEL word names, with the flags applied.
@@ -28,12 +25,12 @@ func (c *Call) contestant(word string) (contestant, error) {
 	if err != nil {
 		return contestant{}, err
 	}
-	return contestant{word, playerName(word), released.Bot(model).Rules(), model}, nil
+	return contestant{word, playerName(word), model.Bot.Rules(), model}, nil
 }
 
 // player returns the contestant's player, which is closed when the command ends.
 func (who contestant) player(c *Call) (game.Player, error) {
-	player, err := released.Bot(who.model).Player()
+	player, err := who.model.Bot.Player()
 	if err == nil {
 		c.Defer(func() { player.Close() })
 	}
@@ -74,7 +71,7 @@ func weaken(c *Call, opponent contestant) error {
 	if !c.Has("strength") {
 		return nil
 	}
-	if game.GuestOf(released.Bot(opponent.model)) != nil {
+	if game.GuestOf(opponent.model.Bot) != nil {
 		return c.Refuse(opponent.name+" has no search to set", "strength")
 	}
 	if err := c.Refuse("--strength sets the search", setting.Names(games.Settings(games.Search))...); err != nil {
@@ -85,13 +82,5 @@ func weaken(c *Call, opponent contestant) error {
 	if err != nil {
 		return fmt.Errorf("--strength: %w", err)
 	}
-	return released.Bot(opponent.model).Configure(opponent.rules, search)
-}
-
-// chooserOf shows a player as the terminal player takes an opponent.
-func chooserOf(player game.Player) func(context.Context, *replay.Position) (replay.Move, error) {
-	return func(ctx context.Context, p *replay.Position) (replay.Move, error) {
-		move, err := player.Choose(ctx, released.State(p))
-		return released.Unpack(p, move), err
-	}
+	return opponent.model.Bot.Configure(opponent.rules, search)
 }

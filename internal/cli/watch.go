@@ -7,7 +7,6 @@ import (
 
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/replay"
@@ -62,7 +61,7 @@ func runWatch(c *Call) error {
 		return showInto(c, path, b.header, show)
 	}
 	last, err := show(nil)
-	printOutcome(c, b.header, &last)
+	printOutcome(c, b.header, last)
 	c.Printf("To keep this game:\n  %s\n", recordCommandLine(c, b.header.Seed, last))
 	return err
 }
@@ -87,7 +86,7 @@ func watchAll(c *Call) error {
 			return err
 		}
 		all, names, header = append(all, *b.game), append(names, b.header.Player), b.header
-		if err := samePieces(c.Args[0], word, released.State(&all[0].Position).Rules(), released.State(&header.Start).Rules()); err != nil {
+		if err := samePieces(c.Args[0], word, all[0].Position.Rules(), header.Start.Rules()); err != nil {
 			return err
 		}
 	}
@@ -97,7 +96,7 @@ func watchAll(c *Call) error {
 	last, err := player.WatchAll(c.Context, all, names, playerOptions(c, header))
 	for i := range last {
 		c.Printf("%s: ", text.Safe(names[i]))
-		printOutcome(c, header, &last[i])
+		printOutcome(c, header, last[i])
 	}
 	return err
 }
@@ -117,8 +116,8 @@ func recordCommandLine(c *Call, seed *uint64, last replay.Position) string {
 		words = append(words, "--seed", fmt.Sprint(*seed))
 	}
 	switch moves := last.Tally().Moves; {
-	case !released.GameOf(&last).Stacks || moves == 0: // A puzzle is short, and a cap of 0 is none.
-	case (&replay.Game{Position: last}).End() != replay.Unfinished:
+	case !last.Rules().Game().Stacks || moves == 0: // A puzzle is short, and a cap of 0 is none.
+	case last.End() != replay.Unfinished:
 		words = append(words, "--max-pieces", "0") // A cap would hide how it ended.
 	default:
 		words = append(words, "--max-pieces", fmt.Sprint(moves))

@@ -44,6 +44,8 @@ type Bot interface {
 	// Search returns the search as a model file holds it, and in words.
 	Search() (Fields, string)
 	Weights() (features []string, weights []float64)
+	// Needs returns the definitions of the bot's features, with which its file can be read back.
+	Needs() Own
 	// RoundedWeights returns the weights that a valid bot really plays by.
 	RoundedWeights() []float64
 	Validate() error
@@ -98,11 +100,6 @@ func ChoiceOf[M any](choice *explain.Choice[M], convert func(M) Move) *Choice {
 	}
 	return converted
 }
-
-// Adapters show the released types of packages replay and models under these
-// contracts, without exporting a way to do so. Each of the two sets its own, and
-// package released gives them their types.
-var Adapters struct{ Replay, Models any }
 
 // A Caveated is a [Bot] that may not play within its limits as its user would suppose.
 type Caveated interface {

@@ -185,3 +185,11 @@ func OwnOf[T any](own Own) (found []T) {
 	}
 	return found
 }
+
+// AsOwn returns additions of one type as an [Own].
+func AsOwn[T any](additions []T) (own Own) {
+	for _, addition := range additions {
+		own = append(own, addition)
+	}
+	return own
+}

@@ -54,6 +54,7 @@ func (g *Guest) Rules() Rules                        { return g.Under }
 func (g *Guest) Policy() string                      { return g.Name }
 func (g *Guest) Search() (Fields, string)            { return nil, "a policy of your own" }
 func (g *Guest) Weights() ([]string, []float64)      { return nil, nil }
+func (g *Guest) Needs() Own                          { return nil }
 func (g *Guest) RoundedWeights() []float64           { return nil }
 func (g *Guest) SetWeights([]string, []float64, Own) {}
 

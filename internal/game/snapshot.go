@@ -1,18 +1,24 @@
 package game
 
-import "slices"
+import (
+	"errors"
+	"slices"
+)
 
 // Recordable is the part of a [State] that replays need.
 type Recordable interface {
 	Snapshot() Snapshot
-	// Encode adds to a chunk the move that leads from this state to another.
-	Encode(chunk *Chunk, move Move, after State) error
+	// Record adds to a chunk the move that leads from this state to another, and becomes the other.
+	Record(chunk *Chunk, move Move, after State) error
 	// Redo plays move number i of a chunk, and brings on the pieces that followed
 	// it. A chunk's moves are redone in order.
 	Redo(chunk *Chunk, i int) (Move, error)
 	// Describe returns a move from this state under the keys of exported JSON.
 	Describe(Move) Fields
 }
+
+// ErrOtherGame says that [Recordable.Record] was given the state of another game.
+var ErrOtherGame = errors.New("the position is of another game than the last one stored")
 
 // A Snapshot is what a player can see of a state, without the rules.
 type Snapshot struct {

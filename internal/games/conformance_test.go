@@ -12,7 +12,6 @@ import (
 	"github.com/flipstack/flipstack/internal/draw"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/scene"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/models"
@@ -114,10 +113,10 @@ func TestClonesAndSnapshotsKeepAState(t *testing.T) {
 
 func recordPlayout(t *testing.T, p playout) *replay.Reader {
 	var file bytes.Buffer
-	w := must(replay.NewWriter(&file, replay.Header{Start: released.Position(p.states[0])}))
+	w := must(replay.NewWriter(&file, replay.Header{Start: replay.Position{State: p.states[0]}}))
 	for i, move := range p.moves {
-		after := released.Position(p.states[i+1])
-		must(0, w.Add(released.Unpack(&after, move), &after))
+		after := replay.Position{State: p.states[i+1]}
+		must(0, w.Add(move, after))
 	}
 	must(0, w.Close(replay.Quit))
 	r := must(replay.Open(bytes.NewReader(file.Bytes())))
@@ -129,11 +128,11 @@ func TestAReplayVerifiesAndSeeks(t *testing.T) {
 	forEveryPlayout(t, func(t *testing.T, _ game.Rules, p playout) {
 		r := recordPlayout(t, p)
 		for _, at := range rand.New(rand.NewPCG(1, 1)).Perm(len(p.states)) {
-			if must(0, r.SeekTo(int64(at))); !same(released.State(r.Position()), p.states[at]) {
-				t.Fatalf("position %d is %+v", at, released.State(r.Position()).Snapshot())
+			if must(0, r.SeekTo(int64(at))); !same(r.Position().State, p.states[at]) {
+				t.Fatalf("position %d is %+v", at, r.Position().Snapshot())
 			}
 			move, err := r.Next()
-			if at == len(p.moves) && !errors.Is(err, io.EOF) || at < len(p.moves) && released.Pack(r.Position(), move) != p.moves[at] {
+			if at == len(p.moves) && !errors.Is(err, io.EOF) || at < len(p.moves) && move != p.moves[at] {
 				t.Fatalf("after position %d comes %v, %v", at, move, err)
 			}
 		}
@@ -171,10 +170,10 @@ func TestTheHintModelPlaysWhatItExplains(t *testing.T) {
 		played, _, err := record.Game(model, 3)
 		must(0, err)
 		played.MaxMoves = 10
-		state := released.State(&played.Position)
+		state := played.Position.State
 		for paint := state.Paint(); played.End() == replay.Unfinished; {
-			hint := must(released.Bot(model).Explain(t.Context(), state, &paint, nil))
-			move := released.Pack(&played.Position, must(played.Next()))
+			hint := must(model.Bot.Explain(t.Context(), state, &paint, nil))
+			move := must(played.Next(t.Context()))
 			if hint.Move != move {
 				t.Fatalf("%s plays %v, but explains %v", g.Hint, move, hint)
 			}

@@ -14,9 +14,10 @@ import (
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/models"
+	"github.com/flipstack/flipstack/replay/record"
 )
 
 // defaultPlayer names a client that gives no name.
@@ -62,7 +63,7 @@ func (s *server) evaluate(request evaluateRequest) (any, error) {
 			reply.NoLoss = withoutFlags(report.NoLoss.Error())
 		default:
 			var file bytes.Buffer
-			err = released.WriteLoss(ctx, &file, released.Model(guest), guest.Name, report.Loss)
+			err = record.WriteLoss(ctx, &file, models.Of(guest), guest.Name, report.Loss)
 			reply.Replay = file.Bytes()
 		}
 		return reply, err

@@ -9,7 +9,6 @@ import (
 
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/gym"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/replay"
 )
@@ -27,19 +26,19 @@ type replayReply struct {
 // writeReplay returns the replay of the moves that play passes to visit.
 func writeReplay(episode *gym.Episode, player string) (any, error) {
 	var file bytes.Buffer
-	position := released.Position(episode.Start)
-	w, err := replay.NewWriter(&file, replay.Header{Start: position, Seed: episode.Seed, Player: cmp.Or(player, defaultPlayer)})
+	start, tally := replay.Position{State: episode.Start}, episode.Start.Tally()
+	header := replay.Header{Start: start, Seed: episode.Seed, Player: cmp.Or(player, defaultPlayer)}
+	w, err := replay.NewWriter(&file, header)
 	if err != nil {
 		return nil, err
 	}
 	end, err := episode.Play(func(move game.Move, after game.State) error {
-		position = released.Position(after)
-		return w.Add(released.Unpack(&position, move), &position)
+		tally = after.Tally()
+		return w.Add(move, replay.Position{State: after})
 	})
 	if err == nil {
-		err = w.Close(replay.End(end))
+		err = w.Close(end)
 	}
-	tally := position.Tally()
 	return replayReply{file.Bytes(), episode.Seed, end, tally.Moves, tally.Lines, tally.Score}, err
 }
 
@@ -85,23 +84,24 @@ func (s *server) play(request playRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.start(cmp.Or(request.Player, defaultPlayer), func(_ context.Context, j *job, guest *game.Guest) (any, error) {
-		g, _, err := released.Game(released.Model(guest), opening)
+	return s.start(cmp.Or(request.Player, defaultPlayer), func(ctx context.Context, j *job, guest *game.Guest) (any, error) {
+		player, err := guest.Player()
 		if err != nil {
 			return nil, err
 		}
+		g := replay.NewGame(opening, player)
 		g.MaxMoves = values.Count(game.RecordCap.Name)
 		play := func(visit func(game.Move, game.State) error) (game.End, error) {
 			for {
 				j.progress = progress{g.Position.Tally().Moves, g.MaxMoves}
-				move, err := g.Next()
+				move, err := g.Next(ctx)
 				switch {
 				case err == io.EOF:
-					return game.End(g.End()), nil
+					return g.End(), nil
 				case errors.Is(err, context.Canceled):
 					return game.Quit, nil
 				case err == nil:
-					err = visit(released.Pack(&g.Position, move), released.State(&g.Position))
+					err = visit(move, g.Position.State)
 				}
 				if err != nil {
 					return game.Unfinished, err

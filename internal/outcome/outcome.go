@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/replay"
 )
 
@@ -47,19 +46,18 @@ type Side struct {
 
 // OfReplay describes a replay's game.
 func OfReplay(r *replay.Reader) Game {
-	return OfGame(r.Header(), released.Final(r), r.Summary().End, r.Summary().Forfeits)
+	return OfGame(r.Header(), r.Final(), r.Summary().End, r.Summary().Forfeits)
 }
 
 // OfGame describes a game that has reached a position.
-func OfGame(header replay.Header, last *replay.Position, end replay.End, forfeits [2]string) Game {
-	state := released.State(last)
-	rules, tally := state.Rules(), state.Tally()
+func OfGame(header replay.Header, last replay.Position, end replay.End, forfeits [2]string) Game {
+	rules, tally := last.Rules(), last.Tally()
 	described := Game{
 		Game: rules.Game().Name, Rules: rules.Fields(), Seed: header.Seed, Player: header.Player,
 		Lines: tally.Lines, Score: tally.Score, End: end,
 	}
-	if versus, ok := state.(game.Versus); ok {
-		verdicts := game.Verdicts(versus, game.End(end), forfeits)
+	if versus, ok := last.State.(game.Versus); ok {
+		verdicts := game.Verdicts(versus, end, forfeits)
 		for i, player := range []string{header.Player, header.Opponent} {
 			own := versus.Side(i).Tally()
 			described.Sides = append(described.Sides, Side{player, own.Moves, own.Lines, attackOf(own), verdicts[i], forfeits[i]})
@@ -90,7 +88,7 @@ type Position struct {
 }
 
 // OfPosition describes a position.
-func OfPosition(p *replay.Position) Position { return ofState(released.State(p)) }
+func OfPosition(p replay.Position) Position { return ofState(p.State) }
 
 func ofState(state game.State) Position {
 	position := Position{At: state.Tally().Moves, Board: state.Snapshot().Board}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/games/tetrisgame"
 	"github.com/flipstack/flipstack/internal/seed"
 	"github.com/flipstack/flipstack/replay"
 )
@@ -31,42 +32,45 @@ func Tetris(t T, rules tetris.Rules, seed uint64, maxMoves int64) *replay.Game {
 	t.Helper()
 	state, err := tetris.New(rules, seed)
 	Must(t, err)
-	return &replay.Game{Position: replay.Position{Tetris: state}, Choose: Tidy, MaxMoves: maxMoves}
+	return &replay.Game{Position: replay.OfTetris(state), Choose: Tidy, MaxMoves: maxMoves}
 }
 
 // Tidy lands low and covers few cells. It lasts thousands of moves on a large board.
-func Tidy(p *replay.Position) (replay.Move, bool) {
-	board := p.Tetris.Board()
+func Tidy(_ context.Context, p replay.Position) (replay.Move, error) {
+	board := p.Tetris().Board()
 	var best replay.Move
 	leastCost, found := 0, false
-	for _, placement := range p.Tetris.Placements(nil) {
+	for _, placement := range p.Tetris().Placements(nil) {
 		after, lines := board.After(placement)
 		cost := 8*(after.AggregateHeight()+lines*board.Size().Width) + 3*placement.Row
 		for column := 1; column < board.Size().Width; column++ {
 			cost += max(after.Height(column)-after.Height(column-1), after.Height(column-1)-after.Height(column))
 		}
 		if !board.Fatal(placement) && (!found || cost < leastCost) {
-			best.Placement, leastCost, found = placement, cost, true
+			best, leastCost, found = replay.TetrisMove(placement), cost, true
 		}
 	}
-	return best, found
+	if !found {
+		return best, replay.ErrNoMove
+	}
+	return best, nil
 }
 
 // Person presses random keys, and so makes fatal moves and slides under overhangs.
-func Person(stream seed.Stream) func(*replay.Position) (replay.Move, bool) {
-	return func(p *replay.Position) (replay.Move, bool) {
-		if p.IsFlip() {
-			size := p.Flip.Rules.Size
-			return replay.Move{Cell: size.Cell(stream.IntN(size.Cells()))}, true
+func Person(stream seed.Stream) replay.Chooser {
+	return func(_ context.Context, p replay.Position) (replay.Move, error) {
+		if p.Flip() != nil {
+			presses := p.Moves()
+			return presses[stream.IntN(len(presses))], nil
 		}
-		at := p.Tetris.Spawn()
+		at := p.Tetris().Spawn()
 		for range 3 {
 			key := tetris.Key(stream.IntN(3))
 			for _, key := range append(slices.Repeat([]tetris.Key{key}, stream.IntN(8)), tetris.Drop) {
-				at, _ = p.Tetris.Press(at, key)
+				at, _ = p.Tetris().Press(at, key)
 			}
 		}
-		return replay.Move{Placement: at}, true
+		return replay.TetrisMove(at), nil
 	}
 }
 
@@ -84,16 +88,16 @@ func Record(t T, game *replay.Game) Recording {
 	var out bytes.Buffer
 	w, err := replay.NewWriter(&out, replay.Header{Start: game.Position})
 	Must(t, err)
-	recording := Recording{Positions: []replay.Position{game.Position}}
+	recording := Recording{Positions: []replay.Position{game.Position.Clone()}}
 	for {
-		move, err := game.Next()
+		move, err := game.Next(context.Background())
 		if err == io.EOF {
 			break
 		}
 		Must(t, err)
-		Must(t, w.Add(move, &game.Position))
+		Must(t, w.Add(move, game.Position))
 		recording.Moves = append(recording.Moves, move)
-		recording.Positions = append(recording.Positions, game.Position)
+		recording.Positions = append(recording.Positions, game.Position.Clone())
 	}
 	Must(t, w.Close(game.End()))
 	recording.Data, recording.End = out.Bytes(), game.End()
@@ -107,4 +111,9 @@ func Open(t T, data []byte) *replay.Reader {
 	Must(t, err)
 	Must(t, r.Verify(context.Background(), nil))
 	return r
+}
+
+// Feed returns a [replay.Game.Refill] that gives a scripted game of Tetris one of some pieces after each move.
+func Feed(pieces []tetris.Piece) func(replay.Position) error {
+	return func(p replay.Position) error { return p.State.(*tetrisgame.State).Refill(&pieces) }
 }

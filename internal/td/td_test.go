@@ -109,7 +109,7 @@ func TestAnyRulesAndWeightsCanBeTaughtWithinABudget(t *testing.T) {
 			t.Errorf("%v: got %+v", bot.Rules, last)
 		}
 		bot.Network = run.Network()
-		must(models.Parse(must((&models.Model{Tetris: &bot}).Encode()), nil))
+		must(models.Parse(must(models.OfTetris(bot).Encode()), nil))
 		must(run.Measure(context.Background()))
 	}
 }

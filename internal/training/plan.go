@@ -12,7 +12,6 @@ import (
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 )
@@ -114,7 +113,7 @@ func (t *training) startFrom(name string) (game.Bot, error) {
 	if t.Has("game") && from.Game() != t.String("game") {
 		return nil, setting.Usagef("--from %s is a model for %s, but --game is %s", text.Safe(name), from.Game(), t.String("game"))
 	}
-	bot := released.Bot(from)
+	bot := from.Bot
 	t.game, t.plan.From = bot.Rules().Game(), filepath.Base(name)
 	t.plan.FromDigest = botDigest(bot)
 	t.plan.Flags = append([]string{"--from", t.plan.From}, t.plan.Flags...)

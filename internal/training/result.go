@@ -13,7 +13,6 @@ import (
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
 )
@@ -172,7 +171,7 @@ func (t *training) saveModel(result evolve.Result, outcome Outcome) error {
 	record.Commands = append(slices.Clone(t.plan.Earlier), t.repeatCommand(result))
 	record.Budget, record.Seconds, record.Workers = t.plan.Limits.Budget, outcome.Seconds, t.runner.Capacity().Workers
 	record.StoppedBy, record.HeldOut = string(outcome.StoppedBy), outcome.HeldOut
-	model := released.Model(t.trainer.Bot(result.Weights))
+	model := models.Of(t.trainer.Bot(result.Weights))
 	model.Training = record
 	data, err := model.Encode()
 	if err != nil {

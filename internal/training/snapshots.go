@@ -10,8 +10,8 @@ import (
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/pack"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/models"
 )
 
 func (t *training) snapshotName(generation int) string {
@@ -34,7 +34,7 @@ func (t *training) snapshotAuthor(file io.Reader) files.Author {
 	if err != nil {
 		return files.Stranger
 	}
-	model, err := released.Parse(data, t.Own)
+	model, err := models.ParseWith(data, t.Own)
 	if err != nil || model.Training == nil {
 		return files.Stranger
 	}
@@ -45,7 +45,7 @@ func (t *training) snapshotAuthor(file io.Reader) files.Author {
 	sameSettings := record.Seed == t.settings.Seed && record.Optimizer == string(t.settings.Method) &&
 		record.Population == t.settings.Population && record.From == t.plan.From &&
 		record.Objective == t.trainer.Course().Objective
-	sameRules := game.Describe(released.Bot(model).Rules()) == game.Describe(t.trainer.Bot(nil).Rules())
+	sameRules := game.Describe(model.Bot.Rules()) == game.Describe(t.trainer.Bot(nil).Rules())
 	if t.Bool("resume") && sameSettings && sameRules {
 		return files.ThisRun
 	}
@@ -56,7 +56,7 @@ func (t *training) saveSnapshot(last evolve.Generation) error {
 	if t.snapshots == nil {
 		return nil
 	}
-	model := released.Model(t.trainer.Bot(t.run.Weights()))
+	model := models.Of(t.trainer.Bot(t.run.Weights()))
 	model.About = filepath.Base(t.out) + snapshotAbout(last.Number)
 	model.Training = t.record(last.Number, last.Spent)
 	data, err := model.Encode()

@@ -12,7 +12,6 @@ import (
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/internal/work"
@@ -136,7 +135,7 @@ func (t *training) evolve(ctx context.Context) (result evolve.Result, err error)
 			generation.Number, generation.Size, text.Amount(generation.MeanFitness), t.trainer.Course().Fitness))
 		unmeasured := t.measure(ctx, generation)
 		if t.Watch != nil {
-			t.Watch(Stage{generation, released.Model(t.trainer.Bot(t.run.Weights())), slices.Clip(t.plan.Curve), t.trainer.Course().Unit})
+			t.Watch(Stage{generation, models.Of(t.trainer.Bot(t.run.Weights())), slices.Clip(t.plan.Curve), t.trainer.Course().Unit})
 		}
 		// The row goes first: a resumed run can drop rows more easily than find them.
 		if err := t.log.add(generation); err != nil {

@@ -14,7 +14,6 @@ import (
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
 	"github.com/flipstack/flipstack/internal/draw"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/replaytest"
 	"github.com/flipstack/flipstack/internal/seed"
 	"github.com/flipstack/flipstack/replay"
@@ -34,7 +33,7 @@ func flipGame(t *testing.T) *replay.Game {
 	rules := flipbfs.DefaultRules()
 	board, err := rules.Deal(1)
 	must(t, err)
-	return &replay.Game{Position: replay.Position{Flip: replay.Flip{Rules: rules, Board: board}}, Choose: replaytest.Person(1), MaxMoves: 5}
+	return &replay.Game{Position: replay.OfFlip(rules, board), Choose: replaytest.Person(1), MaxMoves: 5}
 }
 
 func TestJSON(t *testing.T) {
@@ -61,8 +60,8 @@ func TestJSON(t *testing.T) {
 			for i, m := range got.Moves {
 				number := int(span.From) + i
 				want, same := played.Moves[number], false
-				if p := want.Placement; got.Game == "flip" {
-					same = want.Cell == flipbfs.Cell{Row: m.Row, Column: m.Column}
+				if p := replay.TetrisPlacement(want); got.Game == "flip" {
+					same = want == replay.Move{Row: m.Row, Column: m.Column}
 				} else {
 					same = m.Piece == p.Shape.Piece().String() && m.Shape == p.Shape.String() && m.Column == p.Column && m.Row == p.Row
 				}
@@ -99,7 +98,7 @@ func TestGIFKeepsTimeAndEndsOnTheLastPosition(t *testing.T) {
 			t.Errorf("speed %v: lasts %v s, want %v; loop count %d", speed, seconds, want, film.LoopCount)
 		}
 		want := image.NewRGBA(screen.Rect)
-		imagedraw.Draw(want, want.Rect, draw.Image(released.State(r.Position()).Scene(released.Paint(r)), draw.Captions{}), image.Point{}, imagedraw.Src)
+		imagedraw.Draw(want, want.Rect, draw.Image(r.Position().Scene(r.Paint()), draw.Captions{}), image.Point{}, imagedraw.Src)
 		if r.Position().Tally().Moves != span.To || !bytes.Equal(screen.Pix, want.Pix) {
 			t.Errorf("speed %v: the frames don't add up to the last position", speed)
 		}
@@ -153,13 +152,13 @@ func TestTetrisFumenDecodesTheSameBoards(t *testing.T) {
 		must(t, r.SeekTo(from))
 		var pages []page
 		for {
-			before, field := r.Position().Tetris, letters(r)
+			before, field := *r.Position().Tetris(), letters(r)
 			move, err := r.Next()
-			if err != nil || before.Board().Fatal(move.Placement) {
+			if err != nil || before.Board().Fatal(replay.TetrisPlacement(move)) {
 				want = append(want, append(pages, page{"", field}))
 				return
 			}
-			shapes[move.Placement.Shape] = true
+			shapes[replay.TetrisPlacement(move).Shape] = true
 			pages = append(pages, page{before.Piece().String(), field})
 		}
 	}
@@ -175,7 +174,7 @@ func TestTetrisFumenDecodesTheSameBoards(t *testing.T) {
 	given := replaytest.Tetris(t, standard, 4, 10)
 	board, err := tetris.ParseBoard(standard.Size, "#........./####.#####")
 	must(t, err)
-	given.Position.Tetris, err = tetris.NewAt(standard, board, 4)
+	*given.Position.Tetris(), err = tetris.NewAt(standard, board, 4)
 	must(t, err)
 	add(given, 0)
 	if len(shapes) != 19 {
@@ -203,13 +202,13 @@ func TestTetrisFumenDecodesTheSameBoards(t *testing.T) {
 
 // letters draws the reader's board as tetris-fumen does.
 func letters(r *replay.Reader) string {
-	board := r.Position().Tetris.Board()
+	board := r.Position().Tetris().Board()
 	var rows []string
 	for row := board.StackHeight() - 1; row >= 0; row-- {
 		line := []byte("__________")
 		for column := range line {
 			if board.Filled(column, row) {
-				line[column] = "XIOTZSJL"[r.Colors().Kind(column, row)+1]
+				line[column] = "XIOTZSJL"[r.Paint().Kind(column, row)+1]
 			}
 		}
 		rows = append(rows, string(line))

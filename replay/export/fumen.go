@@ -8,7 +8,6 @@ import (
 
 	"github.com/flipstack/flipstack/internal/fumen"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/scene"
 	"github.com/flipstack/flipstack/replay"
 )
@@ -17,11 +16,11 @@ import (
 // board that they leave. A versus game has a line for each side. If the span
 // doesn't fit the notation, it writes nothing and says why.
 func Fumen(ctx context.Context, w io.Writer, r *replay.Reader, span Span) error {
-	if g := released.GameOf(r.Position()); !g.Stacks {
+	if g := r.Position().Rules().Game(); !g.Stacks {
 		return fmt.Errorf("a %s game doesn't fit fumen, which is for Tetris", g.Title)
 	}
 	for _, out := range []io.Writer{io.Discard, w} {
-		for side := range game.Sides(released.State(r.Position())) {
+		for side := range game.Sides(r.Position().State) {
 			if err := writeFumen(ctx, fumen.NewWriter(out), r, span, side); err != nil {
 				return err
 			}

@@ -65,7 +65,7 @@ type animator struct {
 }
 
 func (a *animator) conclude(last *moment, summary replay.Summary) {
-	for i, verdict := range game.Verdicts(last.State, game.End(summary.End), summary.Forfeits) {
+	for i, verdict := range game.Verdicts(last.State, summary.End, summary.Forfeits) {
 		if verdict == "" && (summary.End == replay.Lost || summary.End == replay.Solved) {
 			verdict = game.Verdict(summary.End)
 		}

@@ -39,18 +39,18 @@ func TestTetrisFumenDecodesGarbageAndColours(t *testing.T) {
 	must(t, r.SeekTo(0))
 	for i, page := range got[0] {
 		var rows []string
-		for board, y := r.Position().Modern.Board(), r.Position().Modern.Board().StackHeight()-1; y >= 0; y-- {
+		for board, y := r.Position().Modern().Board(), r.Position().Modern().Board().StackHeight()-1; y >= 0; y-- {
 			row := []byte(strings.Repeat("_", modern.Width))
 			for x := range row {
 				if board.Filled(x, y) {
-					row[x] = scene.Letter(r.Colors().Kind(x, y))
+					row[x] = scene.Letter(r.Paint().Kind(x, y))
 				}
 			}
 			rows = append(rows, strings.ReplaceAll(string(row), "#", "X"))
 		}
 		move, _ := r.Next()
-		if want := strings.Join(rows, "/"); page.Field != want || page.Piece != move.Modern.Piece.String() {
-			t.Fatalf("page %d is %+v, want %s on %s", i+1, page, move.Modern.Piece, want)
+		if want := strings.Join(rows, "/"); page.Field != want || page.Piece != replay.ModernPlacement(move).Piece.String() {
+			t.Fatalf("page %d is %+v, want %s on %s", i+1, page, replay.ModernPlacement(move).Piece, want)
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/scene"
 	"github.com/flipstack/flipstack/replay"
 )
@@ -37,7 +36,7 @@ type moment struct {
 }
 
 func momentOf(r *replay.Reader) *moment {
-	return &moment{released.State(r.Position()).Clone(), *released.Paint(r)}
+	return &moment{r.Position().State.Clone(), *r.Paint()}
 }
 
 func (m *moment) scene() *scene.Scene { return m.Scene(&m.paint) }
@@ -59,7 +58,7 @@ func (s Span) each(ctx context.Context, r *replay.Reader, visit func(before *mom
 			err = ctx.Err()
 		}
 		if err == nil {
-			err = visit(before, released.Pack(r.Position(), move))
+			err = visit(before, move)
 		}
 		if err != nil {
 			return err

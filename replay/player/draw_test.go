@@ -14,7 +14,6 @@ import (
 
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/draw"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/scene"
 	"github.com/flipstack/flipstack/models"
 )
@@ -52,7 +51,7 @@ func TestEveryTetrisBoardFits80x24WithItsPanel(t *testing.T) {
 				if rules.Validate() != nil {
 					continue
 				}
-				v := view{card: &card{board: released.State(new(startWith(rules, "", tetris.O))).Scene(new(scene.Paint))}, timeline: &timeline{}}
+				v := view{card: &card{board: startWith(rules, "", tetris.O).Scene(new(scene.Paint))}, timeline: &timeline{}}
 				l := arrange(&v, 80, 24, newTheme(256, false))
 				if !l.fits || l.panel.Dx() < whyPanelWidth || l.panel.Dy() < 21 || height <= 20 && l.grid.scale < 2 {
 					t.Errorf("%v: %+v", rules, l)
@@ -100,7 +99,7 @@ func TestTilesHaveTheirPiecesColours(t *testing.T) {
 		for column := range 15 {
 			_, style, _ := s.fake.Get(g.origin.X+column*g.scale, g.origin.Y+g.size().Y-1)
 			want := wellColor
-			if f.position.Tetris.Board().Filled(column, 0) {
+			if f.position.Tetris().Board().Filled(column, 0) {
 				want = shade(draw.PieceColor(f.paint.Kind(column, 0)), 90)
 			}
 			if _, got, _ := style.Decompose(); got != want {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"slices"
 
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/models"
@@ -39,15 +40,10 @@ func ExampleWatch() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	lowest := func(p *replay.Position) (move replay.Move, ok bool) {
-		for _, placement := range p.Tetris.Placements(nil) {
-			if !ok || placement.Row < move.Placement.Row {
-				move.Placement, ok = placement, true
-			}
-		}
-		return move, ok
+	lowest := func(_ context.Context, p replay.Position) (replay.Move, error) {
+		return slices.MinFunc(p.Moves(), func(a, b replay.Move) int { return a.Row - b.Row }), nil
 	}
-	game := replay.Game{Position: replay.Position{Tetris: state}, Choose: lowest}
+	game := replay.Game{Position: replay.OfTetris(state), Choose: lowest}
 	last, err := player.Watch(context.Background(), game, nil, player.Options{Title: "lowest first"})
 	if err != nil {
 		log.Fatal(err)

@@ -12,6 +12,7 @@ import (
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
 )
@@ -166,29 +167,14 @@ func flipModel(width, height int) *models.Model {
 
 // botGame is a model's game from a seed.
 func botGame(model *models.Model, seed uint64, maxMoves int64) replay.Game {
-	game := replay.Game{MaxMoves: maxMoves}
-	if bot := model.Flip; bot != nil {
-		policy := must(bot.Policy())
-		game.Position.Flip = replay.Flip{Rules: bot.Rules, Board: must(bot.Rules.Deal(seed))}
-		var pressed []flipbfs.Cell
-		game.Choose = func(p *replay.Position) (move replay.Move, ok bool) {
-			move.Cell, ok = policy.Choose(p.Flip.Board, flipbfs.NewBoard(bot.Rules.Size, pressed...))
-			pressed = append(pressed, move.Cell)
-			return move, ok
-		}
-		return game
-	}
-	policy := must(model.Tetris.Policy())
-	game.Position.Tetris = must(tetris.New(model.Tetris.Rules, seed))
-	game.Choose = func(p *replay.Position) (move replay.Move, ok bool) {
-		move.Placement, ok = policy.Choose(&p.Tetris)
-		return move, ok
-	}
-	return game
+	game := replay.NewGame(must(model.Bot.Rules().Start(setting.WithSeed(seed))), must(model.Bot.Player()))
+	game.MaxMoves = maxMoves
+	return *game
 }
 
 func record(t testing.TB, game replay.Game) *replay.Reader {
 	var file bytes.Buffer
+	game.Position = game.Position.Clone()
 	check(t, game.Record(t.Context(), must(replay.NewWriter(&file, replay.Header{Start: game.Position})), nil))
 	return open(t, file.Bytes())
 }
@@ -208,9 +194,9 @@ func watching(t testing.TB, game replay.Game, colors int, options Options) *sess
 }
 
 // fingerprint is all of a position that a replay keeps.
-func fingerprint(p *replay.Position) string {
-	if p.IsFlip() {
-		return fmt.Sprint(p.Flip.Board, p.Flip.Presses)
+func fingerprint(p replay.Position) string {
+	if p.Flip() != nil {
+		return fmt.Sprint(*p.Flip(), p.Tally())
 	}
-	return fmt.Sprint(p.Tetris.Board(), p.Tally(), p.Tetris.Piece(), p.Tetris.Preview(), p.Tetris.Lost())
+	return fmt.Sprint(p.Tetris().Board(), p.Tally(), p.Tetris().Piece(), p.Tetris().Preview(), p.Tetris().Lost())
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
@@ -52,7 +51,7 @@ type lesson struct {
 
 func newLesson(latest func() Stage, options Options) (l *lesson, err error) {
 	l = &lesson{latest: latest, stage: latest()}
-	opening, err := released.Bot(l.stage.Model).Rules().Start(setting.WithSeed(0))
+	opening, err := l.stage.Model.Bot.Rules().Start(setting.WithSeed(0))
 	if err != nil {
 		return nil, err
 	}
@@ -71,11 +70,11 @@ func (l *lesson) begin(ctx context.Context) error {
 // deal starts a new game.
 func (l *lesson) deal() error {
 	l.games++
-	opening, err := released.Bot(l.stage.Model).Rules().Start(setting.WithSeed(l.games))
+	opening, err := l.stage.Model.Bot.Rules().Start(setting.WithSeed(l.games))
 	if err != nil {
 		return err
 	}
-	l.now, l.playing, l.drawnAt = newFrame(released.Position(opening.State)), nil, -1
+	l.now, l.playing, l.drawnAt = newFrame(replay.Position{State: opening.State}), nil, -1
 	return l.think()
 }
 
@@ -84,11 +83,13 @@ func (l *lesson) deal() error {
 func (l *lesson) think() (err error) {
 	if l.playing == nil || l.playing != l.stage.Model && l.narrator.game.Stacks {
 		l.playing = l.stage.Model
-		if l.game, _, err = released.Game(l.playing, game.Opening{State: l.now.state()}); err != nil {
+		player, err := l.playing.Bot.Player()
+		if err != nil {
 			return err
 		}
+		l.game = replay.NewGame(game.Opening{State: l.now.state()}, player)
 	}
-	l.now.move, err = l.game.NextContext(l.ctx)
+	l.now.move, err = l.game.Next(l.ctx)
 	l.now.hasMove = err != io.EOF
 	return unlessEOF(err)
 }
@@ -105,8 +106,8 @@ func (l *lesson) advance(elapsed time.Duration) error {
 	if l.progress += l.speed * elapsed.Seconds(); l.progress < 1 {
 		return nil
 	}
-	played := l.now.played()
-	l.progress, l.now.position = 0, l.game.Position
+	played := l.now.move
+	l.progress, l.now.position = 0, l.game.Position.Clone()
 	l.now.state().Follow(&l.now.paint, played)
 	return l.think()
 }
@@ -119,7 +120,7 @@ func (l *lesson) click(target) error    { return nil }
 func (l *lesson) view() view {
 	v := l.describe(l.now.number(), &l.now)
 	if l.now.hasMove {
-		l.now.state().Show(v.board, l.now.played(), l.progress)
+		l.now.state().Show(v.board, l.now.move, l.progress)
 	} else {
 		v.notice = l.now.state().Conclude(v.board)
 	}

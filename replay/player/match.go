@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/replay"
 )
 
@@ -35,11 +34,11 @@ type match struct {
 }
 
 func newMatch(start replay.Position, log *recorder, options Options) (m *match, err error) {
-	if released.State(&start).End() == game.OutOfPieces {
+	if start.State == nil || start.End() == game.OutOfPieces {
 		return nil, errors.New("the starting position has no piece to play")
 	}
 	m = &match{log: log, guard: dropGuard{now: time.Now}}
-	if m.narrator, err = newNarrator(released.State(&start), options); err != nil {
+	if m.narrator, err = newNarrator(start.State, options); err != nil {
 		return nil, err
 	}
 	m.frame = newFrame(start)
@@ -67,7 +66,7 @@ func (m *match) end() replay.End {
 	if m.forfeits != (game.Forfeits{}) {
 		return replay.Forfeit
 	}
-	return replay.End(m.state().End())
+	return m.state().End()
 }
 
 // own returns the person's side.
@@ -140,8 +139,7 @@ func (m *match) play(move *game.Move) error {
 	if move == nil {
 		return nil
 	}
-	m.clearing = m.frame
-	m.clearing.move = released.Unpack(&m.position, *move)
+	m.clearing = frame{position: m.position.Clone(), paint: m.paint, move: *move}
 	if err := m.record(*move); err != nil {
 		return err
 	}
@@ -160,7 +158,7 @@ func (m *match) record(move game.Move) error {
 	}
 	m.state().Follow(&m.paint, move)
 	m.chime = m.chime || chime(m.over())
-	if err := m.log.add(released.Unpack(&m.position, move), &m.position); err != nil {
+	if err := m.log.add(move, m.position); err != nil {
 		return err
 	}
 	return m.log.flush()
@@ -175,7 +173,7 @@ func (m *match) view() view {
 	case m.flashLeft > 0:
 		before := m.clearing.state()
 		flashing := before.Scene(&m.clearing.paint)
-		flashing.Clear(before.Piece(m.clearing.played()), 1-m.flashLeft.Seconds()/flashTime.Seconds())
+		flashing.Clear(before.Piece(m.clearing.move), 1-m.flashLeft.Seconds()/flashTime.Seconds())
 		flashing.Surroundings = v.board.Surroundings
 		v.board = flashing
 	case m.over():
@@ -199,7 +197,7 @@ func (m *match) addHint(v *view) {
 	case wanted && m.bot == nil:
 		v.why = remark("Hint", "There is no model to ask.")
 	case wanted:
-		seen := frame{position: released.Position(m.controls.Seen()), paint: m.paint}
+		seen := frame{position: replay.Position{State: m.controls.Seen()}, paint: m.paint}
 		v.explain(m.explain(&seen, nil))
 		if current := seen.state().Scene(&m.paint).Current; v.why != nil && v.why.isHint && current != nil && current.Kind != v.why.piece.Kind {
 			v.board.News = "Hint: hold first"

@@ -50,7 +50,7 @@ func (s *sitting) showsTiles(want string) {
 func startWith(rules tetris.Rules, rows string, piece tetris.Piece) replay.Position {
 	state := must(tetris.Scripted(rules, must(tetris.ParseBoard(rules.Size, rows)), tetris.Tally{}, piece))
 	state.Reseed(1)
-	return replay.Position{Tetris: state}
+	return replay.OfTetris(state)
 }
 
 func TestASlideUnderAnOverhangIsPlayedSavedAndShownAgain(t *testing.T) {
@@ -83,8 +83,8 @@ func TestRandomKeysMakeReplaysThatVerifyAndSeek(t *testing.T) {
 			rules.Randomizer = tetris.AllShapes
 		}
 		random := rand.New(rand.NewPCG(seed, 0))
-		s := playing(t, replay.Position{Tetris: must(tetris.New(rules, seed))}, Options{})
-		positions := []replay.Position{s.match.position}
+		s := playing(t, replay.OfTetris(must(tetris.New(rules, seed))), Options{})
+		positions := []replay.Position{s.match.position.Clone()}
 		for !s.match.over() {
 			const left, right, up, down = firstControl, firstControl + 1, firstControl + 2, firstControl + 3
 			keys := []action{left, left, right, right, up, down, down, down, nothing}
@@ -98,7 +98,7 @@ func TestRandomKeysMakeReplaysThatVerifyAndSeek(t *testing.T) {
 				check(t, s.mode.advance(slowestFall/2))
 			}
 			if s.match.number() == int64(len(positions)) {
-				positions = append(positions, s.match.position)
+				positions = append(positions, s.match.position.Clone())
 			}
 		}
 		s.wait(time.Second)
@@ -110,10 +110,10 @@ func TestRandomKeysMakeReplaysThatVerifyAndSeek(t *testing.T) {
 		}
 		for _, move := range random.Perm(len(positions)) {
 			check(t, r.SeekTo(int64(move)))
-			if got, want := fingerprint(r.Position()), fingerprint(&positions[move]); got != want {
+			if got, want := fingerprint(r.Position()), fingerprint(positions[move]); got != want {
 				t.Fatalf("seed %d, move %d: sought %s, played %s", seed, move, got, want)
 			}
-			if next, err := r.Next(); err == nil && underAnOverhang(positions[move].Tetris.Board(), next.Placement) {
+			if next, err := r.Next(); err == nil && underAnOverhang(positions[move].Tetris().Board(), replay.TetrisPlacement(next)) {
 				slides++
 			}
 		}
@@ -145,7 +145,7 @@ func TestUnderTheStandardRulesAPieceIsAimedAndDropped(t *testing.T) {
 	s.shows("Moves 1", "Stack 5")
 	s.typeKeys("aaaa ")
 	s.shows("Game over:", "Press q to leave")
-	if s.typeKeys("  "); s.save().Summary() != (replay.Summary{Tally: tetris.Tally{Moves: 2}, End: replay.Lost, Highest: 5, HighestAt: 1}) {
+	if s.typeKeys("  "); s.save().Summary() != (replay.Summary{Tally: replay.Tally{Moves: 2}, End: replay.Lost, Highest: 5, HighestAt: 1}) {
 		t.Errorf("saved %+v", open(t, s.file.Bytes()).Summary())
 	}
 }
@@ -185,7 +185,7 @@ func TestGravityWaitsForAPauseAHintTheHelpAndALargerWindow(t *testing.T) {
 // timedStarts are games in which a piece locks by itself.
 func timedStarts() []replay.Position {
 	state := must(modern.New(modern.DefaultRules(), 1))
-	return []replay.Position{startWith(rulesOf(tetris.Wide, 15, 20, 1), "", tetris.T), {Modern: state}}
+	return []replay.Position{startWith(rulesOf(tetris.Wide, 15, 20, 1), "", tetris.T), replay.OfModern(state)}
 }
 
 func TestAHardDropThatIsTooLateSparesTheNextPiece(t *testing.T) {
@@ -263,7 +263,7 @@ func TestFlipIsPlayedWithTheMouseOrTheKeys(t *testing.T) {
 	presses := []flipbfs.Cell{{Row: 3, Column: 4}, {Row: 0, Column: 1}, {Row: 2, Column: 0}}
 	board := rules.Apply(flipbfs.NewBoard(rules.Size), flipbfs.NewBoard(rules.Size, presses...))
 	for _, window := range [][2]int{{80, 24}, {200, 60}, {40, 12}} {
-		s := playing(t, replay.Position{Flip: replay.Flip{Rules: rules, Board: board}}, Options{Model: model})
+		s := playing(t, replay.OfFlip(rules, board), Options{Model: model})
 		s.resize(window[0], window[1])
 		s.clickAt(window[0]-1, 0)
 		at := s.layout.grid.middle(presses[0].Column, presses[0].Row)

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/replay"
 )
 
@@ -15,7 +14,7 @@ type Opponent struct {
 	Name string
 	// Choose and Speed are for [Play]. Choose is given that side alone, on another
 	// goroutine, and forfeits with an error. Speed is in moves a second, and zero is 1.
-	Choose func(context.Context, *replay.Position) (replay.Move, error)
+	Choose replay.Chooser
 	Speed  float64
 }
 
@@ -37,12 +36,12 @@ type thought struct {
 
 // think starts to choose the next move.
 func (r *rival) think(side game.State) {
-	position, thinking := released.Position(side), make(chan thought, 1)
+	position, thinking := replay.Position{State: side.Clone()}, make(chan thought, 1)
 	r.move, r.thought = nil, thinking
 	go func() {
-		trial := position
-		move, err := r.Choose(r.ctx, &position)
-		thinking <- thought{released.Pack(&trial, move), cmp.Or(err, trial.Play(move))}
+		trial := position.Clone()
+		move, err := r.Choose(r.ctx, position)
+		thinking <- thought{move, cmp.Or(err, trial.Play(move))}
 	}()
 }
 

@@ -41,6 +41,8 @@ type Options struct {
 
 func (o Options) opponent() Opponent { return *cmp.Or(o.Opponent, new(Opponent)) }
 
+var errNoPosition = errors.New("the game has no position")
+
 // Replay shows a recorded game, starting where the reader stands.
 func Replay(ctx context.Context, reader *replay.Reader, options Options) error {
 	options.Opponent = &Opponent{Name: cmp.Or(options.opponent().Name, reader.Header().Opponent)}
@@ -59,6 +61,9 @@ func Replay(ctx context.Context, reader *replay.Reader, options Options) error {
 // position shown. If w is not nil, Watch adds the moves up to there and closes it.
 func Watch(ctx context.Context, game replay.Game, w *replay.Writer, options Options) (replay.Position, error) {
 	log := &recorder{writer: w}
+	if game.Position.State == nil {
+		return game.Position, log.close(replay.Quit, errNoPosition)
+	}
 	live := newLiveTape(game, log)
 	live.frame().paint.Color(options.Colors)
 	v, err := newViewer(live, options)
@@ -112,7 +117,7 @@ type recorder struct {
 	forfeits  [2]string
 }
 
-func (r *recorder) add(move replay.Move, after *replay.Position) error {
+func (r *recorder) add(move replay.Move, after replay.Position) error {
 	if r.writer == nil {
 		return nil
 	}

@@ -18,6 +18,9 @@ func newReelViewer(games []replay.Game, names []string, options Options) (*viewe
 	}
 	var all reel
 	for _, g := range games {
+		if g.Position.State == nil {
+			return nil, errNoPosition
+		}
 		live := newLiveTape(g, &recorder{})
 		live.frame().paint.Color(options.Colors)
 		if all = append(all, live); !live.frame().looksLike(all[0].frame()) {

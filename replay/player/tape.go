@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/scene"
 	"github.com/flipstack/flipstack/replay"
 )
@@ -20,12 +19,11 @@ type frame struct {
 }
 
 func newFrame(start replay.Position) frame {
-	return frame{position: start, paint: released.State(&start).Paint()}
+	return frame{position: start.Clone(), paint: start.Paint()}
 }
 
-func (f *frame) state() game.State { return released.State(&f.position) }
+func (f *frame) state() game.State { return f.position.State }
 func (f *frame) number() int64     { return f.position.Tally().Moves }
-func (f *frame) played() game.Move { return released.Pack(&f.position, f.move) }
 
 // A tape is a game that can be wound either way.
 type tape interface {
@@ -74,7 +72,7 @@ func (t *recordedTape) span() span {
 }
 
 func (t *recordedTape) forward() (err error) {
-	t.now.position, t.now.paint = *t.reader.Position(), *released.Paint(t.reader)
+	t.now.position, t.now.paint = t.reader.Position().Clone(), *t.reader.Paint()
 	t.now.move, err = t.reader.Next()
 	t.now.hasMove = err == nil
 	return unlessEOF(err)
@@ -109,6 +107,7 @@ type liveTape struct {
 }
 
 func newLiveTape(game replay.Game, log *recorder) *liveTape {
+	game.Position = game.Position.Clone()
 	t := &liveTape{game: game, log: log, history: make([]frame, historyMoves+1)}
 	t.history[0] = newFrame(game.Position)
 	return t
@@ -130,7 +129,7 @@ func (t *liveTape) flush() error   { return t.log.flush() }
 
 func (t *liveTape) think() (err error) {
 	f := t.newest()
-	f.move, err = t.game.NextContext(t.ctx)
+	f.move, err = t.game.Next(t.ctx)
 	f.hasMove = err == nil
 	return unlessEOF(err)
 }
@@ -141,9 +140,9 @@ func (t *liveTape) forward() error {
 	}
 	before, after := t.newest(), t.frame()
 	t.reached++
-	after.position, after.paint = t.game.Position, before.paint
-	after.state().Follow(&after.paint, before.played())
-	if err := t.log.add(before.move, &after.position); err != nil {
+	after.position, after.paint = t.game.Position.Clone(), before.paint
+	after.state().Follow(&after.paint, before.move)
+	if err := t.log.add(before.move, after.position); err != nil {
 		return err
 	}
 	return t.think()

@@ -30,11 +30,11 @@ func TestEveryEndingRestoresTheTerminalOnce(t *testing.T) {
 		screen := newFakeScreen(t, 256)
 		game := botGame(tetrisModel("dt20", rulesOf(tetris.Standard, 10, 20, 0)), 1, 0)
 		choose := game.Choose
-		game.Choose = func(p *replay.Position) (replay.Move, bool) {
+		game.Choose = func(ctx context.Context, p replay.Position) (replay.Move, error) {
 			if p.Tally().Moves == atMove {
 				c.happen(screen, cancel)
 			}
-			return choose(p)
+			return choose(ctx, p)
 		}
 		err := func() (err error) {
 			defer func() {

@@ -23,10 +23,10 @@ func modernAt(rows, pieces string) modern.State {
 }
 
 // challenging starts a game in which the opponent can send four rows at once.
-func challenging(t *testing.T, choose func(context.Context, *replay.Position) (replay.Move, error)) *sitting {
+func challenging(t *testing.T, choose func(context.Context, replay.Position) (replay.Move, error)) *sitting {
 	sides := [2]modern.State{modernAt("", "TLJOS"), modernAt(strings.Repeat("#########./", 5), "IOO")}
 	options := Options{Title: "You", Model: must(models.Builtin("modern-basic")), Opponent: &Opponent{"them", choose, 2}}
-	s := playing(t, replay.Position{Versus: replay.Versus{Sides: sides}}, options)
+	s := playing(t, replay.OfVersus(sides), options)
 	check(t, s.match.challenge(t.Context(), *options.Opponent))
 	return s
 }
@@ -41,8 +41,8 @@ func (s *sitting) waitForRival(d time.Duration) {
 	}
 }
 
-func lowest(_ context.Context, p *replay.Position) (replay.Move, error) {
-	return replay.Move{Modern: slices.MinFunc(p.Modern.Placements(nil), func(a, b modern.Placement) int { return a.Y - b.Y })}, nil
+func lowest(_ context.Context, p replay.Position) (replay.Move, error) {
+	return slices.MinFunc(p.Moves(), func(a, b replay.Move) int { return a.Row - b.Row }), nil
 }
 
 func TestAnOpponentKeepsItsPaceAndSendsGarbage(t *testing.T) {
@@ -64,7 +64,7 @@ func TestAnOpponentKeepsItsPaceAndSendsGarbage(t *testing.T) {
 
 	r := s.save()
 	check(t, r.SeekTo(r.Summary().Moves))
-	sides := r.Position().Versus.Sides
+	sides := []*modern.State{r.Position().Side(0).Modern(), r.Position().Side(1).Modern()}
 	if own := sides[0].Tally(); own != (modern.Tally{Moves: 1, Garbage: 4}) || sides[0].Hold() != modern.T || sides[1].Tally().Moves != 5 {
 		t.Errorf("the tallies are %+v and %+v", own, sides[1].Tally())
 	}
@@ -72,8 +72,8 @@ func TestAnOpponentKeepsItsPaceAndSendsGarbage(t *testing.T) {
 
 func TestAnOpponentThatFailsForfeits(t *testing.T) {
 	for cause, err := range map[string]error{"crashed\x1b[2J": errors.New("crashed\x1b[2J"), "neither the current": nil} {
-		s := challenging(t, func(context.Context, *replay.Position) (replay.Move, error) {
-			return replay.Move{Modern: modern.Placement{Piece: modern.Z}}, err
+		s := challenging(t, func(context.Context, replay.Position) (replay.Move, error) {
+			return replay.ModernMove(modern.Placement{Piece: modern.Z}), err
 		})
 		s.waitForRival(time.Second)
 		s.shows("Won", "Forfeited:")
@@ -88,7 +88,7 @@ func TestAnOpponentThatFailsForfeits(t *testing.T) {
 }
 
 func TestAHintFollowsHold(t *testing.T) {
-	start := replay.Position{Modern: modernAt(strings.Repeat("#########./", 4), "SIZZZZ")}
+	start := replay.OfModern(modernAt(strings.Repeat("#########./", 4), "SIZZZZ"))
 	s := playing(t, start, Options{Model: must(models.Builtin("modern-basic"))})
 	s.match.bot.SetWeights([]string{"attack"}, []float64{1}, nil)
 	s.typeKeys("t")
@@ -132,10 +132,9 @@ func TestGamesSideBySideKeepInStepAndStayAtTheirEnds(t *testing.T) {
 }
 
 func TestCardsFitAnyWindowOrSaySo(t *testing.T) {
-	choose := func(p *replay.Position) (replay.Move, bool) { return must(lowest(t.Context(), p)), true }
 	for _, game := range []replay.Game{
 		botGame(tetrisModel("lee", rulesOf(tetris.Standard, 10, 20, 6)), 1, 3), botGame(flipModel(5, 5), 1, 3),
-		{Position: replay.Position{Modern: modernAt("", "")}, Choose: choose},
+		{Position: replay.OfModern(modernAt("", "")), Choose: lowest},
 	} {
 		for _, count := range []int{1, 2, 4} {
 			s := sideBySide(t, 256, slices.Repeat([]replay.Game{game}, count)...)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/scene"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
@@ -72,10 +71,14 @@ func newNarrator(start game.State, options Options) (*narrator, error) {
 	if options.Model == nil {
 		return n, nil
 	}
-	if n.bot = released.Bot(options.Model); n.bot == nil || n.bot.Rules() != rules {
+	if err := options.Model.Validate(); err != nil {
+		return nil, err
+	}
+	n.bot = options.Model.Bot
+	if n.bot.Rules() != rules {
 		return nil, fmt.Errorf("the model is not for the rules of this game of %s", n.game.Name)
 	}
-	return n, n.bot.Validate()
+	return n, nil
 }
 
 func (n *narrator) begin(ctx context.Context) error {
@@ -124,7 +127,7 @@ func (v *view) explain(e *explanation) {
 
 // conclude shows how a game ended, on the card of each of its sides.
 func conclude(cards []*card, state game.State, end replay.End, forfeits game.Forfeits) {
-	verdicts := game.Verdicts(state, game.End(end), forfeits)
+	verdicts := game.Verdicts(state, end, forfeits)
 	for i, side := range game.Sides(state) {
 		c := cards[i]
 		switch verdicts[i] {

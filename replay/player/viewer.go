@@ -238,7 +238,7 @@ func (v *viewer) view() view {
 	switch {
 	case !f.hasMove || v.hideWhy || v.bot == nil || len(out.cards) > 1:
 	case v.followable():
-		out.explain(v.explain(f, new(f.played())))
+		out.explain(v.explain(f, new(f.move)))
 	default:
 		out.why = remark("Why", "Pause or slow down to see why.")
 	}
@@ -253,7 +253,7 @@ func (v *viewer) animate(t tape, cards []*card) int {
 		conclude(cards, f.state(), t.span().end, t.span().forfeits)
 	} else if v.followable() {
 		for i, side := range sides {
-			side.Show(cards[i].board, f.played().Side(i), v.progress)
+			side.Show(cards[i].board, f.move.Side(i), v.progress)
 		}
 	}
 	return len(sides)

@@ -2,6 +2,7 @@ package player
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"math"
 	"runtime"
@@ -103,10 +104,10 @@ func TestHelpListsTheKeysAndHoldsTheGame(t *testing.T) {
 
 func TestAPieceTurnsSlidesAndFallsAndItsRowFlashes(t *testing.T) {
 	rules := rulesOf(tetris.Wide, 6, 6, 0)
-	game := replay.Game{Choose: func(*replay.Position) (replay.Move, bool) {
-		return replay.Move{Placement: tetris.Placement{Shape: 2, Column: 5}}, true
+	game := replay.Game{Choose: func(context.Context, replay.Position) (replay.Move, error) {
+		return replay.Move{Shape: 2, Column: 5}, nil
 	}}
-	game.Position.Tetris = must(tetris.Scripted(rules, must(tetris.ParseBoard(rules.Size, "#####.")), tetris.Tally{}, tetris.I))
+	game.Position = replay.OfTetris(must(tetris.Scripted(rules, must(tetris.ParseBoard(rules.Size, "#####.")), tetris.Tally{}, tetris.I)))
 	s := watching(t, game, 0, Options{Speed: 0.5, ASCII: true, Bell: true})
 	var seen []string
 	for s.pace() != still {
@@ -168,7 +169,7 @@ func TestSeekingShowsWhatPlayingShows(t *testing.T) {
 func TestFlipShowsThePressAndTheOptimum(t *testing.T) {
 	model := flipModel(5, 5)
 	game := botGame(model, 3, 0)
-	presses := must(model.Flip.Rules.Solve(game.Position.Flip.Board)).Presses
+	presses := must(model.Flip.Rules.Solve(*game.Position.Flip())).Presses
 	s := replaying(t, record(t, game), 256, Options{Model: model})
 	cellName := func(c flipbfs.Cell) string { return fmt.Sprintf("row %d, column %d", c.Row+1, c.Column+1) }
 	left := presses.Count()
@@ -204,10 +205,10 @@ func TestWatchingWindsBackAndHurriesOn(t *testing.T) {
 	tape := s.mode.(*viewer).tape
 	highest := 0
 	for check(t, r.SeekTo(2000)); tape.frame().number() < 12000; check(t, tape.forward()) {
-		if got, want := fingerprint(&tape.frame().position), fingerprint(r.Position()); got != want {
+		if got, want := fingerprint(tape.frame().position), fingerprint(r.Position()); got != want {
 			t.Fatalf("the history has %s, want %s", got, want)
 		}
-		highest = max(highest, r.Position().Tetris.Board().StackHeight())
+		highest = max(highest, r.Position().Tetris().Board().StackHeight())
 		must(r.Next())
 	}
 	s.typeKeys("h")
@@ -227,7 +228,7 @@ func TestWatchingKeepsConstantMemory(t *testing.T) {
 		return int64(stats.HeapAlloc)
 	}
 	const moves = 50_000
-	if before, after := heapAfter(100), heapAfter(moves); after-before > moves || tape.frame().number() != 100+moves {
+	if before, after := heapAfter(historyMoves), heapAfter(moves); after-before > moves || tape.frame().number() != historyMoves+moves {
 		t.Errorf("the heap grew by %d bytes, up to move %d", after-before, tape.frame().number())
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/released"
+	"github.com/flipstack/flipstack/replay"
 )
 
 func TestSharesAddUpToTheLeadThatTheSearchSees(t *testing.T) {
@@ -35,11 +35,12 @@ func TestSharesAddUpToTheLeadThatTheSearchSees(t *testing.T) {
 		ranker := must(agent.NewLookahead(model.Tetris.Features, model.Tetris.Weights, c.search))
 		for ; tape.frame().hasMove; check(t, tape.forward()) {
 			f := tape.frame()
-			options := ranker.Rank(&f.position.Tetris)
+			played := replay.TetrisPlacement(f.move)
+			options := ranker.Rank(f.position.Tetris())
 			slices.SortFunc(options, func(a, b agent.Option) int { return a.Rank - b.Rank })
-			e := must(model.Tetris.Explain(t.Context(), &f.position.Tetris, &f.move.Placement))
+			e := must(model.Tetris.Explain(t.Context(), f.position.Tetris(), &played))
 			deeper := slices.ContainsFunc(e.Shares, func(s explain.Share) bool { return !s.IsFeature })
-			if e.Move != f.move.Placement || *e.Rival != options[1].Placement || c.exact && deeper ||
+			if e.Move != played || *e.Rival != options[1].Placement || c.exact && deeper ||
 				math.Abs(e.Lead()-(options[0].Value-options[1].Value)) > 0.05 {
 				t.Fatalf("%v, %v, move %d: %+v explains %+v", c.rules, c.search, f.number(), e, options[:2])
 			}
@@ -72,7 +73,7 @@ func TestThePanelKeepsTheLargestOfThirtyShares(t *testing.T) {
 func TestMovesWithoutAnOrdinaryRivalAreExplained(t *testing.T) {
 	rules := rulesOf(tetris.Standard, 4, 4, 0)
 	model := tetrisModel("dellacherie", rules)
-	bot := released.Bot(model)
+	bot := model.Bot
 
 	cramped := newFrame(startWith(rules, "##../##../##../##..", tetris.O))
 	if e := newExplanation(t.Context(), bot, &cramped, nil); e.Rival != nil || e.Note != "No other placement fits." {

@@ -17,7 +17,6 @@ import (
 	"github.com/flipstack/flipstack/internal/games/flipgame"
 	"github.com/flipstack/flipstack/internal/games/moderngame"
 	"github.com/flipstack/flipstack/internal/games/tetrisgame"
-	"github.com/flipstack/flipstack/internal/released"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
@@ -34,32 +33,37 @@ func Game(model *models.Model, seed uint64) (*replay.Game, replay.Header, error)
 
 // Policy is [Game] for any Tetris policy.
 func Policy(policy agent.Policy, rules tetris.Rules, seed uint64) (*replay.Game, replay.Header, error) {
-	return start(released.Model(tetrisgame.BotOf(defaultPlayer, rules, func() (agent.Policy, error) { return policy, nil })), seed)
+	return start(models.Of(tetrisgame.BotOf(defaultPlayer, rules, func() (agent.Policy, error) { return policy, nil })), seed)
 }
 
 // ModernPolicy is [Game] for any policy of modern Tetris.
 func ModernPolicy(policy modernbot.Policy, rules modern.Rules, seed uint64) (*replay.Game, replay.Header, error) {
-	return start(released.Model(moderngame.BotOf(defaultPlayer, rules, func() (modernbot.Policy, error) { return policy, nil })), seed)
+	return start(models.Of(moderngame.BotOf(defaultPlayer, rules, func() (modernbot.Policy, error) { return policy, nil })), seed)
 }
 
 // FlipPolicy is [Game] for any flip policy.
 func FlipPolicy(policy flipbot.Policy, rules flipbfs.Rules, seed uint64) (*replay.Game, replay.Header, error) {
-	return start(released.Model(flipgame.BotOf(defaultPlayer, rules, func(flipbfs.Rules) (flipbot.Policy, error) { return policy, nil })), seed)
+	return start(models.Of(flipgame.BotOf(defaultPlayer, rules, func(flipbfs.Rules) (flipbot.Policy, error) { return policy, nil })), seed)
 }
 
 // defaultPlayer keeps a policy's game from passing for a person's.
 const defaultPlayer = "policy"
 
 func start(model *models.Model, seed uint64) (*replay.Game, replay.Header, error) {
-	opening, err := released.Bot(model).Rules().Start(setting.WithSeed(seed))
+	opening, err := model.Bot.Rules().Start(setting.WithSeed(seed))
 	if err != nil {
 		return nil, replay.Header{}, err
 	}
-	g, header, err := released.Game(model, opening)
-	if guest := game.GuestOf(released.Bot(model)); guest != nil {
+	player, err := model.Bot.Player()
+	if err != nil {
+		return nil, replay.Header{}, err
+	}
+	header := replay.HeaderOf(opening)
+	if guest := game.GuestOf(model.Bot); guest != nil {
 		header.Player = guest.Name
 	}
-	return g, header, err
+	header.Model, err = model.Compact()
+	return replay.NewGame(opening, player), header, err
 }
 
 // Write plays the rest of a game into a replay.
@@ -77,7 +81,7 @@ func Loss(ctx context.Context, out io.Writer, bot agent.Bot, player string, loss
 	if loss == nil {
 		return errors.New("there is no loss to record")
 	}
-	return released.WriteLoss(ctx, out, &models.Model{Tetris: &bot}, player, tetrisgame.LossOf(loss, tetrisgame.Bot{Data: &bot}))
+	return WriteLoss(ctx, out, models.OfTetris(bot), player, tetrisgame.LossOf(loss, tetrisgame.Bot{Data: &bot}))
 }
 
 // PolicyLoss is [Loss] for one that [assess.EvaluatePolicy] or [assess.EvaluateBatch] found.
@@ -86,5 +90,25 @@ func PolicyLoss(ctx context.Context, out io.Writer, player string, loss *assess.
 		return errors.New("there is no loss to record")
 	}
 	guest := &game.Guest{Name: player, Under: tetrisgame.Rules(loss.Start.Rules())}
-	return released.WriteLoss(ctx, out, released.Model(guest), player, tetrisgame.LossOf(loss, guest))
+	return WriteLoss(ctx, out, models.Of(guest), player, tetrisgame.LossOf(loss, guest))
+}
+
+// WriteLoss writes a model's loss as a replay.
+func WriteLoss(ctx context.Context, out io.Writer, model *models.Model, player string, loss *game.Loss) error {
+	file, err := model.Compact()
+	if err != nil {
+		return err
+	}
+	header := replay.Header{Start: replay.Position{State: loss.Start}, Seed: loss.Seed, Player: player, Model: file}
+	w, err := replay.NewWriter(out, header)
+	if err != nil {
+		return err
+	}
+	err = loss.Play(ctx, func(move game.Move, after game.State) error {
+		return w.Add(move, replay.Position{State: after})
+	})
+	if err != nil {
+		return err
+	}
+	return w.Close(replay.Lost)
 }

@@ -18,6 +18,7 @@ type Bot struct{ Data *flipbot.Bot }
 
 func (b Bot) Rules() game.Rules              { return Rules(b.Data.Rules) }
 func (b Bot) Weights() ([]string, []float64) { return b.Data.Features, b.Data.Weights }
+func (b Bot) Needs() game.Own                { return nil }
 func (b Bot) RoundedWeights() []float64      { return b.Data.AsPlayed().Weights }
 func (b Bot) Validate() error                { return b.Data.Validate() }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/flipstack/flipstack/internal/text"
 )
 
-// A Puzzle is flip in play. It has the fields of replay.Flip.
+// A Puzzle is flip in play.
 type Puzzle struct {
 	Rules   flipbfs.Rules
 	Board   flipbfs.Board
@@ -72,9 +72,14 @@ func (r Rules) Restore(s game.Snapshot) (game.State, error) {
 	return State{&Puzzle{r.core(), board, s.Moves}}, err
 }
 
-// Encode stores a byte for the row, then one for the column.
-func (s State) Encode(chunk *game.Chunk, m game.Move, _ game.State) error {
+// Record stores a byte for the row, then one for the column.
+func (s State) Record(chunk *game.Chunk, m game.Move, after game.State) error {
+	later, ok := after.(State)
+	if !ok {
+		return game.ErrOtherGame
+	}
 	chunk.Moves = append(chunk.Moves, byte(m.Row), byte(m.Column))
+	*s.Puzzle = *later.Puzzle
 	return nil
 }
 

@@ -74,8 +74,12 @@ func (s *State) scripted() *State {
 	return (*State)(&state)
 }
 
-func (s *State) Encode(chunk *game.Chunk, m game.Move, after game.State) error {
-	return encodeRound(chunk, []*State{s}, m, after)
+func (s *State) Record(chunk *game.Chunk, m game.Move, after game.State) error {
+	later, ok := after.(*State)
+	if !ok {
+		return game.ErrOtherGame
+	}
+	return recordRound(chunk, []*State{s}, m, []*State{later})
 }
 
 func (s *State) Redo(chunk *game.Chunk, i int) (game.Move, error) {
@@ -89,16 +93,17 @@ func moveAt(chunk *game.Chunk, i int) game.Move {
 	return game.Move{Shape: int(stored[0]), Column: int(stored[1]), Row: int(stored[2])}
 }
 
-// encodeRound stores a move of each side, and the events that turn the sides
-// into those of a later state. It refuses a state that no events lead to.
-func encodeRound(chunk *game.Chunk, sides []*State, m game.Move, after game.State) error {
+// recordRound stores a move of each side and the events that lead to the later sides, and
+// then copies the later sides. It refuses sides that no events lead to.
+func recordRound(chunk *game.Chunk, sides []*State, m game.Move, after []*State) error {
 	var round game.Chunk
 	var played [2]*State
 	var sent [2]int
 	for i, side := range sides {
 		move := m.Side(i)
 		round.Moves = append(round.Moves, byte(move.Shape), byte(move.Column), byte(move.Row))
-		if played[i] = side.scripted(); move != pass || len(sides) == 1 {
+		played[i] = side.scripted()
+		if move != pass || len(sides) == 1 {
 			result, err := played[i].play(move)
 			if err != nil {
 				return err
@@ -106,11 +111,7 @@ func encodeRound(chunk *game.Chunk, sides []*State, m game.Move, after game.Stat
 			sent[i] = result.Sent
 		}
 	}
-	for i, later := range game.Sides(after) {
-		later, ok := later.(*State)
-		if !ok || i >= len(sides) {
-			return errors.New("the position is of another game than the last one stored")
-		}
+	for i, later := range after {
 		if m.Side(i) != pass {
 			events := played[i].eventsUntil(later.core(), sent[1-i])
 			round.Events = append(round.Events, events...)
@@ -118,11 +119,15 @@ func encodeRound(chunk *game.Chunk, sides []*State, m game.Move, after game.Stat
 				return err
 			}
 		}
-		if played[i].core().Receive(sent[1-i]); !played[i].Snapshot().Equal(later.Snapshot()) {
+		played[i].core().Receive(sent[1-i])
+		if !played[i].Snapshot().Equal(later.Snapshot()) {
 			return errors.New("the position is not what the move leads to")
 		}
 	}
 	chunk.Moves, chunk.Events = append(chunk.Moves, round.Moves...), append(chunk.Events, round.Events...)
+	for i, side := range sides {
+		*side = *after[i]
+	}
 	return nil
 }
 

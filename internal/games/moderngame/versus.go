@@ -11,7 +11,7 @@ import (
 	"github.com/flipstack/flipstack/internal/text"
 )
 
-// Versus is a game of two sides as a [game.Versus]. It has the fields of replay.Versus.
+// Versus is a game of two sides as a [game.Versus].
 type Versus struct {
 	Sides  [2]modern.State
 	Rounds int64
@@ -114,11 +114,19 @@ func (r Rules) restoreVersus(s game.Snapshot) (game.State, error) {
 	return &Versus{[2]modern.State{*first.(*State).core(), *second.(*State).core()}, s.Moves}, nil
 }
 
-func (v *Versus) Encode(chunk *game.Chunk, m game.Move, after game.State) error {
+func (v *Versus) Record(chunk *game.Chunk, m game.Move, after game.State) error {
+	later, ok := after.(*Versus)
+	if !ok {
+		return game.ErrOtherGame
+	}
 	if err := v.Clone().Play(m); err != nil {
 		return err
 	}
-	return encodeRound(chunk, []*State{v.side(0), v.side(1)}, m, after)
+	err := recordRound(chunk, []*State{v.side(0), v.side(1)}, m, []*State{later.side(0), later.side(1)})
+	if err == nil {
+		v.Rounds = later.Rounds
+	}
+	return err
 }
 
 func (v *Versus) Redo(chunk *game.Chunk, i int) (game.Move, error) {

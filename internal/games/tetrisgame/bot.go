@@ -19,6 +19,7 @@ type Bot struct{ Data *agent.Bot }
 
 func (b Bot) Rules() game.Rules              { return Rules(b.Data.Rules) }
 func (b Bot) Weights() ([]string, []float64) { return b.Data.Features.Names(), b.Data.Weights }
+func (b Bot) Needs() game.Own                { return game.AsOwn(b.Data.Features) }
 func (b Bot) RoundedWeights() []float64      { return b.Data.AsPlayed().Weights }
 func (b Bot) Validate() error                { return b.Data.Validate() }
 

@@ -74,10 +74,15 @@ func (r Rules) Restore(s game.Snapshot) (game.State, error) {
 	return (*State)(&state), err
 }
 
-func (s *State) Encode(chunk *game.Chunk, m game.Move, _ game.State) error {
+func (s *State) Record(chunk *game.Chunk, m game.Move, after game.State) error {
+	later, ok := after.(*State)
+	if !ok {
+		return game.ErrOtherGame
+	}
 	piece := s.core().Piece()
 	spawn := piece - tetris.Shape(piece).Piece()
 	chunk.Moves = binary.BigEndian.AppendUint16(chunk.Moves, uint16(int(spawn)<<14|m.Shape<<9|m.Column<<5|m.Row))
+	*s = *later
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/agent/modernbot"
@@ -33,7 +34,7 @@ func ParseWith(data []byte, own game.Own) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	root, err := rootNode(source)
+	root, err := parseJSON(source)
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +70,18 @@ func ParseWith(data []byte, own game.Own) (*Model, error) {
 		return nil, err
 	}
 	return model, nil
+}
+
+// parseJSON tells a file of another kind from a model with a slip in its JSON.
+func parseJSON(source string) (strictjson.Node, error) {
+	switch start := strings.TrimSpace(source); {
+	case start == "":
+		return strictjson.Node{}, errors.New("the file is empty, and a model needs at least its weights")
+	case !strings.ContainsAny(start[:1], "{/#"):
+		const cause = "this is not a model file, which is a JSON object and starts with {"
+		return strictjson.Node{}, text.ErrorAt(source, strings.Index(source, start), cause)
+	}
+	return strictjson.Parse(source, "a model")
 }
 
 // parseFormat comes first, since a newer format may well have unknown keys. Only a

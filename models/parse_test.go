@@ -70,7 +70,7 @@ func TestSavedAndSpelledAnotherWay(t *testing.T) {
 }
 
 // badFiles pairs a file with the start of its error. A ^ marks the place that
-// the error must name.
+// the error must name, and " ... " stands for any words.
 var badFiles = [][2]string{
 	{"", "the file is empty"},
 	{"^holes,-4", "this is not a model file"},
@@ -80,7 +80,7 @@ var badFiles = [][2]string{
 	{"{\"weights\": {\n  \"lines\": 1,\n  ^\"hoels\": -4}}", `unknown feature "hoels" (did you mean "holes"?)`},
 	{`{"weights": {^"\u001b[2J": 1}}`, `unknown feature "\x1b[2J"`},
 	{`{"weights": {^"corners_on": 1}}`, `"corners_on" is a flip feature`},
-	{"{\"weights\": {\"hole_depth\": 1,\n^\"Hole-Depth\": 2}}", `"Hole-Depth" is repeated; it is first on line 1`},
+	{"{\"weights\": {\"hole_depth\": 1,\n^\"Hole-Depth\": 2}}", "hole_depth has a weight already"},
 	{`{"weights": {"holes": 1}, ^"weights": {"holes": 2}}`, `"weights" is repeated`},
 	{`{"weights": {"holes": ^"-4"}}`, `the weight of holes must be a number, not the text "-4"`},
 	{`{"weights": {"holes": ^null}}`, "the weight of holes must be a number, not null"},
@@ -118,6 +118,7 @@ var badFiles = [][2]string{
 	{`{"weights": {"holes": 1}, "published": [{"lines": ^null}]}`, `"lines" must be a number, not null`},
 	{`{"weights": {"holes": 1}, "published": [^null]}`, `each item of "published" must be an object`},
 	{`{"weights": {"holes": 1}, "needs": [^null]}`, `each item of "needs" must be text`},
+	{`{"weights": {"holes": 1}, "training": {"train_size": "", ^"trainSize": ""}}`, `"trainSize" is repeated`},
 	{`{"weights": {"holes": 1}, "training": {^"sede": 1}}`, `unknown key "sede" (did you mean "seed"?)`},
 	{`{"weights": {"holes": 1}, "training": {"seed": ^-1}}`, `"seed" must be a whole number`},
 	{`{"weights": {"holes": 1}, "training": {"commands": [^1]}}`, `each item of "commands" must be text`},
@@ -126,21 +127,23 @@ var badFiles = [][2]string{
 
 	{`{"weights": {"holes": -4}^`, "the file ends too soon"},
 	{`{"weights": {"holes": -4}} ^{}`, "there is more after"},
-	{`{"weights": {"holes": -4,^}}`, "JSON allows no comma before }"},
-	{`{"weights": {"holes": -4 ^"lines": 1}}`, "expected a comma"},
-	{`{"weights" ^= {}}`, "expected a colon"},
-	{`{^weights: {}}`, "expected a key in double quotes"},
-	{`{^'weights': {}}`, "JSON needs straight double quotes"},
-	{`{"about": "é", ^“weights”: {}}`, "JSON needs straight double quotes"},
-	{`{"weights": {"holes": ^−4}}`, "JSON needs the plain minus sign"},
-	{`{"weights": {"holes": -0,^5}}`, "a number needs a decimal point"},
-	{`{"weights": {"holes": -^.5}}`, "a number must be written like"},
-	{`{"weights": {"holes": ^NaN}}`, "a number must be finite"},
-	{`{"weights": {"holes": n^an}}`, "a number must be finite"},
-	{`{"weights": {"holes": -^Infinity}}`, "a number must be finite"},
-	{"{\n  ^// my bot\n}", "JSON has no comments"},
-	{`{"about": "C:\^Users"}`, "a backslash in text must be doubled"},
-	{"{\"about\": \"mine^\n}", "the text lacks its closing quote"},
+	{`{"weights": {"holes": -4^,}}`, "bad JSON: ... a comma only between two items"},
+	{`{"weights": {"holes": -4 ^"lines": 1}}`, "bad JSON: ... (expecting ',' or '}')"},
+	{`{"weights" ^= {}}`, "bad JSON: ... (expecting ':')"},
+	{`{^weights: {}}`, "bad JSON: invalid character 'w'"},
+	{`{"weights": {"holes": -4^]}`, "bad JSON: invalid character ']'"},
+	{`{^'weights': {}}`, "bad JSON: ... needs straight double quotes"},
+	{`{"about": "é", ^“weights”: {}}`, "bad JSON: ... needs straight double quotes"},
+	{`{"weights": {"holes": ^−4}}`, "bad JSON: ... needs the plain minus sign"},
+	{"{\"weights\":^\u00a0{}}", `bad JSON: invalid character '\u00a0'`},
+	{`{"weights": {"holes": -0,^5}}`, "bad JSON: object member name must be a string"},
+	{`{"weights": {"holes": -^.5}}`, "bad JSON: ... in number (expecting digit)"},
+	{`{"weights": {"holes": ^NaN}}`, "bad JSON: ... has no NaN"},
+	{`{"weights": {"holes": n^an}}`, "bad JSON: invalid character 'a'"},
+	{`{"weights": {"holes": -^Infinity}}`, "bad JSON: ... has no NaN, Infinity"},
+	{"{\n  ^// my bot\n}", "bad JSON: ... has no comments"},
+	{`{"about": "C:^\Users"}`, "bad JSON: ... a backslash in text must be doubled"},
+	{"{\"about\": \"mine^\n}", `bad JSON: invalid character '\n' in string`},
 }
 
 func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
@@ -151,7 +154,9 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 			lines := strings.Split(before, "\n")
 			want = fmt.Sprintf("line %d, column %d: %s", len(lines), len([]rune(lines[len(lines)-1]))+1, want)
 		}
-		if model, err := Parse([]byte(before+after), nil); model != nil || err == nil || !strings.HasPrefix(err.Error(), want) {
+		start, later, _ := strings.Cut(want, " ... ")
+		model, err := Parse([]byte(before+after), nil)
+		if model != nil || err == nil || !strings.HasPrefix(err.Error(), start) || !strings.Contains(err.Error(), later) {
 			t.Errorf("%s\n got: %v\nwant: %s", bad[0], err, want)
 		}
 	}

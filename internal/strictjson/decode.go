@@ -98,10 +98,7 @@ func (n Node) decodeList(into reflect.Value, tag reflect.StructTag) error {
 	if n.Raw[0] != '[' {
 		return n.mustBe("a list in [ ]")
 	}
-	items, err := n.children()
-	if err != nil {
-		return err
-	}
+	items := n.children
 	if into.Kind() == reflect.Slice && len(items) > 0 {
 		into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
 	}
@@ -111,27 +108,26 @@ func (n Node) decodeList(into reflect.Value, tag reflect.StructTag) error {
 	case tag.Get("short") != "repeat" && count != into.Len():
 		return n.Errorf("%s has %s, but takes %d", n.Description, text.Plural(count, "number"), into.Len())
 	}
-	for i := 0; i < into.Len() && err == nil; i++ {
-		err = items[min(i, len(items)-1)].decode(into.Index(i), tag)
+	for i := range into.Len() {
+		if err := items[min(i, len(items)-1)].decode(into.Index(i), tag); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
+// decodeOpaque keeps an object as compact JSON, whatever the file's layout.
 func (n Node) decodeOpaque(into *json.RawMessage) (err error) {
-	const deepest = 8
 	if n.Raw[0] != '{' {
 		return n.mustBe("an object in { }")
 	}
-	if err := n.checkNesting(deepest); err != nil {
-		return err
-	}
-	*into, err = json.Marshal(json.RawMessage(n.Raw)) // Compact, whatever the file's layout.
+	*into, err = json.Marshal(json.RawMessage(n.Raw))
 	return n.Blame(err)
 }
 
 // Unmarshal parses source and decodes it as [Node.Decode] does. The description names the value in errors.
 func Unmarshal(source, description string, into any) error {
-	root, err := Parse(source, description, "")
+	root, err := Parse(source, description)
 	if err != nil {
 		return err
 	}

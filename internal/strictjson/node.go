@@ -1,5 +1,3 @@
-// Package strictjson reads the JSON that people write. It refuses what encoding/json
-// would pass over, such as a repeated key, and gives the line and column of each fault.
 package strictjson
 
 import (
@@ -14,9 +12,7 @@ import (
 	"github.com/flipstack/flipstack/internal/text"
 )
 
-// A Node is a valid JSON value that knows its place in the file, which
-// encoding/json would lose along with repeated keys and their order. A node
-// for a key that the file lacks has no raw text.
+// A Node is a JSON value that knows its place in the file. The node of a key that the file lacks has no raw text.
 type Node struct {
 	source      string // The whole file.
 	Raw         string
@@ -24,13 +20,7 @@ type Node struct {
 	Key         string
 	keyOffset   int
 	Description string // How messages name the value.
-}
-
-// Parse checks that source is one JSON value. The advice follows the error for a comment.
-func Parse(source, description, commentAdvice string) (Node, error) {
-	raw := strings.Trim(source, text.JSONSpace)
-	root := Node{source: source, Raw: raw, offset: strings.Index(source, raw), Description: description}
-	return root, text.CheckJSON(source, commentAdvice)
+	children    []Node // The members of an object, or the items of a list.
 }
 
 // Present is false for a missing key and for null.
@@ -79,41 +69,6 @@ func (n Node) mustBe(kind string) error {
 	return n.Errorf("%s must be %s, not %s", n.Description, kind, found)
 }
 
-// children returns the members of an object or the items of a list.
-func (n Node) children() ([]Node, error) {
-	decoder := json.NewDecoder(strings.NewReader(n.Raw))
-	opening, err := decoder.Token()
-	if err != nil {
-		return nil, n.Blame(err)
-	}
-	var children []Node
-	seen := map[string]int{}
-	for decoder.More() {
-		child := Node{source: n.source, Description: "each item of " + n.Description}
-		if opening == json.Delim('{') {
-			before := int(decoder.InputOffset())
-			key, err := decoder.Token()
-			if err != nil {
-				return nil, n.Blame(err)
-			}
-			child.Key, child.keyOffset = key.(string), n.offset+before+strings.IndexByte(n.Raw[before:], '"')
-			child.Description = text.Quote(child.Key)
-			if first, repeated := seen[text.Fold(child.Key)]; repeated {
-				line := strings.Count(n.source[:first], "\n") + 1
-				return nil, child.BlameKey(fmt.Errorf("%s is repeated; it is first on line %d", child.Description, line))
-			}
-			seen[text.Fold(child.Key)] = child.keyOffset
-		}
-		var raw json.RawMessage
-		if err := decoder.Decode(&raw); err != nil {
-			return nil, n.Blame(err)
-		}
-		child.Raw, child.offset = string(raw), n.offset+int(decoder.InputOffset())-len(raw)
-		children = append(children, child)
-	}
-	return children, nil
-}
-
 // Members returns an object's members in order; none if the object is absent.
 func (n Node) Members() ([]Node, error) {
 	switch {
@@ -122,10 +77,10 @@ func (n Node) Members() ([]Node, error) {
 	case n.Raw[0] != '{':
 		return nil, n.mustBe("an object in { }")
 	}
-	return n.children()
+	return n.children, nil
 }
 
-// Member returns one member of an object. It is absent if that can't be read.
+// Member returns one member of an object. The member is absent if the value is no object.
 func (n Node) Member(key string) Node {
 	members, _ := n.Members()
 	if i := slices.IndexFunc(members, func(m Node) bool { return text.Fold(m.Key) == key }); i >= 0 {
@@ -146,6 +101,9 @@ func (n Node) Object(keys ...string) (map[string]Node, error) {
 		if err != nil {
 			return nil, member.BlameKey(err)
 		}
+		if _, repeated := byKey[key]; repeated {
+			return nil, member.BlameKey(fmt.Errorf("%s is repeated", member.Description))
+		}
 		byKey[key] = member
 	}
 	return byKey, nil
@@ -159,7 +117,7 @@ func (n Node) Text() (s string, err error) {
 	return s, nil
 }
 
-// Number returns an infinity for one that is too large.
+// Number returns an infinity for a number that is too large.
 func (n Node) Number() (float64, error) {
 	number, err := strconv.ParseFloat(n.Raw, 64)
 	if errors.Is(err, strconv.ErrSyntax) {
@@ -178,19 +136,4 @@ func (n Node) Whole() (int, error) {
 		return 0, n.Errorf("%s is far past its limit", n.Description)
 	}
 	return int(number), nil
-}
-
-// checkNesting refuses repeated keys at any level, and too many levels.
-func (n Node) checkNesting(levels int) error {
-	if !slices.Contains([]byte("{["), n.Raw[0]) {
-		return nil
-	}
-	if levels == 0 {
-		return n.Errorf("the value is nested too deeply")
-	}
-	children, err := n.children()
-	for i := 0; i < len(children) && err == nil; i++ {
-		err = children[i].checkNesting(levels - 1)
-	}
-	return err
 }

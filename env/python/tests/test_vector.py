@@ -2,6 +2,7 @@ from typing import Any
 
 import numpy as np
 import pytest
+from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import DictInfoToList, FlattenObservation, RecordEpisodeStatistics
 from support import Maker, every_game, legal, same
@@ -101,18 +102,24 @@ def test_a_limit_of_minus_one_is_none(make: Maker, max_steps: int | None, trunca
     assert envs.step([0])[3][0] == truncated
 
 
-def test_what_gymnasium_refuses_gets_a_warning(make: Maker) -> None:
-    with pytest.warns(UserWarning, match="max_episode_steps=0"):
-        envs = make.vector(2, autoreset_mode="disabled", max_episode_steps=0)
-    with pytest.warns(UserWarning, match="'postion'") as caught:
-        envs.reset(seed=0, options={"postion": ""})
-    assert caught[0].filename == __file__
+def test_what_gymnasium_refuses_raises_and_changes_nothing(make: Maker) -> None:
+    with pytest.raises(ValueError, match="max_episode_steps can't be 0"):
+        make.vector(2, max_episode_steps=0)
+    envs = make.vector(2, autoreset_mode="disabled")
+    envs.reset(seed=0)
     envs.step([-1, 0])
-    with pytest.warns(UserWarning, match="has ended"):
+    with pytest.raises(ResetNeeded, match="has ended"):
         envs.step([0, 0])
-    with pytest.warns(UserWarning, match="booleans"):
+    with pytest.raises(TypeError, match="boolean"):
         envs.reset(options={"reset_mask": np.array([1, 0])})
-    assert list(envs.step([0, 0])[4]["steps"]) == [1, 3]
+    envs.reset(options={"reset_mask": [True, False]})
+    assert list(envs.step([0, 0])[4]["steps"]) == [1, 2]
+
+
+def test_an_unknown_option_of_reset_gets_a_warning(make: Maker) -> None:
+    with pytest.warns(UserWarning, match="'postion'") as caught:
+        make.vector(2).reset(seed=0, options={"postion": ""})
+    assert caught[0].filename == __file__
     with pytest.warns(UserWarning, match="'reset_mask'"):
         make().reset(options={"reset_mask": [True]})
 

@@ -183,7 +183,7 @@ class Server:
         with file:
             try:
                 reply = self.call({"op": "share", "descriptor": file.fileno()})
-            except RequestError:  # The program is older, or behind a wrapper that passes on only the pipes.
+            except RequestError:  # The program is behind a wrapper that passes on only the pipes.
                 return None
             return mmap.mmap(file.fileno(), reply["size"], access=mmap.ACCESS_READ), reply["offsets"]
 

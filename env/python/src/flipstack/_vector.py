@@ -7,20 +7,13 @@ from typing import Any, Unpack
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from flipstack._frames import Arrays, Frame
-from flipstack._session import (
-    RENDER_MODES,
-    Described,
-    FlipOptions,
-    Options,
-    Session,
-    TetrisOptions,
-    warn,
-)
+from flipstack._session import RENDER_MODES, Described, FlipOptions, Options, Session, TetrisOptions
 
 _MODES = {
     AutoresetMode.NEXT_STEP: "next-step",
@@ -42,9 +35,7 @@ def _flags(mask: Any) -> list[bool] | None:
     if mask is None:
         return None
     if np.asarray(mask).dtype != np.bool_:
-        warn(
-            "reset_mask should hold booleans: its numbers are read as a flag for each member, not as indexes"
-        )
+        raise TypeError("reset_mask must hold a boolean for each member, not numbers")
     return [bool(flag) for flag in mask]
 
 
@@ -85,8 +76,8 @@ class _VectorEnv(Described, VectorEnv[Arrays, Any, NDArray[Any]]):
         if not modes:
             raise ValueError(f"unknown autoreset_mode {autoreset_mode!r}; use {', '.join(_MODES.values())}")
         if max_episode_steps == 0:
-            warn("max_episode_steps=0 sets no limit here, and Gymnasium refuses it; give -1 or None")
-        elif max_episode_steps is not None and max_episode_steps != -1:
+            raise ValueError("max_episode_steps can't be 0; for no limit, give -1 or None")
+        if max_episode_steps is not None and max_episode_steps != -1:
             options["max_steps"] = min(max_episode_steps, options.get("max_steps") or max_episode_steps)
         self.num_envs = operator.index(num_envs)
         self._session = Session(
@@ -136,9 +127,7 @@ class _VectorEnv(Described, VectorEnv[Arrays, Any, NDArray[Any]]):
         if array.shape != (self.num_envs,):
             raise ValueError(f"actions must have the shape ({self.num_envs},), not {array.shape}")
         if self.metadata["autoreset_mode"] == AutoresetMode.DISABLED and self._ended.any():
-            warn(
-                'stepping a member whose episode has ended; first reset it with options={"reset_mask": ended}'
-            )
+            raise ResetNeeded('an episode has ended; first call reset(options={"reset_mask": ended})')
         (observation, result, info), final = self._session.step(array.astype(np.int64).tolist())
         terminated, truncated = result["terminated"], result["truncated"]
         self._ended = terminated | truncated

@@ -27,6 +27,16 @@ func runProbe(ctx context.Context, probe Command, line string) (code int, stdout
 	return a.run(ctx, strings.Fields(line)), out.String(), messages.String()
 }
 
+func TestTablesAlignWideCharacters(t *testing.T) {
+	probe := Command{Run: func(c *Call) error {
+		c.printTable("lr", [][]string{{"名前", "1"}, {"e\u0301", "十"}})
+		return nil
+	}}
+	if _, got, _ := runProbe(t.Context(), probe, "probe"); got != "名前   1\ne\u0301     十\n" {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestFlagsAreReadAsTyped(t *testing.T) {
 	probe := Command{
 		Args: "[FILE...]",

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/rivo/uniseg"
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/flipstack/flipstack/internal/setting"
@@ -93,23 +93,8 @@ func helpEntry(term, explanation string) string {
 
 // wrap fills a paragraph whose first line starts at column indent.
 func wrap(paragraph string, indent int) string {
-	var wrapped strings.Builder
-	column := indent
-	for i, word := range strings.Fields(paragraph) {
-		length := utf8.RuneCountInString(word)
-		switch {
-		case i == 0:
-		case column+1+length > helpWidth:
-			wrapped.WriteString("\n" + strings.Repeat(" ", indent))
-			column = indent
-		default:
-			wrapped.WriteByte(' ')
-			column++
-		}
-		wrapped.WriteString(word)
-		column += length
-	}
-	return wrapped.String()
+	lines := text.Wrap(paragraph, func(line string) bool { return indent+uniseg.StringWidth(line) <= helpWidth })
+	return strings.Join(lines, "\n"+strings.Repeat(" ", indent))
 }
 
 // Version is the module version that the Go tool built, which for a build from

@@ -7,8 +7,8 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
 	"github.com/flipstack/flipstack/internal/text"
@@ -36,17 +36,19 @@ func (c *Call) printTable(align string, rows [][]string) {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], utf8.RuneCountInString(text.Safe(cell)))
+			widths[i] = max(widths[i], uniseg.StringWidth(text.Safe(cell)))
 		}
 	}
 	for _, row := range rows {
 		var line strings.Builder
 		for i, cell := range row {
-			width := -widths[i]
+			cell = text.Safe(cell)
+			padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell))
 			if i < len(align) && align[i] == 'r' {
-				width = widths[i]
+				line.WriteString(padding + cell + "  ")
+			} else {
+				line.WriteString(cell + padding + "  ")
 			}
-			fmt.Fprintf(&line, "%*s  ", width, text.Safe(cell))
 		}
 		c.Printf("%s\n", strings.TrimRight(line.String(), " "))
 	}

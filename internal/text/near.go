@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/hbollon/go-edlib"
 )
 
 // Fold gives the spelling under which names are compared: lower case, no
@@ -69,7 +71,7 @@ func nearest[Name ~string](word string, names []Name) (near []Name) {
 		known := Fold(strings.TrimLeft(string(name), "-"))
 		slips := len(typed)
 		if len(typed) <= len(known)+slipsAllowed {
-			slips = editDistance(typed, known)
+			slips = edlib.OSADamerauLevenshteinDistance(typed, known)
 		}
 		if slips > slipsAllowed || slips >= len(typed) {
 			if min(len(typed), len(known)) < 3 || !strings.Contains(known, typed) && !strings.HasPrefix(typed, known) {
@@ -85,27 +87,4 @@ func nearest[Name ~string](word string, names []Name) (near []Name) {
 		}
 	}
 	return near
-}
-
-// editDistance counts the insertions, deletions, changes and swaps of
-// neighbours that turn a into b.
-func editDistance(a, b string) int {
-	d := make([][]int, len(a)+1)
-	for i := range d {
-		d[i] = make([]int, len(b)+1)
-		for j := range d[i] {
-			switch {
-			case i == 0 || j == 0:
-				d[i][j] = i + j
-			case a[i-1] == b[j-1]:
-				d[i][j] = d[i-1][j-1]
-			default:
-				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-1][j-1])
-				if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-					d[i][j] = min(d[i][j], d[i-2][j-2]+1)
-				}
-			}
-		}
-	}
-	return d[len(a)][len(b)]
 }

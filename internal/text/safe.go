@@ -69,7 +69,7 @@ func Cell(s string) string {
 }
 
 // ShellWord quotes s, if it needs it, for a command that a person will paste
-// into a POSIX shell.
+// into a POSIX shell. Package shellquote leaves "#" bare, and the rows of a board start with it.
 func ShellWord(s string) string {
 	special := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-+=.,/:@%", r)

@@ -107,6 +107,8 @@ func TestWording(t *testing.T) {
 		{ShellWord("out/m-2.json"), "out/m-2.json"},
 		{ShellWord("it's #1"), `'it'\''s #1'`},
 		{ShellWord(""), "''"},
+		{ShellWord("##.."), "'##..'"},
+		{strings.Join(Wrap(" a b\nc toolong d", func(line string) bool { return len(line) <= 3 }), "|"), "a b|c|toolong|d"},
 
 		{Nearest("hoels", names), "holes"},
 		{Nearest("Hole-Depht", names), "hole_depth"},

@@ -5,48 +5,28 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // List joins words as in a sentence: "a, b or c".
 func List[Word ~string](words []Word, conjunction string) string {
-	var list strings.Builder
+	plain := make([]string, len(words))
 	for i, word := range words {
-		switch {
-		case i == 0:
-		case i == len(words)-1:
-			list.WriteString(" " + conjunction + " ")
-		default:
-			list.WriteString(", ")
-		}
-		list.WriteString(string(word))
+		plain[i] = string(word)
 	}
-	return list.String()
+	return english.WordSeries(plain, conjunction)
 }
 
 // Count writes n in groups of three digits: "20,000,000".
-func Count[N ~int | ~int64](n N) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func Count[N ~int | ~int64](n N) string { return humanize.Comma(int64(n)) }
 
 // Plural writes a count and its noun: "1 game", "2,000 games", "3 presses".
-func Plural[N ~int | ~int64](n N, noun string) string {
-	if n != 1 {
-		noun = Plurals(noun)
-	}
-	return Count(n) + " " + noun
-}
+func Plural[N ~int | ~int64](n N, noun string) string { return english.Plural(int(n), noun, "") }
 
 // Plurals returns a noun in the plural.
-func Plurals(noun string) string {
-	if strings.HasSuffix(noun, "s") {
-		return noun + "es"
-	}
-	return noun + "s"
-}
+func Plurals(noun string) string { return english.PluralWord(2, noun, "") }
 
 // Amount writes a measured quantity to the precision that a reader can use:
 // "95.3", "5,012", "51.2 million", "2.1e12".

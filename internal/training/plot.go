@@ -133,15 +133,7 @@ func (b band) Plot(canvas draw.Canvas, p *plot.Plot) {
 
 // wrap breaks a title between words so that it fits a width.
 func wrap(title string, style draw.TextStyle, width vg.Length) string {
-	lines := []string{""}
-	for word := range strings.FieldsSeq(text.Safe(title)) {
-		last := &lines[len(lines)-1]
-		if longer := strings.TrimSpace(*last + " " + word); *last == "" || style.Width(longer) <= width {
-			*last = longer
-		} else {
-			lines = append(lines, word)
-		}
-	}
+	lines := text.Wrap(text.Safe(title), func(line string) bool { return style.Width(line) <= width })
 	return strings.Join(lines, "\n")
 }
 

@@ -45,15 +45,8 @@ func (c canvas) cut(s string, width int) string {
 }
 
 // wrap breaks text into lines between words.
-func (c canvas) wrap(s string, width int) (lines []string) {
-	for _, word := range strings.Fields(s) {
-		if last := len(lines) - 1; last >= 0 && c.width(lines[last])+1+c.width(word) <= width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
+func (c canvas) wrap(s string, width int) []string {
+	return text.Wrap(s, func(line string) bool { return c.width(line) <= width })
 }
 
 func (c canvas) drawView(v *view, l *layout, keys []binding) {

@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games"
+	"github.com/flipstack/flipstack/internal/game/known"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/strictjson"
 	"github.com/flipstack/flipstack/internal/text"
@@ -69,13 +69,13 @@ func parseGame(keys map[string]strictjson.Node) (*game.Game, error) {
 		return nil, err
 	}
 	if !keys["game"].Present() {
-		name = games.All[0].Name
+		name = known.Games[0].Name
 	}
-	if _, err := games.Find(name, ""); err != nil {
+	if _, err := known.Find(name, ""); err != nil {
 		return nil, keys["game"].Blame(err)
 	}
 	ruleSet, _ := keys["rules"].Member("name").Text()
-	g, err := games.Find(name, ruleSet)
+	g, err := known.Find(name, ruleSet)
 	return g, keys["rules"].Member("name").Blame(err)
 }
 
@@ -154,11 +154,11 @@ func checkNeeds(needs strictjson.Node, g *game.Game, own game.Own) error {
 
 // featureOfAnotherGame helps with a model that forgot to name its game.
 func featureOfAnotherGame(member strictjson.Node, assumed *game.Game) error {
-	for _, g := range games.All[1:] {
-		if assumed != games.All[0] || !slices.Contains(featureNames(g, nil), text.Fold(member.Key)) {
+	for _, g := range known.Games[1:] {
+		if assumed != known.Games[0] || !slices.Contains(featureNames(g, nil), text.Fold(member.Key)) {
 			continue
 		}
-		key, value := games.Selector(g)
+		key, value := known.Selector(g)
 		if value = strconv.Quote(value); key == "rules" {
 			value = `{"name": ` + value + "}"
 		}
@@ -169,8 +169,8 @@ func featureOfAnotherGame(member strictjson.Node, assumed *game.Game) error {
 
 // featureName returns the game's own name for the feature that a key means.
 func featureName(g *game.Game, own game.Own, key string) (string, error) {
-	if namer, ok := g.Rules.(game.FeatureNamer); ok {
-		return namer.FeatureName(key, own)
+	if g.FeatureName != nil {
+		return g.FeatureName(key, own)
 	}
 	return text.Choose("feature", key, featureNames(g, own))
 }

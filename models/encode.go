@@ -7,6 +7,7 @@ import (
 
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/risk"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 )
 
 // file is a model's keys, in the order in which they are written.
@@ -79,7 +80,7 @@ func (m *Model) encode(brief bool) ([]byte, error) {
 		}
 	}
 	own := bot.Needs()
-	if network := game.NetworkOf(bot); network != nil {
+	if network := tetrisplay.NetworkOf(bot); network != nil {
 		f.Format, f.Network = networkFormat, new(network.File())
 		if brief {
 			f.Network.Data, own = "", append(own, network)

@@ -14,10 +14,10 @@ import (
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/agent/modernbot"
+	"github.com/flipstack/flipstack/internal/flip/flipplay"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games/flipgame"
-	"github.com/flipstack/flipstack/internal/games/moderngame"
-	"github.com/flipstack/flipstack/internal/games/tetrisgame"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 )
 
 // MaxFileSize is the most bytes that a model file may have, besides a network's data.
@@ -50,24 +50,24 @@ type Model struct {
 func Of(bot game.Bot) *Model {
 	model := &Model{Bot: bot}
 	switch bot := bot.(type) {
-	case tetrisgame.Bot:
+	case tetrisplay.Bot:
 		model.Tetris = bot.Data
-	case flipgame.Bot:
+	case flipplay.Bot:
 		model.Flip = bot.Data
-	case moderngame.Bot:
+	case modernplay.Bot:
 		model.Modern = bot.Data
 	}
 	return model
 }
 
 // OfTetris returns a model around a Tetris bot, such as one that was just trained.
-func OfTetris(bot agent.Bot) *Model { return Of(tetrisgame.Bot{Data: &bot}) }
+func OfTetris(bot agent.Bot) *Model { return Of(tetrisplay.Bot{Data: &bot}) }
 
 // OfFlip is [OfTetris] for flip.
-func OfFlip(bot flipbot.Bot) *Model { return Of(flipgame.Bot{Data: &bot}) }
+func OfFlip(bot flipbot.Bot) *Model { return Of(flipplay.Bot{Data: &bot}) }
 
 // OfModern is [OfTetris] for modern Tetris.
-func OfModern(bot modernbot.Bot) *Model { return Of(moderngame.Bot{Data: &bot}) }
+func OfModern(bot modernbot.Bot) *Model { return Of(modernplay.Bot{Data: &bot}) }
 
 // Validate says why the model can't play.
 func (m *Model) Validate() error {

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/risk"
 	"github.com/flipstack/flipstack/internal/strictjson"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
@@ -17,12 +19,15 @@ func mentionsNetwork(data []byte) bool {
 	return strings.Contains(strings.ToLower(source), `"network"`)
 }
 
+// ErrNoNetwork says that a model only names its network, and that no known network has the digest.
+var ErrNoNetwork = errors.New(`the network has no "data", and its digest is that of no built-in model`)
+
 // parseNetwork gives a bot the network that an object holds or names, if there is one.
 func parseNetwork(object strictjson.Node, bot game.Bot, own game.Own) error {
 	if !object.Present() {
 		return nil
 	}
-	holder, ok := bot.(game.NetworkBot)
+	holder, ok := bot.(tetrisplay.Bot)
 	if !ok || bot.Policy() != "" {
 		return object.BlameKey(errors.New("only a model with weights for the standard rules of Tetris can have a network"))
 	}
@@ -32,7 +37,7 @@ func parseNetwork(object strictjson.Node, bot game.Bot, own game.Own) error {
 	}
 	if file.Data == "" {
 		if file.Data = knownData(file.Digest, own); file.Data == "" {
-			return object.Blame(game.ErrNoNetwork)
+			return object.Blame(ErrNoNetwork)
 		}
 	}
 	network := new(risk.Network)
@@ -42,7 +47,7 @@ func parseNetwork(object strictjson.Node, bot game.Bot, own game.Own) error {
 		}
 		return object.Blame(err)
 	}
-	holder.SetNetwork(network)
+	holder.Data.Network = (*agent.Network)(network)
 	return object.Blame(bot.Validate())
 }
 
@@ -52,7 +57,7 @@ func knownData(digest string, own game.Own) string {
 	for _, name := range All() {
 		if data, _ := builtinFiles.ReadFile(name + ".json"); bytes.Contains(data, []byte(`"digest": "`+digest+`"`)) {
 			if model, err := Builtin(name); err == nil {
-				networks = append(networks, game.NetworkOf(model.Bot))
+				networks = append(networks, tetrisplay.NetworkOf(model.Bot))
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 )
 
 func networkSample(t testing.TB) []byte {
@@ -58,11 +59,11 @@ func TestABriefFileNamesItsNetwork(t *testing.T) {
 		if err != nil || len(brief) > 10_000 {
 			t.Fatalf("%d bytes, %v", len(brief), err)
 		}
-		if _, err := Parse(brief, nil); errors.Is(err, game.ErrNoNetwork) != (model == sample) {
+		if _, err := Parse(brief, nil); errors.Is(err, ErrNoNetwork) != (model == sample) {
 			t.Errorf("got %v", err)
 		}
-		found, err := ParseWith(brief, game.Own{game.NetworkOf(sample.Bot)})
-		if err != nil || game.NetworkOf(found.Bot).File() != game.NetworkOf(model.Bot).File() {
+		found, err := ParseWith(brief, game.Own{tetrisplay.NetworkOf(sample.Bot)})
+		if err != nil || tetrisplay.NetworkOf(found.Bot).File() != tetrisplay.NetworkOf(model.Bot).File() {
 			t.Errorf("the network was not found again: %v", err)
 		}
 	}

@@ -23,10 +23,10 @@ import (
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
 	"github.com/flipstack/flipstack/internal/cli"
+	"github.com/flipstack/flipstack/internal/flip/flipplay"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games/flipgame"
-	"github.com/flipstack/flipstack/internal/games/moderngame"
-	"github.com/flipstack/flipstack/internal/games/tetrisgame"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 )
 
 // An Addition is something that a program adds to the command line.
@@ -49,7 +49,7 @@ func Feature(f feature.Feature) Addition { return own(f) }
 // change its rules. A policy serves one goroutine, so newPolicy is called for each.
 // Splitting copies games, so a policy must keep no memory between moves.
 func Bot(name string, rules tetris.Rules, newPolicy func() (agent.Policy, error)) Addition {
-	return own(game.NamedBot{Name: name, New: func() game.Bot { return tetrisgame.BotOf(name, rules, newPolicy) }})
+	return own(game.NamedBot{Name: name, New: func() game.Bot { return tetrisplay.BotOf(name, rules, newPolicy) }})
 }
 
 // ModernFeature is [Feature] for modern Tetris.
@@ -57,12 +57,12 @@ func ModernFeature(f modernbot.Feature) Addition { return own(f) }
 
 // ModernBot is [Bot] for modern Tetris. Its games are never copied, so a policy may keep memory.
 func ModernBot(name string, rules modern.Rules, newPolicy func() (modernbot.Policy, error)) Addition {
-	return own(game.NamedBot{Name: name, New: func() game.Bot { return moderngame.BotOf(name, rules, newPolicy) }})
+	return own(game.NamedBot{Name: name, New: func() game.Bot { return modernplay.BotOf(name, rules, newPolicy) }})
 }
 
 // FlipBot is [Bot] for flip. Its newPolicy gets the rules as the flags left them.
 func FlipBot(name string, rules flipbfs.Rules, newPolicy func(flipbfs.Rules) (flipbot.Policy, error)) Addition {
-	return own(game.NamedBot{Name: name, New: func() game.Bot { return flipgame.BotOf(name, rules, newPolicy) }})
+	return own(game.NamedBot{Name: name, New: func() game.Bot { return flipplay.BotOf(name, rules, newPolicy) }})
 }
 
 func own(addition any) Addition {

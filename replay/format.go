@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games"
+	"github.com/flipstack/flipstack/internal/game/known"
 	"github.com/flipstack/flipstack/internal/setting"
 )
 
@@ -137,7 +137,7 @@ func parseHeader(data []byte) (h Header, err error) {
 
 func parseRules(name string, record map[string]any, version int) (game.Rules, error) {
 	ruleSet, _ := record["name"].(string)
-	g, err := games.Find(name, ruleSet)
+	g, err := known.Find(name, ruleSet)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/games/moderngame"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/replaytest"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
@@ -77,7 +77,7 @@ func playModern(t *testing.T, rules modern.Rules, seed uint64, versus bool) (g m
 		must(t, err)
 		move := replay.ModernMove(placement)
 		if swapped {
-			move = moderngame.Swapped(move)
+			move = modernplay.Swapped(move)
 		}
 		if versus {
 			placement, err = policy.Choose(t.Context(), &sides[1])

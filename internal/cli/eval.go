@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/games"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
-	"github.com/flipstack/flipstack/replay/record"
 )
 
 func evalCommand() Command {
@@ -30,11 +29,11 @@ func evalCommand() Command {
 			"eval evolved-versus --garbage 0.4",
 			"eval dt20 --record-loss loss.replay # then watch how it dies",
 		},
-		Flags: slices.Concat(game.Measuring, []setting.Setting{
+		Flags: slices.Concat(ability.Measuring, []setting.Setting{
 			setting.File("per-game", "write each game's seed and result to this CSV file"),
-			game.RecordLoss,
+			ability.RecordLoss,
 		}, games.Settings(games.Eval), botFlags(), []setting.Setting{
-			timeoutFlag(), game.EvalSeed, WorkersFlag(), ForceFlag(), tableFlag(), JSONFlag(),
+			timeoutFlag(), ability.EvalSeed, WorkersFlag(), ForceFlag(), tableFlag(), JSONFlag(),
 		}),
 		Run: runEval,
 	}
@@ -48,7 +47,7 @@ func runEval(c *Call) error {
 	if err != nil {
 		return err
 	}
-	evaluator, err := loaded[0].Bot.Rules().Evaluator(c.Values)
+	evaluator, err := games.NewEvaluator(loaded[0].Bot.Rules(), c.Values)
 	if err != nil {
 		return err
 	}
@@ -64,11 +63,11 @@ func runEval(c *Call) error {
 	if err != nil {
 		return err
 	}
-	var reports []*game.Report
+	var reports []*ability.Report
 	measure := func(list *gameList) error {
 		for i, name := range c.Args {
 			update, done := c.showProgress("eval " + text.Safe(name))
-			job := game.Job{Runner: runner, Model: name, Program: c.Program, Progress: update, EachGame: list.of(name)}
+			job := ability.Job{Runner: runner, Model: name, Program: c.Program, Progress: update, EachGame: list.of(name)}
 			if c.JSON() || c.Bool("table") { // Both are often saved without standard error, which had these warnings.
 				job.Warnings = c.warnings[name]
 			}
@@ -111,13 +110,13 @@ func evalModels(c *Call) (loaded []*models.Model, err error) {
 	return loaded, nil
 }
 
-func writeLoss(c *Call, model *models.Model, report *game.Report) error {
+func writeLoss(c *Call, model *models.Model, report *ability.Report) error {
 	path := c.String("record-loss")
 	if report.Loss == nil {
 		return report.NoLoss
 	}
 	err := c.StreamFile(path, func(file io.Writer) error {
-		return record.WriteLoss(c.Context, file, model, playerName(c.Args[0]), report.Loss)
+		return report.Loss.Write(c.Context, file, model, playerName(c.Args[0]))
 	})
 	if err == nil {
 		c.Notef("Saved a loss of %s. To watch it: %s replay %s", text.Plural(report.Loss.Moves, "move"), c.Program, text.ShellWord(path))

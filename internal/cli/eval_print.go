@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
 // printReports prints what needs all the reports: the JSON, the table, or the ranking.
-func printReports(c *Call, reports []*game.Report) error {
+func printReports(c *Call, reports []*ability.Report) error {
 	var results []any
 	var order []int
 	for i, report := range reports {
@@ -37,7 +37,7 @@ func printReports(c *Call, reports []*game.Report) error {
 }
 
 // printReportTable has the columns of the last report, since the first is compared with nothing.
-func printReportTable(c *Call, reports []*game.Report, order []int) {
+func printReportTable(c *Call, reports []*ability.Report, order []int) {
 	columns := reports[len(reports)-1].Row
 	rows, warnings := [][]string{{"Model"}}, ""
 	for _, column := range columns {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flipstack/flipstack/internal/game/known"
 	"github.com/flipstack/flipstack/internal/games"
 	"github.com/flipstack/flipstack/internal/setting"
 )
@@ -18,8 +19,8 @@ func featuresCommand() Command {
 			"The modern rules have features of their own, which --rules modern lists.",
 		Examples: []string{"features", "features --rules modern", "features --game flip --json"},
 		Flags: []setting.Setting{
-			setting.Choice("game", "list only this game's", games.Names()...),
-			setting.Choice("rules", "list only those for these Tetris rules", games.RuleSets()...),
+			setting.Choice("game", "list only this game's", known.Names()...),
+			setting.Choice("rules", "list only those for these Tetris rules", known.RuleSets()...),
 			JSONFlag(),
 		},
 		Run: runFeatures,
@@ -43,7 +44,7 @@ func runFeatures(c *Call) error {
 	var features []listedFeature
 	var sets []listedSet
 	var page strings.Builder
-	for _, name := range games.Names() {
+	for _, name := range known.Names() {
 		g, err := games.Find(name, c.String("rules"))
 		if err != nil || c.Has("game") && c.String("game") != name || c.Has("rules") && g.RuleSets == nil {
 			continue

@@ -14,6 +14,7 @@ import (
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/games"
 	"github.com/flipstack/flipstack/internal/games/moderngame"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/outside"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/tbp"
@@ -134,7 +135,7 @@ func runMatch(c *Call) error {
 
 // matchBots loads the two bots. An outside bot or the baseline takes the rules of a model that it meets.
 func matchBots(c *Call) (bots [2]game.Bot, rules modern.Rules, err error) {
-	c.lastRules = moderngame.Game.Rules
+	c.lastRules = modernplay.Game.Rules
 	if slices.ContainsFunc(c.Args, isOutside) && !c.Has("nodes", "think") {
 		c.Values = c.With("think", tbp.DefaultThink)
 	}
@@ -143,11 +144,11 @@ func matchBots(c *Call) (bots [2]game.Bot, rules modern.Rules, err error) {
 		if err != nil {
 			return bots, rules, err
 		}
-		if bots[i] = model.Bot; bots[i].Rules().Game() != moderngame.Game {
+		if bots[i] = model.Bot; bots[i].Rules().Game() != modernplay.Game {
 			return bots, rules, notModern(c, word)
 		}
 	}
-	both := [2]moderngame.Rules{bots[0].Rules().(moderngame.Rules), bots[1].Rules().(moderngame.Rules)}
+	both := [2]modernplay.Rules{bots[0].Rules().(modernplay.Rules), bots[1].Rules().(modernplay.Rules)}
 	for i, word := range c.Args {
 		if _, baseline := bots[i].(game.Random); baseline || isOutside(word) {
 			both[i] = both[1-i]
@@ -179,9 +180,9 @@ func seatBots(c *Call, bots [2]game.Bot, match *versus.Match, report *matchRepor
 		case *outside.Bot:
 			players[i] = bot.NewPolicy
 			report.Players[i].think = cmp.Or(bot.Command.Think, tbp.DefaultThink)
-		case moderngame.PolicyBot:
+		case modernplay.PolicyBot:
 			players[i] = bot.NewPolicy
-		case moderngame.Bot:
+		case modernplay.Bot:
 			search := &bot.Data.Search
 			if c.Has("nodes") {
 				search.Time = 0

@@ -10,7 +10,7 @@ import (
 	"github.com/flipstack/flipstack/internal/cputime"
 	"github.com/flipstack/flipstack/internal/elo"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games/moderngame"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
@@ -83,7 +83,7 @@ func (r *matchReport) noteForfeit(side, number int, cause string) bool {
 }
 
 func (r *matchReport) fill(match versus.Match, result versus.Result, cutShort bool) {
-	r.rules = moderngame.Rules(match.Rules)
+	r.rules = modernplay.Rules(match.Rules)
 	r.Rules, r.Seed, r.MaxPieces = r.rules.Fields(), match.Seed, match.MaxPieces
 	r.Games, r.Wins, r.Losses, r.Draws = result.Games(), result.Wins, result.Losses, result.Draws
 	r.Capped, r.Pairs, r.Elo = result.Capped, result.Pairs, result.Elo()

@@ -11,6 +11,7 @@ import (
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
 )
@@ -94,7 +95,7 @@ func showModel(c *Call, name string, model *models.Model) {
 	_, search := bot.Search()
 	showField(c, "Rules", game.Describe(bot.Rules()))
 	showField(c, "Search", search)
-	if network := game.NetworkOf(bot); network != nil {
+	if network := tetrisplay.NetworkOf(bot); network != nil {
 		showField(c, "Network", network.String())
 	}
 	showField(c, "Published", describePublished(model, "lines a game: "))

@@ -7,7 +7,7 @@ import (
 
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games/moderngame"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/outside"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/tbp"
@@ -68,9 +68,9 @@ func (c *Call) hidesGarbage(word string) bool {
 
 func hideGarbage(bot game.Bot) {
 	switch bot := bot.(type) {
-	case moderngame.Bot:
+	case modernplay.Bot:
 		bot.Data.Search.Blind = true
-	case moderngame.PolicyBot:
+	case modernplay.PolicyBot:
 		bot.HideGarbage()
 	}
 }

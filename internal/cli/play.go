@@ -12,6 +12,7 @@ import (
 
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/known"
 	"github.com/flipstack/flipstack/internal/games"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
@@ -39,7 +40,7 @@ func playCommand() Command {
 			"play --game flip --size 5x5",
 		},
 		Flags: slices.Concat([]setting.Setting{
-			setting.Choice("game", "the game (default: that of --hint, or tetris)", games.Names()...),
+			setting.Choice("game", "the game (default: that of --hint, or tetris)", known.Names()...),
 			setting.Model("hint", "the model that gives hints (default: a built-in one for the game)"),
 			againstFlag(),
 			timeoutFlag(),
@@ -122,7 +123,7 @@ func playOpponent(c *Call) (contestant, error) {
 	opponent, err := c.contestant(c.String("against"))
 	switch {
 	case err != nil:
-	case opponent.rules.Game().Strength == nil:
+	case games.Of(opponent.rules).Against == nil:
 		err = setting.Usagef("--against needs a model for the modern rules, and %s is for %s", opponent.name, game.Describe(opponent.rules))
 	case c.Has("game") && c.String("game") != opponent.rules.Game().Name:
 		err = c.Refuse(opponent.name+" plays "+opponent.rules.Game().Title, "game")
@@ -143,7 +144,7 @@ func playHintModel(c *Call, opponent game.Rules) (*models.Model, error) {
 		return model, err
 	}
 	if opponent != nil {
-		model, err := models.Builtin(opponent.Game().Hint)
+		model, err := models.Builtin(games.Of(opponent).Hint)
 		if err == nil {
 			err = model.Bot.Configure(opponent, c.Values)
 		}
@@ -152,6 +153,9 @@ func playHintModel(c *Call, opponent game.Rules) (*models.Model, error) {
 	g, err := games.Chosen(c.Values)
 	if err != nil {
 		return nil, err
+	}
+	if g.Controls == nil {
+		return nil, g.Cannot("be played by hand")
 	}
 	model, err := models.Builtin(g.Hint)
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/internal/files"
-	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/outcome"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
@@ -29,7 +29,7 @@ func recordCommand() Command {
 			"record optimal --size 5x5 --goal off",
 		},
 		Flags: append(botGameFlags(),
-			game.RecordCap,
+			ability.RecordCap,
 			setting.Count("last", "N", "keep only the last N moves, under their own numbers", 1, setting.NoLimit),
 			setting.File("out", "the replay to write (default: the first free of game.replay, game-2.replay, ...)"),
 			ForceFlag(),

@@ -10,6 +10,7 @@ import (
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
@@ -60,7 +61,7 @@ func runReplay(c *Call) error {
 		if err != nil {
 			return err
 		}
-		network := game.NetworkOf(model.Bot)
+		network := tetrisplay.NetworkOf(model.Bot)
 		if network == nil {
 			return setting.Usagef("--network: %s has none", text.Safe(c.String("network")))
 		}
@@ -87,7 +88,7 @@ func replayModel(header replay.Header, own ...any) (*models.Model, error) {
 		return nil, nil
 	}
 	model, err := models.ParseWith(header.Model, own)
-	if errors.Is(err, game.ErrNoNetwork) {
+	if errors.Is(err, models.ErrNoNetwork) {
 		return nil, errNetworkMissing
 	}
 	if err != nil {

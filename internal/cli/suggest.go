@@ -12,6 +12,7 @@ import (
 	"github.com/flipstack/flipstack/agent/explain"
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/games"
 	"github.com/flipstack/flipstack/internal/scene"
 	"github.com/flipstack/flipstack/internal/setting"
@@ -19,7 +20,7 @@ import (
 )
 
 func suggestCommand() Command {
-	suggesting := slices.DeleteFunc(slices.Clone(games.All), func(g *game.Game) bool { return g.Settings.Suggest == nil })
+	suggesting := slices.DeleteFunc(slices.Clone(games.All), func(row *ability.Row) bool { return row.Suggest == nil })
 	return Command{
 		Name:    "suggest",
 		Args:    "MODEL",
@@ -52,18 +53,18 @@ func runSuggest(c *Call) error {
 		return err
 	}
 	bot := model.Bot
-	suggester, ok := bot.(game.Suggester)
+	row := games.Of(bot.Rules())
 	if _, baseline := bot.(game.Random); baseline {
 		return setting.Usagef("%s prefers no move to another, so it has nothing to suggest", name)
 	}
-	if !ok {
+	if row.Suggest == nil {
 		return setting.Usagef("%s plays %s, and suggest is for Tetris; the solve command answers flip puzzles", name, model.Game())
 	}
-	if err := games.RefuseOthers(bot.Rules().Game(), c.Values); err != nil {
+	if err := games.RefuseOthers(row, c.Values); err != nil {
 		return err
 	}
 	ctx, done := showSearch(c, "ranking")
-	s, err := suggester.Suggest(ctx, c.Args[0], c.Values)
+	s, err := row.Suggest(ctx, bot, c.Args[0], c.Values)
 	done()
 	if err != nil {
 		return err
@@ -114,7 +115,7 @@ func showSearch(c *Call, label string) (_ context.Context, end func()) {
 }
 
 // printBoards draws the best move and the runner-up side by side, before rows clear.
-func printBoards(c *Call, state game.State, moves []game.Ranked) {
+func printBoards(c *Call, state game.State, moves []ability.Ranked) {
 	top := state.Height()
 	for _, move := range moves {
 		top = max(top, state.Piece(move.Move).Top())
@@ -160,7 +161,7 @@ func printReasons(c *Call, reasons explain.Reasons, decimals int) {
 	}
 }
 
-func printRanking(c *Call, s *game.Suggestion, decimals int) {
+func printRanking(c *Call, s *ability.Suggestion, decimals int) {
 	listed := s.Ranking[:min(cmp.Or(c.Int("top"), len(s.Ranking)), len(s.Ranking))]
 	rows := [][]string{slices.Concat([]string{"Rank"}, s.Columns, []string{"Value"})}
 	for i, move := range listed {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/games"
 	"github.com/flipstack/flipstack/internal/games/moderngame"
 	"github.com/flipstack/flipstack/internal/setting"
@@ -15,12 +16,12 @@ import (
 
 // modernFlags set the rules and the search of a modern bot.
 func modernFlags() []setting.Setting {
-	return games.SettingsOf([]*game.Game{moderngame.Game}, games.Rules, games.Search)
+	return games.SettingsOf([]*ability.Row{moderngame.Row}, games.Rules, games.Search)
 }
 
 func notModern(c *Call, word string) error {
 	return setting.Usagef("%s is not a model for the modern rules, which %s needs; try %s, or train one with --rules modern",
-		files.InputName(word), c.command.Name, moderngame.Game.Hint)
+		files.InputName(word), c.command.Name, moderngame.Row.Hint)
 }
 
 func tbpCommand() Command {

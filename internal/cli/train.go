@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/agent/evolve"
+	"github.com/flipstack/flipstack/internal/game/known"
 	"github.com/flipstack/flipstack/internal/games"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/td"
@@ -33,7 +34,7 @@ func trainCommand() Command {
 			"train --game flip",
 		},
 		Flags: slices.Concat([]setting.Setting{
-			setting.Choice("game", "the game to learn (default: tetris, or that of --from)", games.Names()...),
+			setting.Choice("game", "the game to learn (default: tetris, or that of --from)", known.Names()...),
 		}, botFlags(), []setting.Setting{
 			setting.String("features", "LIST", "sets and features to weigh; -name removes one, as in dt,-holes,bumpiness (default for Tetris: full)"),
 		}, games.Settings(games.Train), []setting.Setting{

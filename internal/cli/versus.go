@@ -45,8 +45,8 @@ func againstFlag() setting.Setting {
 // who is dealt pieces of its own.
 func openVersus(c *Call, opening game.Opening, name string, opponent contestant) (game.Opening, error) {
 	rules := opening.State.Rules()
-	first, ok := opening.State.(game.Contestable)
-	if !ok {
+	against := games.Of(rules).Against
+	if against == nil {
 		return opening, setting.Usagef("--against can't apply: versus games need the modern rules, and these are %s", game.Describe(rules))
 	}
 	if err := c.Refuse("a versus game is dealt from the seed", "position", "pieces"); err != nil {
@@ -58,7 +58,7 @@ func openVersus(c *Call, opening game.Opening, name string, opponent contestant)
 	}
 	second, err := rules.Start(setting.WithSeed(seed.Derive(c.Seed(), "opponent")))
 	if err == nil {
-		opening.State = first.Against(second.State)
+		opening.State = against(opening.State, second.State)
 	}
 	return opening, err
 }
@@ -77,7 +77,7 @@ func weaken(c *Call, opponent contestant) error {
 	if err := c.Refuse("--strength sets the search", setting.Names(games.Settings(games.Search))...); err != nil {
 		return err
 	}
-	g := opponent.rules.Game()
+	g := games.Of(opponent.rules)
 	search, err := setting.FromRecord(g.Settings.Search, g.Strength(float64(c.Count("strength")-1)/(maxStrength-1)))
 	if err != nil {
 		return fmt.Errorf("--strength: %w", err)

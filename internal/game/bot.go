@@ -65,9 +65,6 @@ type Bot interface {
 // DescribeBot words a bot's rules and search, as in "standard 10x20, uniform, preview 1; depth 2, beam 6".
 func DescribeBot(bot Bot) string {
 	_, search := bot.Search()
-	if NetworkOf(bot) != nil {
-		search += ", with a risk network"
-	}
 	return Describe(bot.Rules()) + "; " + search
 }
 

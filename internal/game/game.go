@@ -1,9 +1,9 @@
-// Package game holds the contracts that a game keeps, so that replays, the
-// terminal player, export, the server and the commands need know no game.
+// Package game is the contract for play: rules, a state, a move, a player and a bot.
+// Replays, model files and pictures need nothing more, and so need know no game.
 //
-// They lie above each game's concrete fast core, and are called about once a
-// move. Package games has the table of those that keep them, and
-// docs/extending.md says how to add one.
+// The contract lies above each game's concrete fast core, and is called about once a move.
+// Package known lists the games that keep it, and package ability has what else a game
+// can do. docs/extending.md says how to add a game.
 package game
 
 import (
@@ -13,23 +13,19 @@ import (
 	"github.com/flipstack/flipstack/internal/text"
 )
 
-// A Game is one row of the table of games.
+// A Game is what files and flags need to know of a game.
 type Game struct {
 	// Name is the game's name in files and flags, and Title its name in a sentence.
 	Name, Title string
-	// RuleSets are the values of --rules that this row serves. Rows may share a
+	// RuleSets are the values of --rules that this game serves. Games may share a
 	// Name if their rule sets differ.
 	RuleSets []string
 	// Rules are the default ones.
 	Rules Rules
 	// Policies names the bots that have no weights, each with its default rules.
 	Policies map[string]Rules
-	// Hint is the built-in model that advises a person, and HintSettings what changes for that.
-	Hint         string
-	HintSettings map[string]any
-
-	// Strength returns the search settings for an opponent, from 0, the weakest, to 1. Only a [Contestable] game has it.
-	Strength func(float64) map[string]any
+	// FeatureName, if set, returns the name under which [Rules.Features] lists a feature that has several.
+	FeatureName func(typed string, own Own) (string, error)
 
 	Settings Settings
 
@@ -51,13 +47,9 @@ type Game struct {
 	MoveBytes int
 }
 
-// Settings are those of one game, by what they set.
+// Settings are a game's flags and file keys, by what they set.
 type Settings struct {
 	Rules, Search, Start []setting.Setting
-	// Suggest gives the position for a [Suggester].
-	Suggest []setting.Setting
-	// Train and Eval are for a [Trainer] and an [Evaluator], beyond what those commands offer for every game.
-	Train, Eval []setting.Setting
 }
 
 // The settings that several games share.
@@ -66,24 +58,17 @@ var (
 	Depth    = setting.Count("depth", "N", "moves to look at, the current one included; becomes preview + 1 when a flag changes the preview", 1, setting.NoLimit)
 	Position = setting.String("position", "FILE|ROWS", "the board: rows from the top, on lines or joined by /, with . for an empty cell and # for a filled one; for Tetris, also a fumen string or link (default: empty)")
 	Preview  = setting.Count("preview", "N", "pieces shown after the current one: 0 to 6, or to 12 under the modern rules", 0, 12)
-	Pieces   = setting.String("pieces", "FILE|TEXT", "the pieces to play: letters such as TIOSZ, or under the wide rules orientation numbers")
-	Piece    = setting.String("piece", "PIECE", "the piece to place: I, O, T, S, Z, J or L, or under the wide rules an orientation number (required, unless a fumen has a quiz)")
-	Next     = setting.String("next", "PIECES", "the pieces that follow, such as IO")
 )
 
-// RuleSet is the setting that chooses among a row's rule sets.
+// RuleSet is the setting that chooses among a game's rule sets.
 func RuleSet[Name ~string](names ...Name) setting.Setting {
 	return setting.Choice("rules", "the Tetris rules, which bring their own defaults", names...).SavedAs("name")
 }
 
-// The most bytes of a [Position], and of [Pieces].
-const (
-	MaxPosition = 1 << 20
-	MaxPieces   = 64 << 20
-)
+// MaxPosition is the most bytes of a [Position].
+const MaxPosition = 1 << 20
 
-// Rules are everything about a game but its seed. They are comparable. They are also a
-// gym.Server, whose package builds on this one.
+// Rules are everything about a game but its seed. They are comparable.
 type Rules interface {
 	fmt.Stringer
 	Game() *Game
@@ -102,11 +87,6 @@ type Rules interface {
 	NewBot(policy string) Bot
 	// Features lists what a bot can weigh, in the order of a model's weights.
 	Features(own Own) ([]Feature, map[string][]string)
-
-	// Trainer starts from a bot of this game or, if that is nil, from the game's defaults.
-	Trainer(from Bot, own Own) Trainer
-	// Evaluator checks the settings of eval.
-	Evaluator(*setting.Values) (Evaluator, error)
 }
 
 // ParseRules applies to some rules the settings that a file or a message holds under their keys.
@@ -144,12 +124,6 @@ type Feature struct {
 	Of, Heading string
 	// Own is true if a user's program defines it.
 	Own bool
-}
-
-// A FeatureNamer is [Rules] whose features also go by other names.
-type FeatureNamer interface {
-	// FeatureName returns the name under which [Rules.Features] lists the feature.
-	FeatureName(typed string, own Own) (string, error)
 }
 
 // Own holds what a user's program adds: features, and each [NamedBot]. Each game takes those of its own types.

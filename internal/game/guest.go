@@ -24,9 +24,7 @@ const Copied = -1
 type Chooser func(ctx context.Context, turns []Turn, moves []Move) error
 
 // A Guest is a [Bot] that is a user's code and not weights: a named bot of their
-// program, or a client of the server. Every [Evaluator] takes one.
-//
-// A game may embed it in a type that adds more, such as [Suggester].
+// program, or a client of the server. A game may embed Guest in a type that adds more.
 type Guest struct {
 	Name  string
 	Under Rules

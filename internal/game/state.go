@@ -1,10 +1,6 @@
 package game
 
-import (
-	"time"
-
-	"github.com/flipstack/flipstack/internal/scene"
-)
+import "github.com/flipstack/flipstack/internal/scene"
 
 // A Move is what goes where. Each game numbers its own shapes, columns and rows.
 type Move struct {
@@ -76,39 +72,4 @@ type Drawable interface {
 	Show(on *scene.Scene, move Move, progress float64)
 	// Conclude draws on the state's scene how the game was lost or solved, and says so.
 	Conclude(on *scene.Scene) string
-	// Controls lets a person play from this state on. They follow it as it changes.
-	Controls() Controls
 }
-
-// Controls turn a person's keys and clicks, and the passing of time, into moves.
-// A method that returns a move returns nil while there is none yet.
-type Controls interface {
-	Keys() []Key
-	Click(column, row int) *Move
-	// Timed reports whether the game goes on by itself, and Wait lets time pass if so.
-	Timed() bool
-	Wait(elapsed time.Duration) *Move
-	// Played says that a move was made.
-	Played()
-	// Seen returns the state as the keys so far have left it, which is what a hint is for.
-	Seen() State
-	// Draw adds the falling piece or the cursor to the state's scene.
-	Draw(on *scene.Scene)
-}
-
-// A Key is one of the [Controls].
-type Key struct {
-	// Runes are the characters that stand for it, and Special the other keys by name, as in "Left Enter".
-	Runes, Special string
-	// Name and About make a line of the help, and Label and Brief an entry of the
-	// footer. Either pair may be empty.
-	Name, About  string
-	Label, Brief string
-	// Press is nil for an entry that only explains, and for [Pause].
-	Press func() *Move
-	// HardDrop marks the key that places a piece at once, so that a stray press is costly.
-	HardDrop bool
-}
-
-// Pause is the key of a game that can be paused.
-var Pause = Key{Runes: "p", Special: "Esc", Name: "p  Esc", About: "pause, or go on", Label: "p", Brief: "pause"}

@@ -17,11 +17,6 @@ type Versus interface {
 	Side(int) State
 }
 
-// A Contestable is a [State] that can be played against another of its game.
-type Contestable interface {
-	Against(opponent State) Versus
-}
-
 // Sides returns the two sides of a [Versus], or any other state alone.
 func Sides(state State) []State {
 	if v, ok := state.(Versus); ok {

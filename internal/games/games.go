@@ -1,5 +1,5 @@
-// Package games is the table of games. Each is a package below this one that
-// keeps the contracts of package game.
+// Package games is the table of what each game can do, and applies a user's settings to the game that they suit.
+// It imports training and evaluation, so replays and models use package known in its place.
 package games
 
 import (
@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/game/known"
 	"github.com/flipstack/flipstack/internal/games/flipgame"
 	"github.com/flipstack/flipstack/internal/games/moderngame"
 	"github.com/flipstack/flipstack/internal/games/tetrisgame"
@@ -17,99 +19,91 @@ import (
 	"github.com/flipstack/flipstack/internal/text"
 )
 
-// All lists the games. The first is the default.
-var All = []*game.Game{tetrisgame.Game, flipgame.Game, moderngame.Game}
+// All has a row for each of [known.Games], in the same order.
+var All = []*ability.Row{tetrisgame.Row, flipgame.Row, moderngame.Row}
 
-// Names lists the games' names, each once.
-func Names() (names []string) {
-	for _, g := range All {
-		if !slices.Contains(names, g.Name) {
-			names = append(names, g.Name)
-		}
-	}
-	return names
+// Of returns the row of the game that some rules are for. For a versus game, give it one side's rules.
+func Of(rules game.Rules) *ability.Row {
+	return first(func(row *ability.Row) bool { return row.Game == rules.Game() })
 }
 
-// RuleSets lists those of every game.
-func RuleSets() (names []string) {
-	for _, g := range All {
-		names = append(names, g.RuleSets...)
-	}
-	return names
-}
-
-// Find returns the game of a name that has a rule set, or with none, the first of that name.
-func Find(name, ruleSet string) (*game.Game, error) {
-	name, err := text.Choose("game", name, Names())
+// Find is [known.Find] for a row.
+func Find(name, ruleSet string) (*ability.Row, error) {
+	g, err := known.Find(name, ruleSet)
 	if err != nil {
 		return nil, err
 	}
-	var ruleSets []string
-	for _, g := range All {
-		if g.Name != name {
-			continue
-		}
-		if ruleSet == "" || g.RuleSets == nil || slices.Contains(g.RuleSets, text.Fold(ruleSet)) {
-			return g, nil
-		}
-		ruleSets = append(ruleSets, g.RuleSets...)
+	return Of(g.Rules), nil
+}
+
+// NewEvaluator returns the evaluator of the game that some rules are for.
+func NewEvaluator(rules game.Rules, values *setting.Values) (ability.Evaluator, error) {
+	row := Of(rules)
+	if row.Evaluator == nil {
+		return nil, row.Cannot("be evaluated")
 	}
-	return nil, text.Unknown("rules", ruleSet, ruleSets)
+	return row.Evaluator(rules, values)
 }
 
 // WithOpponents returns the first game that can be played against a bot.
-func WithOpponents() *game.Game {
-	return All[slices.IndexFunc(All, func(g *game.Game) bool { return g.Strength != nil })]
+func WithOpponents() *ability.Row {
+	return first(func(row *ability.Row) bool { return row.Against != nil })
 }
 
-// Selector returns the setting that tells a game from the default one, and its value.
-func Selector(g *game.Game) (name, value string) {
-	if first, _ := Find(g.Name, ""); first != g {
-		return "rules", g.RuleSets[0]
+// suiting returns the first game that has all the given settings, or nil.
+func suiting(values *setting.Values) *ability.Row {
+	return first(func(row *ability.Row) bool { return RefuseOthers(row, values) == nil })
+}
+
+// first returns the first row that matches, or nil.
+func first(matches func(*ability.Row) bool) *ability.Row {
+	if i := slices.IndexFunc(All, matches); i >= 0 {
+		return All[i]
 	}
-	return "game", g.Name
+	return nil
 }
 
 // Chosen returns the game that a user's "game" and "rules" settings ask for.
 // If the other settings suit only another game, the error says which.
-func Chosen(values *setting.Values) (*game.Game, error) {
+func Chosen(values *setting.Values) (*ability.Row, error) {
 	chosen, err := Find(cmp.Or(values.String("game"), All[0].Name), values.String("rules"))
 	if err != nil {
 		return nil, err
 	}
-	if err = RefuseOthers(chosen, values); err == nil || values.Has("game", "rules") {
+	err = RefuseOthers(chosen, values)
+	if err == nil || values.Has("game", "rules") {
 		return chosen, err
 	}
-	if i := slices.IndexFunc(All, func(g *game.Game) bool { return RefuseOthers(g, values) == nil }); i >= 0 {
-		name, value := Selector(All[i])
-		return nil, fmt.Errorf("%w; for %s, add --%s %s", err, All[i].Title, name, value)
+	if other := suiting(values); other != nil {
+		name, value := known.Selector(other.Game)
+		return nil, fmt.Errorf("%w; for %s, add --%s %s", err, other.Title, name, value)
 	}
 	return nil, err
 }
 
 // A Part picks some of a game's settings.
-type Part func(game.Settings) []setting.Setting
+type Part func(*ability.Row) []setting.Setting
 
 // The parts.
 var (
-	Rules   Part = func(s game.Settings) []setting.Setting { return s.Rules }
-	Search  Part = func(s game.Settings) []setting.Setting { return s.Search }
-	Start   Part = func(s game.Settings) []setting.Setting { return s.Start }
-	Suggest Part = func(s game.Settings) []setting.Setting { return s.Suggest }
-	Train   Part = func(s game.Settings) []setting.Setting { return s.Train }
-	Eval    Part = func(s game.Settings) []setting.Setting { return s.Eval }
+	Rules   Part = func(r *ability.Row) []setting.Setting { return r.Settings.Rules }
+	Search  Part = func(r *ability.Row) []setting.Setting { return r.Settings.Search }
+	Start   Part = func(r *ability.Row) []setting.Setting { return r.Settings.Start }
+	Suggest Part = func(r *ability.Row) []setting.Setting { return r.SuggestSettings }
+	Train   Part = func(r *ability.Row) []setting.Setting { return r.TrainSettings }
+	Eval    Part = func(r *ability.Row) []setting.Setting { return r.EvalSettings }
 
 	everyPart = []Part{Rules, Search, Start, Suggest, Train, Eval}
 )
 
-// Settings returns those of every game, each once.
+// Settings returns some parts of every game's settings, each setting once.
 func Settings(parts ...Part) []setting.Setting { return SettingsOf(All, parts...) }
 
-// SettingsOf returns those of some games, each once. A choice offers the names of them all.
-func SettingsOf(games []*game.Game, parts ...Part) (all []setting.Setting) {
+// SettingsOf is [Settings] for some games. A choice offers all the games' names for it.
+func SettingsOf(games []*ability.Row, parts ...Part) (all []setting.Setting) {
 	for _, part := range parts {
 		for _, g := range games {
-			for _, s := range part(g.Settings) {
+			for _, s := range part(g) {
 				if i := slices.Index(setting.Names(all), s.Name); i >= 0 {
 					all[i] = all[i].Or(s.Choices)
 				} else {
@@ -122,12 +116,12 @@ func SettingsOf(games []*game.Game, parts ...Part) (all []setting.Setting) {
 }
 
 // RefuseOthers returns a usage error if a setting was given that only other games have.
-func RefuseOthers(g *game.Game, values *setting.Values) error {
+func RefuseOthers(g *ability.Row, values *setting.Values) error {
 	if other, _ := Find(g.Name, values.String("rules")); values.Has("rules") && other != nil && other != g {
 		return setting.Usagef("--rules %s can't apply: the model is for the %s rules, whose features are their own; use a model such as %s, or train one",
 			values.String("rules"), text.List(g.RuleSets, "and"), other.Hint)
 	}
-	own := setting.Names(SettingsOf([]*game.Game{g}, everyPart...))
+	own := setting.Names(SettingsOf([]*ability.Row{g}, everyPart...))
 	others := slices.DeleteFunc(setting.Names(Settings(everyPart...)), func(name string) bool { return slices.Contains(own, name) })
 	var flags []string
 	for _, s := range slices.Concat(g.Settings.Rules, g.Settings.Search) {
@@ -138,13 +132,13 @@ func RefuseOthers(g *game.Game, values *setting.Values) error {
 
 // Configure applies a user's rules and search settings to a bot.
 func Configure(bot game.Bot, values *setting.Values) error {
-	if random, ok := bot.(game.Random); ok && RefuseOthers(bot.Rules().Game(), values) != nil {
+	if random, ok := bot.(game.Random); ok && RefuseOthers(Of(bot.Rules()), values) != nil {
 		// The baseline plays whichever game the settings are for.
-		if i := slices.IndexFunc(All, func(g *game.Game) bool { return RefuseOthers(g, values) == nil }); i >= 0 {
-			random.Under = All[i].Rules
+		if other := suiting(values); other != nil {
+			random.Under = other.Rules
 		}
 	}
-	if err := RefuseOthers(bot.Rules().Game(), values); err != nil {
+	if err := RefuseOthers(Of(bot.Rules()), values); err != nil {
 		return err
 	}
 	rules, err := bot.Rules().With(values)

@@ -4,15 +4,8 @@ import (
 	"cmp"
 
 	"github.com/flipstack/flipstack/env"
-	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/text"
 )
-
-// A Server is [game.Rules] that can be played through the protocol, as every game's are.
-type Server interface {
-	// Serve opens the environments that a request asks for.
-	Serve(request []byte, own game.Own) (Session, Description, error)
-}
 
 // A Request holds the keys that every game takes. Each game's own request
 // embeds it, so that a key of another game is refused as unknown.

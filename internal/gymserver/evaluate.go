@@ -14,10 +14,11 @@ import (
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/games"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
-	"github.com/flipstack/flipstack/replay/record"
 )
 
 // defaultPlayer names a client that gives no name.
@@ -41,44 +42,44 @@ type evaluateReply struct {
 
 func (s *server) evaluate(request evaluateRequest) (any, error) {
 	rules := s.session.Rules()
-	values, err := request.values(rules.Game())
+	values, err := request.values(games.Of(rules))
 	if err != nil {
 		return nil, err
 	}
-	evaluator, err := rules.Evaluator(values)
+	evaluator, err := games.NewEvaluator(rules, values)
 	if err != nil {
 		return nil, errors.New(withoutFlags(err.Error()))
 	}
 	return s.start(cmp.Or(request.Player, defaultPlayer), func(ctx context.Context, j *job, guest *game.Guest) (any, error) {
 		onProgress := func(done, most int64, _ string) { j.progress = progress{done, most} }
-		report, err := evaluator.Evaluate(ctx, game.Job{Runner: assess.Local{}, Model: guest.Name, Progress: onProgress}, guest)
+		report, err := evaluator.Evaluate(ctx, ability.Job{Runner: assess.Local{}, Model: guest.Name, Progress: onProgress}, guest)
 		if report == nil {
 			return nil, err
 		}
 		result, err := json.Marshal(report.JSON)
 		reply := evaluateReply{Result: string(result), Text: withoutFlags(report.String())}
 		switch {
-		case err != nil || ctx.Err() != nil || !values.Has(game.RecordLoss.Name):
+		case err != nil || ctx.Err() != nil || !values.Has(ability.RecordLoss.Name):
 		case report.Loss == nil:
 			reply.NoLoss = withoutFlags(report.NoLoss.Error())
 		default:
 			var file bytes.Buffer
-			err = record.WriteLoss(ctx, &file, models.Of(guest), guest.Name, report.Loss)
+			err = report.Loss.Write(ctx, &file, models.Of(guest), guest.Name)
 			reply.Replay = file.Bytes()
 		}
 		return reply, err
 	})
 }
 
-func (r evaluateRequest) values(g *game.Game) (*setting.Values, error) {
-	values, err := readSettings(r.Settings, slices.Concat(game.Measuring, g.Settings.Eval, []setting.Setting{game.RecordLoss, game.EvalSeed}))
+func (r evaluateRequest) values(row *ability.Row) (*setting.Values, error) {
+	values, err := readSettings(r.Settings, slices.Concat(ability.Measuring, row.EvalSettings, []setting.Setting{ability.RecordLoss, ability.EvalSeed}))
 	if err != nil || !r.Memory {
 		return values, err
 	}
-	if values.String(game.Method.Name) == string(assess.Splitting) {
+	if values.String(ability.Method.Name) == string(assess.Splitting) {
 		return nil, errors.New("splitting copies games, so it can't measure a policy with memory; use the method games")
 	}
-	return values, values.Read(game.Method, string(assess.Games), true)
+	return values, values.Read(ability.Method, string(assess.Games), true)
 }
 
 // readSettings takes each value as the command line would, whether it is text or a number.

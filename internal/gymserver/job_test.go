@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/gym"
 	"github.com/flipstack/flipstack/replay"
 )
 
@@ -47,7 +46,7 @@ func verified(t *testing.T, reply anyReply) replay.Summary {
 
 func TestEveryServedGameIsMeasuredAndRecorded(t *testing.T) {
 	for _, g := range games.All {
-		if _, served := g.Rules.(gym.Server); !served {
+		if g.Serve == nil {
 			continue
 		}
 		t.Run(g.Title, func(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/gym"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/replay"
@@ -76,7 +77,7 @@ type playRequest struct {
 // play has the client play one game, as the record command has a model.
 func (s *server) play(request playRequest) (any, error) {
 	rules := s.session.Rules()
-	values, err := readSettings(request.Settings, []setting.Setting{setting.Seed(""), game.RecordCap})
+	values, err := readSettings(request.Settings, []setting.Setting{setting.Seed(""), ability.RecordCap})
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +91,7 @@ func (s *server) play(request playRequest) (any, error) {
 			return nil, err
 		}
 		g := replay.NewGame(opening, player)
-		g.MaxMoves = values.Count(game.RecordCap.Name)
+		g.MaxMoves = values.Count(ability.RecordCap.Name)
 		play := func(visit func(game.Move, game.State) error) (game.End, error) {
 			for {
 				j.progress = progress{g.Position.Tally().Moves, g.MaxMoves}

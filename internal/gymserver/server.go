@@ -113,11 +113,10 @@ func (s *server) open(request []byte) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	served, ok := chosen.Rules.(gym.Server)
-	if !ok {
-		return nil, fmt.Errorf("the server has no environment for %s", game.Describe(chosen.Rules))
+	if chosen.Serve == nil {
+		return nil, chosen.Cannot("be served")
 	}
-	session, description, err := served.Serve(request, s.own)
+	session, description, err := chosen.Serve(request, s.own)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games/moderngame"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/scene"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/tbp"
@@ -22,7 +22,7 @@ import (
 
 // A Bot is an outside program under the modern rules. Each of its players is a process.
 type Bot struct {
-	moderngame.PolicyBot
+	modernplay.PolicyBot
 	Command tbp.Command
 
 	// adviser answers every request for a hint.
@@ -38,7 +38,7 @@ func New(argument string) (*Bot, error) {
 		return nil, err
 	}
 	b := &Bot{Command: command}
-	b.PolicyBot = moderngame.BotOf(command.Name(), modern.DefaultRules(), b.open)
+	b.PolicyBot = modernplay.BotOf(command.Name(), modern.DefaultRules(), b.open)
 	b.adviser = sync.OnceValues(b.Player)
 	return b, nil
 }
@@ -56,7 +56,7 @@ func (b *Bot) open() (modernbot.Policy, error) {
 
 func (b *Bot) Player() (game.Player, error) {
 	policy, err := b.open()
-	return named{moderngame.PlayerOf(policy), b.Name}, err
+	return named{modernplay.PlayerOf(policy), b.Name}, err
 }
 
 // named is a player whose faults say whose they are.
@@ -124,9 +124,4 @@ func (b *Bot) Explain(ctx context.Context, state game.State, paint *scene.Paint,
 		move = &chosen
 	}
 	return b.Guest.Explain(ctx, state, paint, move)
-}
-
-// Suggest implements [game.Suggester].
-func (b *Bot) Suggest(ctx context.Context, model string, values *setting.Values) (*game.Suggestion, error) {
-	return moderngame.SuggestOne(ctx, b, model, values)
 }

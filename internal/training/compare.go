@@ -10,6 +10,7 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 )
@@ -52,7 +53,7 @@ func spreadOf(pieces int64, measured []assess.Estimate) Spread {
 	spread := Spread{Pieces: pieces}
 	var values []float64
 	for _, estimate := range measured {
-		values = append(values, game.Measure{Value: estimate}.Figure())
+		values = append(values, ability.Measure{Value: estimate}.Figure())
 		spread.LowerBound = spread.LowerBound || estimate.LowerBound
 	}
 	slices.Sort(values)

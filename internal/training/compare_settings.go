@@ -12,6 +12,7 @@ import (
 
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
@@ -25,7 +26,7 @@ func (t *training) describe(runs []*training) game.Fields {
 
 	var goal map[string]json.RawMessage
 	_ = json.Unmarshal(t.plan.Goal, &goal) // The trainer has read it.
-	for _, s := range t.game.Settings.Train {
+	for _, s := range t.game.TrainSettings {
 		if fields.Get(s.Name) == nil {
 			value := cmp.Or(strings.Trim(string(goal[s.Key()]), `"`), t.plan.typed(s.Name))
 			fields = append(fields, game.Field{Key: s.Name, Value: value})
@@ -131,7 +132,7 @@ func (t *training) startDigest() string {
 // botDigest stands for a bot's weights and network, and so ignores how its file is named and laid out.
 func botDigest(bot game.Bot) string {
 	features, weights := bot.Weights()
-	if network := game.NetworkOf(bot); network != nil {
+	if network := tetrisplay.NetworkOf(bot); network != nil {
 		return weightsDigest(features, weights, network.File().Digest)
 	}
 	return weightsDigest(features, weights, "")

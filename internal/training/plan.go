@@ -114,7 +114,7 @@ func (t *training) startFrom(name string) (game.Bot, error) {
 		return nil, setting.Usagef("--from %s is a model for %s, but --game is %s", text.Safe(name), from.Game(), t.String("game"))
 	}
 	bot := from.Bot
-	t.game, t.plan.From = bot.Rules().Game(), filepath.Base(name)
+	t.game, t.plan.From = games.Of(bot.Rules()), filepath.Base(name)
 	t.plan.FromDigest = botDigest(bot)
 	t.plan.Flags = append([]string{"--from", t.plan.From}, t.plan.Flags...)
 	if from.Training != nil && files.IsInput(name) {

@@ -13,6 +13,7 @@ import (
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
 )
@@ -22,7 +23,7 @@ type Outcome struct {
 	Summary
 	HeldOutText string `json:"held_out_text"`
 	// Measure is nil until the model has been measured.
-	Measure *game.Measure `json:"measure,omitempty"`
+	Measure *ability.Measure `json:"measure,omitempty"`
 
 	work string
 	// otherBoard is the last generation's, if that is not the model's own.
@@ -89,7 +90,7 @@ func (t *training) saveFinished(ctx context.Context, result evolve.Result) error
 		return err
 	}
 	update, end := t.Progress("measuring")
-	job := game.Job{Runner: t.runner, Model: t.out, Program: t.Program, Progress: update}
+	job := ability.Job{Runner: t.runner, Model: t.out, Program: t.Program, Progress: update}
 	heldOut, err := t.trainer.HeldOut(ctx, job, result.Weights, t.settings.Seed, result.Spent)
 	end()
 	if err != nil {

@@ -6,8 +6,10 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/td"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
@@ -25,18 +27,20 @@ func (t *training) checkStart(from game.Bot) error {
 	if t.settings.Method == td.Method && from == nil {
 		return setting.Usagef("--optimizer td adds a network to an evolved bot, so it needs --from, as in --from evolved-greedy")
 	}
-	if t.settings.Method != td.Method && game.NetworkOf(from) != nil {
+	if t.settings.Method != td.Method && tetrisplay.NetworkOf(from) != nil {
 		t.Notef("The network of %s suits only its present weights, so the new model has none; --optimizer td trains it further.", text.Safe(t.plan.From))
 	}
 	return nil
 }
 
-func (t *training) newTrainer(from game.Bot) (game.Trainer, error) {
-	if t.settings.Method != td.Method {
-		return t.game.Rules.Trainer(from, t.Own), nil
-	}
-	if rules, ok := t.game.Rules.(game.NetworkRules); ok {
-		return rules.NetworkTrainer(from, t.Own), nil
+func (t *training) newTrainer(from game.Bot) (ability.Trainer, error) {
+	switch {
+	case t.game.Trainer == nil:
+		return nil, t.game.Cannot("be trained")
+	case t.settings.Method != td.Method:
+		return t.game.Trainer(from, t.Own), nil
+	case t.game.NetworkTrainer != nil:
+		return t.game.NetworkTrainer(from, t.Own), nil
 	}
 	return nil, setting.Usagef("--optimizer td is for the standard rules of Tetris, not for %s", t.game.Title)
 }
@@ -46,7 +50,7 @@ func (t *training) begin(saved *savedRun) (err error) {
 	if t.runner, err = t.Runner(); err != nil {
 		return err
 	}
-	if trainer, ok := t.trainer.(game.NetworkTrainer); ok {
+	if trainer, ok := t.trainer.(ability.NetworkTrainer); ok {
 		if saved == nil {
 			t.run, err = trainer.Run(t.runner, t.settings.Seed, nil)
 			return err

@@ -12,6 +12,7 @@ import (
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/internal/work"
@@ -45,8 +46,8 @@ type training struct {
 	out       string
 	series    string // --out before it was numbered by the seed
 	plan      plan
-	game      *game.Game
-	trainer   game.Trainer
+	game      *ability.Row
+	trainer   ability.Trainer
 	runner    work.Runner
 	settings  evolve.Settings
 	run       run

@@ -7,7 +7,7 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
-	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 )
 
 // An action is what a key stands for.
@@ -103,10 +103,10 @@ func promptKeys() []binding {
 	}
 }
 
-func matchKeys(controls []game.Key) (bindings []binding) {
+func matchKeys(controls []ability.Key) (bindings []binding) {
 	for i, key := range controls {
 		b := binding{firstControl + action(i), key.Runes, key.Special, key.Name, key.About, key.Label, key.Brief}
-		if key.Runes == game.Pause.Runes {
+		if key.Runes == ability.Pause.Runes {
 			b.action = pause
 		}
 		bindings = append(bindings, b)

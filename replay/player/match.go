@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/games"
 	"github.com/flipstack/flipstack/replay"
 )
 
@@ -17,7 +19,7 @@ const flashTime = 240 * time.Millisecond
 type match struct {
 	frame
 	*narrator
-	controls game.Controls
+	controls ability.Controls
 	guard    dropGuard
 	log      *recorder
 	// rival is nil unless it is a versus game.
@@ -43,7 +45,11 @@ func newMatch(start replay.Position, log *recorder, options Options) (m *match, 
 	}
 	m.frame = newFrame(start)
 	m.paint.Color(options.Colors)
-	m.controls = m.own().Controls()
+	row := games.Of(m.own().Rules())
+	if row.Controls == nil {
+		return nil, row.Cannot("be played by hand")
+	}
+	m.controls = row.Controls(m.own())
 	m.paused = options.Paused && slices.ContainsFunc(m.keys(), func(b binding) bool { return b.action == pause })
 	return m, nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
-	"github.com/flipstack/flipstack/internal/games/flipgame"
+	"github.com/flipstack/flipstack/internal/flip/flipplay"
 	"github.com/flipstack/flipstack/internal/scene"
 	"github.com/flipstack/flipstack/replay"
 )
@@ -273,8 +273,8 @@ func TestFlipIsPlayedWithTheMouseOrTheKeys(t *testing.T) {
 
 		s.typeKeys("ddddwwwwwwaaa  h") // A second press undoes the first.
 		s.shows("Presses 3", "needs 2 more")
-		if v := s.mode.view(); flipgame.CellOf(v.why.Move) != presses[1] {
-			t.Errorf("the hint is %v", flipgame.CellOf(v.why.Move))
+		if v := s.mode.view(); flipplay.CellOf(v.why.Move) != presses[1] {
+			t.Errorf("the hint is %v", flipplay.CellOf(v.why.Move))
 		}
 		s.typeKeys(" ass\r ")
 		s.shows("Solved in 5 presses")

@@ -13,11 +13,12 @@ import (
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/flip/flipplay"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games/flipgame"
-	"github.com/flipstack/flipstack/internal/games/moderngame"
 	"github.com/flipstack/flipstack/internal/games/tetrisgame"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
 )
@@ -33,17 +34,17 @@ func Game(model *models.Model, seed uint64) (*replay.Game, replay.Header, error)
 
 // Policy is [Game] for any Tetris policy.
 func Policy(policy agent.Policy, rules tetris.Rules, seed uint64) (*replay.Game, replay.Header, error) {
-	return start(models.Of(tetrisgame.BotOf(defaultPlayer, rules, func() (agent.Policy, error) { return policy, nil })), seed)
+	return start(models.Of(tetrisplay.BotOf(defaultPlayer, rules, func() (agent.Policy, error) { return policy, nil })), seed)
 }
 
 // ModernPolicy is [Game] for any policy of modern Tetris.
 func ModernPolicy(policy modernbot.Policy, rules modern.Rules, seed uint64) (*replay.Game, replay.Header, error) {
-	return start(models.Of(moderngame.BotOf(defaultPlayer, rules, func() (modernbot.Policy, error) { return policy, nil })), seed)
+	return start(models.Of(modernplay.BotOf(defaultPlayer, rules, func() (modernbot.Policy, error) { return policy, nil })), seed)
 }
 
 // FlipPolicy is [Game] for any flip policy.
 func FlipPolicy(policy flipbot.Policy, rules flipbfs.Rules, seed uint64) (*replay.Game, replay.Header, error) {
-	return start(models.Of(flipgame.BotOf(defaultPlayer, rules, func(flipbfs.Rules) (flipbot.Policy, error) { return policy, nil })), seed)
+	return start(models.Of(flipplay.BotOf(defaultPlayer, rules, func(flipbfs.Rules) (flipbot.Policy, error) { return policy, nil })), seed)
 }
 
 // defaultPlayer keeps a policy's game from passing for a person's.
@@ -81,7 +82,8 @@ func Loss(ctx context.Context, out io.Writer, bot agent.Bot, player string, loss
 	if loss == nil {
 		return errors.New("there is no loss to record")
 	}
-	return WriteLoss(ctx, out, models.OfTetris(bot), player, tetrisgame.LossOf(loss, tetrisgame.Bot{Data: &bot}))
+	model := models.OfTetris(bot)
+	return tetrisgame.LossOf(loss, model.Bot).Write(ctx, out, model, player)
 }
 
 // PolicyLoss is [Loss] for one that [assess.EvaluatePolicy] or [assess.EvaluateBatch] found.
@@ -89,26 +91,6 @@ func PolicyLoss(ctx context.Context, out io.Writer, player string, loss *assess.
 	if loss == nil {
 		return errors.New("there is no loss to record")
 	}
-	guest := &game.Guest{Name: player, Under: tetrisgame.Rules(loss.Start.Rules())}
-	return WriteLoss(ctx, out, models.Of(guest), player, tetrisgame.LossOf(loss, guest))
-}
-
-// WriteLoss writes a model's loss as a replay.
-func WriteLoss(ctx context.Context, out io.Writer, model *models.Model, player string, loss *game.Loss) error {
-	file, err := model.Compact()
-	if err != nil {
-		return err
-	}
-	header := replay.Header{Start: replay.Position{State: loss.Start}, Seed: loss.Seed, Player: player, Model: file}
-	w, err := replay.NewWriter(out, header)
-	if err != nil {
-		return err
-	}
-	err = loss.Play(ctx, func(move game.Move, after game.State) error {
-		return w.Add(move, replay.Position{State: after})
-	})
-	if err != nil {
-		return err
-	}
-	return w.Close(replay.Lost)
+	guest := &game.Guest{Name: player, Under: tetrisplay.Rules(loss.Start.Rules())}
+	return tetrisgame.LossOf(loss, guest).Write(ctx, out, models.Of(guest), player)
 }

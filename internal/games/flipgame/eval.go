@@ -6,7 +6,9 @@ import (
 	"fmt"
 
 	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/internal/flip/flipplay"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 )
@@ -14,7 +16,7 @@ import (
 // evaluator scores bots against the optimum, all on the same boards.
 type evaluator assess.FlipOptions
 
-func (r Rules) Evaluator(values *setting.Values) (game.Evaluator, error) {
+func newEvaluator(rules game.Rules, values *setting.Values) (ability.Evaluator, error) {
 	if values.String("method") == string(assess.Splitting) {
 		return nil, setting.Usagef("--method splitting can't apply: flip games are short, so they are all played; use auto or games")
 	}
@@ -29,16 +31,17 @@ func (r Rules) Evaluator(values *setting.Values) (game.Evaluator, error) {
 	e := evaluator{Seed: values.Seed(), Boards: values.Int("games")}
 	if values.Has("budget") {
 		// A board can take a press of every cell.
-		affordable := values.Count("budget") / int64(r.Size.Cells())
+		size := rules.(flipplay.Rules).Size
+		affordable := values.Count("budget") / int64(size.Cells())
 		if affordable == 0 {
-			return nil, setting.Usagef("--budget is too small: one %v board can take %d presses", r.Size, r.Size.Cells())
+			return nil, setting.Usagef("--budget is too small: one %v board can take %d presses", size, size.Cells())
 		}
 		e.Boards = int(min(affordable, cmp.Or(values.Count("games"), assess.MaxFlipBoards)))
 	}
 	return e, nil
 }
 
-func (e evaluator) Evaluate(ctx context.Context, job game.Job, bot game.Bot) (*game.Report, error) {
+func (e evaluator) Evaluate(ctx context.Context, job ability.Job, bot game.Bot) (*ability.Report, error) {
 	e.Progress = func(played, most int64) { job.Progress(played, most, text.Plural(played, "board")) }
 	report, err := assessAny(ctx, job, bot, assess.FlipOptions(e))
 	if err != nil {
@@ -46,9 +49,9 @@ func (e evaluator) Evaluate(ctx context.Context, job game.Job, bot game.Bot) (*g
 	}
 	report.Model, report.Warnings = job.Model, job.AddWarnings(report.Warnings)
 	shares := report.Intervals()
-	return &game.Report{
+	return &ability.Report{
 		JSON: report, Lines: describeReport(report, bot), Warnings: report.Warnings.List(),
-		Measure: game.Measure{Unit: solvedUnit, Value: shares.Solved},
+		Measure: ability.Measure{Unit: solvedUnit, Value: shares.Solved},
 		Row:     game.FieldsOf("Boards", text.Count(report.Boards), "Solved", describeShare(shares.Solved), "In the fewest presses", describeShare(shares.Optimal)),
 	}, nil
 }

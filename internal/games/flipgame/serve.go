@@ -8,6 +8,7 @@ import (
 	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/env"
 	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/flip/flipplay"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/gym"
 	"github.com/flipstack/flipstack/internal/scene"
@@ -25,21 +26,21 @@ type flipRequest struct {
 	Toggle      string `msgpack:"toggle"`
 }
 
-func (r Rules) Serve(data []byte, _ game.Own) (gym.Session, gym.Description, error) {
+func serve(data []byte, _ game.Own) (gym.Session, gym.Description, error) {
 	var request flipRequest
 	if err := gym.Decode(data, &request); err != nil {
 		return nil, gym.Description{}, err
 	}
-	chosen, err := game.ParseRules(r, map[string]any{"size": request.Size, "goal": request.Goal, "toggle": request.Toggle})
+	chosen, err := game.ParseRules(flipplay.Game.Rules, map[string]any{"size": request.Size, "goal": request.Goal, "toggle": request.Toggle})
 	if err != nil {
 		return nil, gym.Description{}, err
 	}
-	rules := chosen.(Rules).core()
+	rules := chosen.(flipplay.Rules).Core()
 	e, err := env.NewFlip(rules, env.FlipOptions{MaxSteps: request.MaxSteps, IllegalPenalty: request.IllegalPenalty})
 	if err != nil {
 		return nil, gym.Description{}, err
 	}
-	g, reply := flipGame(e, Rules(rules)), gym.Description{Rules: rules.String()}
+	g, reply := flipGame(e, flipplay.Rules(rules)), gym.Description{Rules: rules.String()}
 	if request.Features != "" {
 		if reply.Features, err = flipbot.Select(request.Features); err != nil {
 			return nil, reply, err
@@ -54,7 +55,7 @@ func (r Rules) Serve(data []byte, _ game.Own) (gym.Session, gym.Description, err
 	return gym.Start(request.Request, g, reply)
 }
 
-func flipGame(e *env.Flip, rules Rules) gym.Game[env.FlipObservation, flipbfs.Board] {
+func flipGame(e *env.Flip, rules flipplay.Rules) gym.Game[env.FlipObservation, flipbfs.Board] {
 	size := rules.Size
 	plane := func(name string) gym.Layout { return gym.Observed(name, gym.Int8, 2, size.Height, size.Width) }
 	return gym.Game[env.FlipObservation, flipbfs.Board]{
@@ -65,33 +66,33 @@ func flipGame(e *env.Flip, rules Rules) gym.Game[env.FlipObservation, flipbfs.Bo
 			gym.Flag("solved", gym.RoleInfo, func(v *flipView) bool { return v.Info.Solved }),
 		},
 		Scene: func(v *flipView) (*scene.Scene, string) {
-			state := State{&Puzzle{Board: v.Observation.Board, Presses: int64(v.Observation.Pressed.Count())}}
-			return state.plainScene(), fmt.Sprint("presses ", state.Presses)
+			state := flipplay.StateOf(rules.Core(), v.Observation.Board, v.Observation.Pressed.Count())
+			return state.PlainScene(), fmt.Sprint("presses ", state.Presses)
 		},
 		State: func(e flipEnv) game.State {
 			seen := e.Observe().Observation
-			return State{&Puzzle{rules.core(), seen.Board, int64(seen.Pressed.Count())}}
+			return flipplay.StateOf(rules.Core(), seen.Board, seen.Pressed.Count())
 		},
 		Move: func(e flipEnv, action int) (game.Move, bool) {
 			if _, legal := e.After(action); !legal {
 				return game.Move{}, false
 			}
-			return MoveOf(size.Cell(action)), true
+			return flipplay.MoveOf(size.Cell(action)), true
 		},
-		Begin: func(e flipEnv, _ uint64, at gym.Beginning) error { return rules.begin(e.(*env.Flip), at) },
+		Begin: func(e flipEnv, _ uint64, at gym.Beginning) error { return begin(rules, e.(*env.Flip), at) },
 		Resume: func(e flipEnv, turn game.Turn) error {
-			return e.(*env.Flip).Resume(turn.State.(State).Board, flipbfs.FromBits(size, turn.Spent))
+			return e.(*env.Flip).Resume(turn.State.(flipplay.State).Board, flipbfs.FromBits(size, turn.Spent))
 		},
 	}
 }
 
-func (r Rules) begin(e *env.Flip, at gym.Beginning) error {
+func begin(r flipplay.Rules, e *env.Flip, at gym.Beginning) error {
 	if at.Pieces != nil {
 		return errors.New("pieces can't apply: a flip puzzle has none")
 	}
 	opening, err := r.Start(at.Values())
 	if err == nil {
-		_, err = e.ResetTo(opening.State.(State).Board)
+		_, err = e.ResetTo(opening.State.(flipplay.State).Board)
 	}
 	return err
 }

@@ -8,13 +8,15 @@ import (
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/flip/flipplay"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/internal/work"
 )
 
-// trainer is the [game.Trainer] of flip.
+// trainer is the [ability.Trainer] of flip.
 type trainer struct {
 	trained
 	// From is the bot of --from, which the flags leave alone.
@@ -24,20 +26,20 @@ type trainer struct {
 // trained lets a trainer have both a bot's JSON keys and a method named Bot.
 type trained = flipbot.Bot
 
-func (r Rules) Trainer(from game.Bot, _ game.Own) game.Trainer {
+func newTrainer(from game.Bot, _ game.Own) ability.Trainer {
 	if from == nil {
-		return &trainer{trained: trained{Rules: r.core(), Depth: 2}}
+		return &trainer{trained: trained{Rules: flipbfs.DefaultRules(), Depth: 2}}
 	}
-	bot := from.(Bot).Data
+	bot := from.(flipplay.Bot).Data
 	return &trainer{trained{Rules: bot.Rules, Depth: bot.Depth, Features: bot.Features}, bot}
 }
 
 func (t *trainer) Configure(values *setting.Values) error {
-	rules, err := Rules(t.Rules).With(values)
+	rules, err := flipplay.Rules(t.Rules).With(values)
 	if err != nil {
 		return err
 	}
-	if err := (Bot{&t.trained}).Configure(rules, values); err != nil {
+	if err := (flipplay.Bot{Data: &t.trained}).Configure(rules, values); err != nil {
 		return err
 	}
 	if t.Features == nil {
@@ -50,7 +52,7 @@ func (t *trainer) Configure(values *setting.Values) error {
 	if t.From != nil {
 		inherited = t.From.Features
 	}
-	if t.Features, err = flipbot.Select(game.FeatureList(values, strings.Join(inherited, ","))); err != nil {
+	if t.Features, err = flipbot.Select(ability.FeatureList(values, strings.Join(inherited, ","))); err != nil {
 		return fmt.Errorf("--features: %w", err)
 	}
 	return nil
@@ -64,8 +66,8 @@ func defaultFeatures(rules flipbfs.Rules) []string {
 	return flipbot.Names()
 }
 
-func (t *trainer) Course() game.Course {
-	return game.Course{
+func (t *trainer) Course() ability.Course {
+	return ability.Course{
 		About:   text.Plural(len(t.Features), "feature") + "; on half of the solvable boards",
 		Fitness: "reward per board", Unit: solvedUnit, Budget: 3_000_000, Population: 48,
 	}
@@ -78,10 +80,10 @@ func (t *trainer) Problem(runner work.Runner, seed uint64) (evolve.Problem, erro
 func (t *trainer) Bot(weights []float64) game.Bot {
 	bot := t.trained
 	bot.Weights = weights
-	return Bot{&bot}
+	return flipplay.Bot{Data: &bot}
 }
 
-func (t *trainer) HeldOut(ctx context.Context, job game.Job, weights []float64, seed uint64, spent int64) (*game.Report, error) {
+func (t *trainer) HeldOut(ctx context.Context, job ability.Job, weights []float64, seed uint64, spent int64) (*ability.Report, error) {
 	// Measuring takes at most a quarter of the presses that training did.
 	return evaluator{Seed: seed, HeldOut: true, Presses: max(spent/4, 1)}.Evaluate(ctx, job, t.Bot(weights))
 }

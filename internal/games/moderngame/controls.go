@@ -6,6 +6,8 @@ import (
 
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/scene"
 )
 
@@ -23,7 +25,7 @@ const (
 
 // controls steer the falling piece.
 type controls struct {
-	state *State
+	state *modernplay.State
 	// held is true once hold was used for this piece. The state learns of it with the move.
 	held    bool
 	falling modern.Placement
@@ -32,14 +34,14 @@ type controls struct {
 	resets, lowest int
 }
 
-func (s *State) Controls() game.Controls {
-	c := &controls{state: s}
+func newControls(s game.State) ability.Controls {
+	c := &controls{state: s.(*modernplay.State)}
 	c.Played()
 	return c
 }
 
-func (c *controls) Keys() []game.Key {
-	return []game.Key{
+func (c *controls) Keys() []ability.Key {
+	return []ability.Key{
 		{Runes: "a", Special: "Left", Name: "Left  a", About: "move left", Label: "←→", Brief: "move", Press: c.steer(modern.Left)},
 		{Runes: "d", Special: "Right", Name: "Right  d", About: "move right", Press: c.steer(modern.Right)},
 		{Runes: "xw", Special: "Up", Name: "Up  x  w", About: "turn clockwise", Label: "z x", Brief: "turn", Press: c.steer(modern.Clockwise)},
@@ -48,32 +50,32 @@ func (c *controls) Keys() []game.Key {
 		{Runes: " ", Name: "Space", About: "hard drop: drop and lock", Label: "space", Brief: "drop", Press: c.lock, HardDrop: true},
 		{Runes: "s", Special: "Down", Name: "Down  s", About: "soft drop: one row down", Label: "↓ v", Brief: "lower", Press: c.steer(modern.Down)},
 		{Runes: "v", Special: "PgDn", Name: "v  PgDn", About: "all the way down, without locking", Press: c.steer(modern.Drop)},
-		game.Pause,
+		ability.Pause,
 	}
 }
 
 func (c *controls) Click(int, int) *game.Move { return nil }
 func (c *controls) Timed() bool               { return true }
-func (c *controls) Played()                   { c.spawn(c.state.core().Piece(), false) }
-func (c *controls) board() *modern.Board      { return c.state.core().Board() }
+func (c *controls) Played()                   { c.spawn(c.state.Core().Piece(), false) }
+func (c *controls) board() *modern.Board      { return c.state.Core().Board() }
 
 func (c *controls) spawn(piece modern.Piece, held bool) {
 	at, fits := c.board().Spawn(piece)
 	if !fits && !held && c.canHold() {
-		c.spawn(c.state.core().HoldChoice(), true) // Only the other piece can save the game.
+		c.spawn(c.state.Core().HoldChoice(), true) // Only the other piece can save the game.
 		return
 	}
 	*c = controls{state: c.state, held: held, falling: at, lowest: at.Y}
 }
 
 func (c *controls) canHold() bool {
-	_, fits := c.board().Spawn(c.state.core().HoldChoice())
+	_, fits := c.board().Spawn(c.state.Core().HoldChoice())
 	return fits
 }
 
 func (c *controls) hold() *game.Move {
 	if !c.held && c.canHold() {
-		c.spawn(c.state.core().HoldChoice(), true)
+		c.spawn(c.state.Core().HoldChoice(), true)
 	}
 	return nil
 }
@@ -81,15 +83,15 @@ func (c *controls) hold() *game.Move {
 func (c *controls) Seen() game.State {
 	seen := *c.state
 	if c.held {
-		seen.core().Swap() // The hold key has checked that it can.
+		seen.Core().Swap() // The hold key has checked that it can.
 	}
 	return &seen
 }
 
 func (c *controls) Draw(on *scene.Scene) {
-	c.Seen().(*State).drawPieces(on)
+	c.Seen().(*modernplay.State).DrawPieces(on)
 	on.Hold.Used = c.held
-	on.Drop(pieceAt(c.falling), pieceAt(c.landing()))
+	on.Drop(modernplay.PieceAt(c.falling), modernplay.PieceAt(c.landing()))
 }
 
 func (c *controls) Wait(elapsed time.Duration) *game.Move {
@@ -139,9 +141,9 @@ func (c *controls) landing() modern.Placement {
 }
 
 func (c *controls) lock() *game.Move {
-	move := MoveOf(c.landing().Canonical())
-	if c.held && c.falling.Piece == c.state.core().Piece() {
-		move = Swapped(move)
+	move := modernplay.MoveOf(c.landing().Canonical())
+	if c.held && c.falling.Piece == c.state.Core().Piece() {
+		move = modernplay.Swapped(move)
 	}
 	return &move
 }

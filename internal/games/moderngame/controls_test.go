@@ -7,6 +7,8 @@ import (
 
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 )
 
 func must[T any](value T, err error) T {
@@ -16,13 +18,13 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func stateAt(rows, pieces string) *State {
+func stateAt(rows, pieces string) *modernplay.State {
 	at := modern.Position{Board: must(modern.ParseBoard(rows)), Queue: must(modern.ParsePieces(pieces))}
-	return new(State(must(modern.Scripted(modern.DefaultRules(), at, modern.Tally{}))))
+	return new(modernplay.State(must(modern.Scripted(modern.DefaultRules(), at, modern.Tally{}))))
 }
 
 // typeKeys returns the move that the last key makes.
-func typeKeys(c game.Controls, runes string) (move *game.Move) {
+func typeKeys(c ability.Controls, runes string) (move *game.Move) {
 	for _, r := range runes {
 		for _, key := range c.Keys() {
 			if strings.ContainsRune(key.Runes, r) {
@@ -34,7 +36,7 @@ func typeKeys(c game.Controls, runes string) (move *game.Move) {
 }
 
 // untilLocked lets time pass, with some keys at each tenth of a second.
-func untilLocked(c game.Controls, keys ...string) (elapsed time.Duration) {
+func untilLocked(c ability.Controls, keys ...string) (elapsed time.Duration) {
 	const step = 100 * time.Millisecond
 	for i := 0; elapsed < time.Minute; i++ {
 		if elapsed += step; c.Wait(step) != nil {
@@ -51,7 +53,7 @@ func TestKeysMakeATSpin(t *testing.T) {
 		if keys[0] == 'z' {
 			s = stateAt("...#....../#...######/##.#######/#########.", "TI")
 		}
-		paint, move := s.Paint(), typeKeys(s.Controls(), keys)
+		paint, move := s.Paint(), typeKeys(newControls(s), keys)
 		if err := s.Play(*move); err != nil {
 			t.Fatal(err)
 		}
@@ -73,13 +75,13 @@ func TestGravityAndLockDelay(t *testing.T) {
 		{"vaaaa", []string{"a"}, lockDelay},
 		{"v", []string{"a", "d"}, maxResets*100*time.Millisecond + lockDelay},
 	} {
-		controls := stateAt("", "TI").Controls()
+		controls := newControls(stateAt("", "TI"))
 		typeKeys(controls, c.first)
 		if got := untilLocked(controls, c.each...); got != c.want {
 			t.Errorf("%q, then %q: it locks after %v, want %v", c.first, c.each, got, c.want)
 		}
 	}
-	if got := stateAt("", "TI").Controls(); typeKeys(got, "v") != nil || untilLocked(got, "x", "z", "x", "x") > 10*time.Second {
+	if got := newControls(stateAt("", "TI")); typeKeys(got, "v") != nil || untilLocked(got, "x", "z", "x", "x") > 10*time.Second {
 		t.Error("turning keeps a piece alive for ever")
 	}
 }
@@ -87,11 +89,11 @@ func TestGravityAndLockDelay(t *testing.T) {
 func TestHoldServesOnceAPiece(t *testing.T) {
 	for pieces, want := range map[string]string{"TIOS": "I, hold T, then O S", "TTOS": "T, hold T, then O S"} {
 		s := stateAt("", pieces)
-		move := typeKeys(s.Controls(), "ccc ")
+		move := typeKeys(newControls(s), "ccc ")
 		if err := s.Play(*move); err != nil {
 			t.Fatal(err)
 		}
-		if got := PlacementOf(*move).Piece.String() + ", hold " + s.core().Hold().String() + ", then " + strings.Join(s.Known(), " "); got != want {
+		if got := modernplay.PlacementOf(*move).Piece.String() + ", hold " + s.Core().Hold().String() + ", then " + strings.Join(s.Known(), " "); got != want {
 			t.Errorf("%s: got %s", pieces, got)
 		}
 	}
@@ -99,7 +101,7 @@ func TestHoldServesOnceAPiece(t *testing.T) {
 
 func TestHoldSavesABlockedPiece(t *testing.T) {
 	s := stateAt(strings.Repeat("...#....../", 22), "TO")
-	if move := typeKeys(s.Controls(), " "); s.Play(*move) != nil || s.core().Hold() != modern.T {
-		t.Errorf("the move is %v", PlacementOf(*move))
+	if move := typeKeys(newControls(s), " "); s.Play(*move) != nil || s.Core().Hold() != modern.T {
+		t.Errorf("the move is %v", modernplay.PlacementOf(*move))
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 )
@@ -20,7 +22,7 @@ const (
 	attackUnit       = "attack a piece"
 )
 
-// evaluator is the [game.Evaluator] of modern Tetris.
+// evaluator is the [ability.Evaluator] of modern Tetris.
 type evaluator struct {
 	options assess.ModernOptions
 	// lossFile is where a loss is wanted, if anywhere.
@@ -50,7 +52,7 @@ type forfeit struct {
 	Cause string `json:"cause"`
 }
 
-func (r Rules) Evaluator(values *setting.Values) (game.Evaluator, error) {
+func newEvaluator(_ game.Rules, values *setting.Values) (ability.Evaluator, error) {
 	if values.String("method") == string(assess.Splitting) {
 		return nil, setting.Usagef("--method splitting can't apply under the modern rules; to see a strong bot lose, add --garbage 0.5")
 	}
@@ -75,24 +77,24 @@ func (r Rules) Evaluator(values *setting.Values) (game.Evaluator, error) {
 	}, nil
 }
 
-func (e *evaluator) Evaluate(ctx context.Context, job game.Job, bot game.Bot) (*game.Report, error) {
+func (e *evaluator) Evaluate(ctx context.Context, job ability.Job, bot game.Bot) (*ability.Report, error) {
 	var kept *keptGames
-	if own, ok := bot.(Bot); e.lossFile != "" && !ok {
+	if own, ok := bot.(modernplay.Bot); e.lossFile != "" && !ok {
 		kept = &keptGames{moves: map[modern.State][]game.Move{}}
 	} else if e.lossFile != "" && own.Data.Search.Time > 0 {
 		return nil, setting.Usagef("--record-loss needs a search that repeats; give --nodes in place of a time")
 	}
-	var loss *game.Loss
+	var loss *ability.Loss
 	var forfeits []forfeit
 	options := e.options
 	options.Progress = func(played, most int64) { job.Progress(played, most, text.Plural(played, "game")) }
 	options.EachGame = func(g assess.ModernGame) error {
-		start, _ := modern.New(bot.Rules().(Rules).core(), g.Seed) // It was played under these rules.
+		start, _ := modern.New(bot.Rules().(modernplay.Rules).Core(), g.Seed) // It was played under these rules.
 		end, moves := game.Capped, kept.take(start)
 		if g.Forfeit != "" {
 			end, forfeits = game.Forfeit, append(forfeits, forfeit{g.Seed, g.Forfeit})
 		} else if !g.Capped {
-			end, loss = game.Lost, cmp.Or(loss, lossOf(bot, State(start), g, moves))
+			end, loss = game.Lost, cmp.Or(loss, lossOf(bot, modernplay.State(start), g, moves))
 		}
 		if job.EachGame != nil {
 			job.EachGame(game.FieldsOf("seed", g.Seed, "pieces", g.Moves, "lines", g.Lines, "attack", g.Attack, "garbage", g.Garbage, "end", end))
@@ -118,7 +120,7 @@ func (e *evaluator) Evaluate(ctx context.Context, job game.Job, bot game.Bot) (*
 	return report, err
 }
 
-func (e *evaluator) report(measured assess.ModernReport, bot game.Bot, forfeits []forfeit, warnings []string) *game.Report {
+func (e *evaluator) report(measured assess.ModernReport, bot game.Bot, forfeits []forfeit, warnings []string) *ability.Report {
 	r := result{ModernReport: measured, Rules: bot.Rules().Fields(), Warnings: append([]string{}, warnings...), Forfeits: forfeits}
 	r.Search, _ = bot.Search()
 	if r.Games < e.options.Games {
@@ -166,7 +168,7 @@ func (e *evaluator) report(measured assess.ModernReport, bot game.Bot, forfeits 
 			row = append(row, game.FieldsOf("Survival against "+e.first.Model, verdictCell)...)
 		}
 	}
-	return &game.Report{JSON: r, Lines: lines, Measure: game.Measure{Unit: attackUnit, Value: attack}, Row: row, Warnings: r.Warnings}
+	return &ability.Report{JSON: r, Lines: lines, Measure: ability.Measure{Unit: attackUnit, Value: attack}, Row: row, Warnings: r.Warnings}
 }
 
 // capWarnings says how the cap may have bent the figures.
@@ -205,7 +207,7 @@ func describeComparison(measure, base string, c *assess.Comparison) string {
 }
 
 // lossOf plays a lost game again, by its moves if they were kept.
-func lossOf(bot game.Bot, start State, lost assess.ModernGame, moves []game.Move) *game.Loss {
+func lossOf(bot game.Bot, start modernplay.State, lost assess.ModernGame, moves []game.Move) *ability.Loss {
 	play := func(ctx context.Context, visit func(game.Move, game.State) error) (err error) {
 		var player game.Player = game.PlayerFunc(func(s game.State) (game.Move, bool) { return moves[s.Tally().Moves], true })
 		if moves == nil {
@@ -222,5 +224,5 @@ func lossOf(bot game.Bot, start State, lost assess.ModernGame, moves []game.Move
 		}
 		return err
 	}
-	return &game.Loss{Start: new(start), Seed: &lost.Seed, Moves: lost.Moves, Play: play}
+	return &ability.Loss{Start: new(start), Seed: &lost.Seed, Moves: lost.Moves, Play: play}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/gym"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/scene"
 	"github.com/flipstack/flipstack/internal/text"
 )
@@ -36,7 +37,7 @@ type modernRequest struct {
 // mostObserved is where an observation stops counting a combo or queued garbage.
 const mostObserved = modern.Height
 
-func (r Rules) Serve(data []byte, own game.Own) (_ gym.Session, reply gym.Description, _ error) {
+func serve(data []byte, own game.Own) (_ gym.Session, reply gym.Description, _ error) {
 	var request modernRequest
 	if err := gym.Decode(data, &request); err != nil {
 		return nil, reply, err
@@ -44,29 +45,29 @@ func (r Rules) Serve(data []byte, own game.Own) (_ gym.Session, reply gym.Descri
 	if request.Size != "" {
 		return nil, reply, errors.New("size can't apply: the modern board is always 10 wide and 40 high")
 	}
-	chosen, badRules := game.ParseRules(r, map[string]any{"preview": request.Preview, "attack": request.Attack, "garbage": request.Garbage})
+	chosen, badRules := game.ParseRules(modernplay.Game.Rules, map[string]any{"preview": request.Preview, "attack": request.Attack, "garbage": request.Garbage})
 	reward, badReward := text.Choose("reward", cmp.Or(request.Reward, string(env.Attack)), []env.Reward{env.Attack, env.Lines})
 	_, badActions := text.Choose("kind of modern actions", cmp.Or(request.Actions, "placements"), []string{"placements"})
 	if err := cmp.Or(badRules, badReward, badActions); err != nil {
 		return nil, reply, err
 	}
-	rules := chosen.(Rules)
-	e, err := env.NewModern(rules.core(), env.ModernOptions{Reward: reward, MaxSteps: request.MaxSteps, IllegalPenalty: request.IllegalPenalty})
+	rules := chosen.(modernplay.Rules)
+	e, err := env.NewModern(rules.Core(), env.ModernOptions{Reward: reward, MaxSteps: request.MaxSteps, IllegalPenalty: request.IllegalPenalty})
 	if err != nil {
 		return nil, reply, err
 	}
-	g := rules.gymGame(e)
+	g := gymGame(rules, e)
 	reply.Rules = rules.String()
 	for piece := range modern.Z + 1 {
 		reply.Pieces = append(reply.Pieces, piece.String())
 	}
 	if request.Features != "" {
-		features, err := knownFeatures(own).Select(request.Features)
+		features, err := modernplay.KnownFeatures(own).Select(request.Features)
 		if err != nil {
 			return nil, reply, err
 		}
 		surveyor, err := modernbot.Bot{
-			Rules: rules.core(), Search: modernbot.DefaultSearch(), Features: features, Weights: slices.Repeat([]float64{1}, len(features)),
+			Rules: rules.Core(), Search: modernbot.DefaultSearch(), Features: features, Weights: slices.Repeat([]float64{1}, len(features)),
 		}.Policy()
 		if err != nil {
 			return nil, reply, err
@@ -77,29 +78,31 @@ func (r Rules) Serve(data []byte, own game.Own) (_ gym.Session, reply gym.Descri
 	return gym.Start(request.Request, g, reply)
 }
 
-func (r Rules) gymGame(e *env.Modern) gym.Game[modern.Position, modern.Board] {
-	stateOf := func(e modernEnv) *State { return new(State(e.(*env.Modern).State())) }
+func gymGame(r modernplay.Rules, e *env.Modern) gym.Game[modern.Position, modern.Board] {
+	stateOf := func(e modernEnv) *modernplay.State { return new(modernplay.State(e.(*env.Modern).State())) }
 	return gym.Game[modern.Position, modern.Board]{
 		Env: e, Width: modern.Width, Height: modern.Height, Cells: writeCells,
-		Arrays: append(r.observedArrays(), placementArray(e.Actions()),
+		Arrays: append(observedArrays(r), placementArray(e.Actions()),
 			gym.Counter[modern.Position, modern.Board]("lines", func(info *env.Info) int64 { return info.Lines }),
 			gym.Counter[modern.Position, modern.Board]("attack", func(info *env.Info) int64 { return info.Attack })),
 		Scene: func(v *modernView) (*scene.Scene, string) {
 			state, at := stateOf(v.Env), &v.Observation
 			return state.Scene(new(scene.Paint)), fmt.Sprintf("pieces %s, hold %s\nlines %d, attack %d, incoming %d",
-				strings.Join(state.Known(), " "), cmp.Or(at.Hold.String(), "empty"), v.Info.Lines, v.Info.Attack, state.core().Incoming())
+				strings.Join(state.Known(), " "), cmp.Or(at.Hold.String(), "empty"), v.Info.Lines, v.Info.Attack, state.Core().Incoming())
 		},
 		State: func(e modernEnv) game.State { return stateOf(e) },
 		Move: func(e modernEnv, action int) (game.Move, bool) {
 			p, legal := e.(*env.Modern).Placement(action)
-			return MoveOf(p), legal
+			return modernplay.MoveOf(p), legal
 		},
-		Begin:  func(e modernEnv, seed uint64, at gym.Beginning) error { return r.begin(e.(*env.Modern), seed, at) },
-		Resume: func(e modernEnv, turn game.Turn) error { return e.(*env.Modern).Resume(turn.State.(*State).core()) },
+		Begin: func(e modernEnv, seed uint64, at gym.Beginning) error { return begin(r, e.(*env.Modern), seed, at) },
+		Resume: func(e modernEnv, turn game.Turn) error {
+			return e.(*env.Modern).Resume(turn.State.(*modernplay.State).Core())
+		},
 	}
 }
 
-func (r Rules) begin(e *env.Modern, seed uint64, at gym.Beginning) error {
+func begin(r modernplay.Rules, e *env.Modern, seed uint64, at gym.Beginning) error {
 	board, setup, err := r.Board(at.Values())
 	if err != nil {
 		return err
@@ -112,8 +115,8 @@ func (r Rules) begin(e *env.Modern, seed uint64, at gym.Beginning) error {
 		_, err = e.ResetAt(seed, board, pieces...)
 		return err
 	}
-	quiz := modern.Position{Board: board, Hold: heldIn(setup), Queue: pieces[:min(len(pieces), modern.MaxKnown)]}
-	state, err := modern.Scripted(r.core(), quiz, modern.Tally{})
+	quiz := modern.Position{Board: board, Hold: modernplay.HeldIn(setup), Queue: pieces[:min(len(pieces), modern.MaxKnown)]}
+	state, err := modern.Scripted(r.Core(), quiz, modern.Tally{})
 	if err != nil {
 		return err
 	}
@@ -121,7 +124,7 @@ func (r Rules) begin(e *env.Modern, seed uint64, at gym.Beginning) error {
 	return e.Resume(&state)
 }
 
-func (r Rules) observedArrays() []modernArray {
+func observedArrays(r modernplay.Rules) []modernArray {
 	const pieces = int(modern.Z) + 1
 	number := func(name string, values int, get func(*modern.Position) int) modernArray {
 		return gym.NewArray(gym.Observed(name, gym.Int64, values), func(part []byte, v *modernView) {

@@ -9,42 +9,56 @@ import (
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/game/given"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
 var suggestSettings = []setting.Setting{
-	game.Position, game.Page, game.Piece, game.Next,
+	game.Position, given.Page, given.Piece, given.Next,
 	setting.String("hold", "PIECE", "under the modern rules, the held piece"),
 	setting.Count("combo", "N", "under the modern rules, the clears in a row just before this move", 0, 1000),
 	setting.Bool("back-to-back", "under the modern rules, the last clear was a tetris or a T-spin"),
 	setting.Count("incoming", "ROWS", "under the modern rules, the garbage that waits to rise", 0, modern.Height),
 }
 
-// Suggest implements [game.Suggester].
-func (b Bot) Suggest(ctx context.Context, model string, values *setting.Values) (*game.Suggestion, error) {
-	state, err := givenState(b, values)
+func suggest(ctx context.Context, bot game.Bot, model string, values *setting.Values) (*ability.Suggestion, error) {
+	state, err := givenState(bot, values)
 	if err != nil {
 		return nil, err
 	}
-	if state.core().HoldChoice() == modern.NoPiece && !values.Has("unseen") {
-		b.Data.Search.Unseen = 0 // A piece that is given alone is judged alone.
-	}
-	options, err := b.rank(ctx, state)
+	options, err := rank(ctx, bot, state, values)
 	if err != nil {
 		return nil, err
 	}
-	return describe(b, model, state, options), nil
+	return describe(bot, model, state, options), nil
+}
+
+// rank returns a bot's moves, best first. A bot with no weights gives only the move that it picks.
+func rank(ctx context.Context, bot game.Bot, state *modernplay.State, values *setting.Values) ([]modernbot.Option, error) {
+	if weighted, ok := bot.(modernplay.Bot); ok {
+		if state.Core().HoldChoice() == modern.NoPiece && !values.Has("unseen") {
+			weighted.Data.Search.Unseen = 0 // A piece that is given alone is judged alone.
+		}
+		return weighted.Rank(ctx, state)
+	}
+	choice, err := bot.Explain(ctx, state, new(state.Paint()), nil)
+	if choice == nil || err != nil {
+		return nil, err
+	}
+	return []modernbot.Option{{Placement: modernplay.PlacementOf(choice.Move)}}, nil
 }
 
 // givenState returns the position that a user describes, and puts the bot under its rules.
-func givenState(bot game.Bot, values *setting.Values) (*State, error) {
+func givenState(bot game.Bot, values *setting.Values) (*modernplay.State, error) {
 	chosen, err := bot.Rules().With(values)
 	if err != nil {
 		return nil, setting.Usage(err)
 	}
-	rules := chosen.(Rules)
-	at, err := rules.givenPosition(values)
+	rules := chosen.(modernplay.Rules)
+	at, err := givenPosition(rules, values)
 	if err != nil {
 		return nil, err
 	}
@@ -52,12 +66,12 @@ func givenState(bot game.Bot, values *setting.Values) (*State, error) {
 	if err := bot.Configure(rules, values); err != nil {
 		return nil, setting.Usage(err)
 	}
-	state, err := modern.Scripted(rules.core(), at, modern.Tally{})
-	return (*State)(&state), setting.Usage(err)
+	state, err := modern.Scripted(rules.Core(), at, modern.Tally{})
+	return (*modernplay.State)(&state), setting.Usage(err)
 }
 
-func (r Rules) givenPosition(values *setting.Values) (at modern.Position, err error) {
-	var setup game.Setup
+func givenPosition(r modernplay.Rules, values *setting.Values) (at modern.Position, err error) {
+	var setup given.Setup
 	if at.Board, setup, err = r.Board(values); err != nil {
 		return at, err
 	}
@@ -87,7 +101,7 @@ func (r Rules) givenPosition(values *setting.Values) (at modern.Position, err er
 		at.Hold = held[0]
 	}
 	at.Queue, at.Incoming = append(pieces["piece"], pieces["next"]...), []int{values.Int("incoming")}
-	noteStrangePieces(values, at.Queue)
+	modernplay.NoteStrangePieces(values, at.Queue)
 	at.Combo, at.BackToBack = values.Int("combo"), values.Bool("back-to-back")
 	return at, nil
 }
@@ -119,9 +133,10 @@ type suggestMove struct {
 	Features map[string]float64 `json:"features"`
 }
 
-func (s *State) describeMove(p modern.Placement) *suggestMove {
-	result, _ := s.scripted().play(MoveOf(p)) // It is one of the state's own placements.
-	after, _ := s.core().Board().After(p)
+func describeMove(s *modernplay.State, p modern.Placement) *suggestMove {
+	trial := *s.Core()
+	result, _ := trial.Play(p) // It is one of the state's own placements.
+	after, _ := s.Core().Board().After(p)
 	move := &suggestMove{
 		Placement: p, Lines: result.Lines, Attack: result.Attack, Clear: result.Name(), After: after.String(),
 		Keys: []string{}, Features: map[string]float64{},
@@ -129,26 +144,26 @@ func (s *State) describeMove(p modern.Placement) *suggestMove {
 	if result.Held {
 		move.Keys = append(move.Keys, "hold")
 	}
-	keys, _ := s.core().Board().Route(p)
+	keys, _ := s.Core().Board().Route(p)
 	for _, key := range keys {
 		move.Keys = append(move.Keys, key.String())
 	}
 	return move
 }
 
-func describe(bot game.Bot, model string, state *State, options []modernbot.Option) *game.Suggestion {
-	at := state.core().Position()
+func describe(bot game.Bot, model string, state *modernplay.State, options []modernbot.Option) *ability.Suggestion {
+	at := state.Core().Position()
 	result := &suggestResult{
 		Model: model, Rules: state.Rules().Fields(), Position: at.Board.String(), Piece: at.Queue[0], Next: state.Known()[1:],
-		Hold: at.Hold, Combo: at.Combo, BackToBack: at.BackToBack, Incoming: state.core().Incoming(), Placements: []*suggestMove{},
+		Hold: at.Hold, Combo: at.Combo, BackToBack: at.BackToBack, Incoming: state.Core().Incoming(), Placements: []*suggestMove{},
 	}
 	result.Search, _ = bot.Search()
 	features, _ := bot.Weights()
-	placements := state.core().Placements(nil)
+	placements := state.Core().Placements(nil)
 	for _, p := range placements {
-		result.Placements = append(result.Placements, state.describeMove(p))
+		result.Placements = append(result.Placements, describeMove(state, p))
 	}
-	described := &game.Suggestion{JSON: result, State: state, Columns: []string{"Placement", "Lines", "Attack"}}
+	described := &ability.Suggestion{JSON: result, State: state, Columns: []string{"Placement", "Lines", "Attack"}}
 	for rank, option := range options {
 		move := result.Placements[slices.Index(placements, option.Placement.Canonical())]
 		for i, name := range features {
@@ -160,8 +175,8 @@ func describe(bot game.Bot, model string, state *State, options []modernbot.Opti
 		if rank == 0 {
 			result.Best = move
 		}
-		described.Ranking = append(described.Ranking, game.Ranked{
-			Move: MoveOf(move.Placement), Title: move.Placement.String(), How: move.how(),
+		described.Ranking = append(described.Ranking, ability.Ranked{
+			Move: modernplay.MoveOf(move.Placement), Title: move.Placement.String(), How: move.how(),
 			Cells: []any{move.Placement, move.Lines, move.Attack}, Value: option.Outlook, Survives: option.Survives,
 		})
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/setting"
 )
 
@@ -33,14 +33,14 @@ func TestSuggestListsTheReferencePlacements(t *testing.T) {
 		values := must(setting.FromRecord(suggestSettings, map[string]any{
 			"position": strings.Join(want.Board, "/"), "piece": want.Piece, "combo": want.Combo, "back_to_back": fmt.Sprint(want.BackToBack),
 		}))
-		bot := Game.Rules.NewBot("")
+		bot := modernplay.Game.Rules.NewBot("")
 		bot.SetWeights([]string{"attack"}, []float64{1}, nil)
-		suggestion := must(bot.(game.Suggester).Suggest(t.Context(), "", values))
+		suggestion := must(suggest(t.Context(), bot, "", values))
 		got := suggestion.JSON.(*suggestResult)
 		if len(got.Placements) != len(want.Placements) || len(suggestion.Ranking) != len(want.Placements) {
 			t.Fatalf("position %d: %d placements, %d ranked, want %d", want.ID, len(got.Placements), len(suggestion.Ranking), len(want.Placements))
 		}
-		board := suggestion.State.(*State).core().Board()
+		board := suggestion.State.(*modernplay.State).Core().Board()
 		for i, move := range got.Placements {
 			reached, _ := board.Spawn(move.Piece)
 			for _, name := range move.Keys {

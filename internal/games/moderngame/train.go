@@ -10,19 +10,22 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/agent/modernbot"
+	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/internal/work"
 )
 
 var trainSettings = []setting.Setting{
-	game.Objective(evolve.Versus, evolve.Attack),
+	ability.Objective(evolve.Versus, evolve.Attack),
 	setting.Count("train-nodes", "N", fmt.Sprintf("boards that a modern candidate scores for a move; --nodes is for the finished bot (default: %d)",
 		evolve.ModernTrainNodes), 1, modernbot.MaxNodes),
 }
 
-// trainer is the [game.Trainer] of modern Tetris.
+// trainer is the [ability.Trainer] of modern Tetris.
 type trainer struct {
 	evolve.ModernGoal
 	// Inherited lists the features before --features.
@@ -38,28 +41,28 @@ func (t *trainer) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*plain)(t))
 }
 
-func (r Rules) Trainer(from game.Bot, own game.Own) game.Trainer {
-	t := &trainer{evolve.ModernGoal{Rules: r.core(), Search: modernbot.DefaultSearch(), Objective: evolve.Versus}, "full", own}
+func newTrainer(from game.Bot, own game.Own) ability.Trainer {
+	t := &trainer{evolve.ModernGoal{Rules: modern.DefaultRules(), Search: modernbot.DefaultSearch(), Objective: evolve.Versus}, "full", own}
 	if from != nil {
-		bot := from.(Bot).Data
+		bot := from.(modernplay.Bot).Data
 		t.Rules, t.Search, t.Inherited = bot.Rules, bot.Search, strings.Join(bot.Features.Names(), ",")
 	}
 	return t
 }
 
 func (t *trainer) Configure(values *setting.Values) error {
-	rules, err := Rules(t.Rules).With(values)
+	rules, err := modernplay.Rules(t.Rules).With(values)
 	if err != nil {
 		return err
 	}
 	bot := t.ModernGoal.Bot(nil)
-	if err := (Bot{&bot}).Configure(rules, values); err != nil {
+	if err := (modernplay.Bot{Data: &bot}).Configure(rules, values); err != nil {
 		return err
 	}
 	t.Rules, t.Search = bot.Rules, bot.Search
 
 	if values.Has("features") || t.Features == nil {
-		if t.Features, err = knownFeatures(t.own).Select(game.FeatureList(values, t.Inherited)); err != nil {
+		if t.Features, err = modernplay.KnownFeatures(t.own).Select(ability.FeatureList(values, t.Inherited)); err != nil {
 			return fmt.Errorf("--features: %w", err)
 		}
 	}
@@ -74,13 +77,13 @@ func (t *trainer) Configure(values *setting.Values) error {
 
 func (t *trainer) trainNodes() int { return cmp.Or(t.TrainNodes, evolve.ModernTrainNodes) }
 
-func (t *trainer) Course() game.Course {
+func (t *trainer) Course() ability.Course {
 	about := fmt.Sprintf("%s; for %s, at %s a move", text.Plural(len(t.Features), "feature"), t.Objective, text.Plural(t.trainNodes(), "node"))
 	if rate := t.Rules.Garbage.Rate; rate > 0 {
 		about += fmt.Sprintf(", under %v rows of garbage a piece", rate)
 	}
-	return game.Course{
-		Rules: Rules(t.Rules),
+	return ability.Course{
+		Rules: modernplay.Rules(t.Rules),
 		About: about, Objective: string(t.Objective), Fitness: "attack a piece, less risk", Unit: attackUnit,
 		Budget: evolve.ModernBudget, Population: evolve.ModernPopulation,
 	}
@@ -94,11 +97,11 @@ func (t *trainer) Problem(runner work.Runner, _ uint64) (evolve.Problem, error) 
 func (t *trainer) Bot(weights []float64) game.Bot {
 	bot := t.ModernGoal.Bot(weights)
 	bot.Rules.Garbage.Rate = 0
-	return Bot{&bot}
+	return modernplay.Bot{Data: &bot}
 }
 
 // HeldOut takes about a tenth of training's time, and no more than eval's default.
-func (t *trainer) HeldOut(ctx context.Context, job game.Job, weights []float64, seed uint64, spent int64) (*game.Report, error) {
+func (t *trainer) HeldOut(ctx context.Context, job ability.Job, weights []float64, seed uint64, spent int64) (*ability.Report, error) {
 	const shortestGame = 50
 	bot, candidate := t.Measured(weights), t.ModernGoal.Bot(weights)
 	candidate.Search = modernbot.Search{Nodes: t.trainNodes()}
@@ -106,5 +109,5 @@ func (t *trainer) HeldOut(ctx context.Context, job game.Job, weights []float64, 
 	e := evaluator{options: assess.ModernOptions{Seed: seed, Purpose: "held-out"}}
 	e.options.MaxPieces = min(max(pieces/fewestGames, shortestGame), defaultMaxPieces)
 	e.options.Games = min(max(pieces/defaultMaxPieces, fewestGames), defaultGames)
-	return e.Evaluate(ctx, job, Bot{&bot})
+	return e.Evaluate(ctx, job, modernplay.Bot{Data: &bot})
 }

@@ -5,7 +5,9 @@ import (
 
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 )
 
 const (
@@ -28,26 +30,29 @@ type controls struct {
 	waited time.Duration
 }
 
-func (s *State) Controls() game.Controls {
-	return &controls{state: s.core(), falling: s.core().Spawn()}
+func newControls(s game.State) ability.Controls {
+	state := s.(*tetrisplay.State).Core()
+	return &controls{state: state, falling: state.Spawn()}
 }
 
-func (c *controls) Keys() []game.Key {
-	return []game.Key{
+func (c *controls) Keys() []ability.Key {
+	return []ability.Key{
 		{Runes: "a", Special: "Left", Name: "Left  a", About: "move left", Label: "←→", Brief: "move", Press: c.steer(tetris.Left)},
 		{Runes: "d", Special: "Right", Name: "Right  d", About: "move right", Press: c.steer(tetris.Right)},
 		{Runes: "w", Special: "Up", Name: "Up  w", About: "turn", Label: "↑", Brief: "turn", Press: c.steer(tetris.Turn)},
 		{Runes: "s", Special: "Down", Name: "Down  s", About: "one row down; lock if it rests", Label: "↓", Brief: "lower", Press: c.lower},
 		{Runes: " ", Name: "Space", About: "drop and lock", Label: "space", Brief: "drop", Press: c.lock, HardDrop: true},
-		game.Pause,
+		ability.Pause,
 	}
 }
 
 func (c *controls) Click(int, int) *game.Move { return nil }
-func (c *controls) Seen() game.State          { return (*State)(c.state) }
+func (c *controls) Seen() game.State          { return (*tetrisplay.State)(c.state) }
 func (c *controls) Timed() bool               { return c.state.Rules().Name == tetris.Wide }
 func (c *controls) Played()                   { c.falling, c.sunk, c.waited = c.state.Spawn(), 0, 0 }
-func (c *controls) Draw(on *scene.Scene)      { on.Drop(PieceAt(c.shown()), PieceAt(c.landing())) }
+func (c *controls) Draw(on *scene.Scene) {
+	on.Drop(tetrisplay.PieceAt(c.shown()), tetrisplay.PieceAt(c.landing()))
+}
 
 func (c *controls) Wait(elapsed time.Duration) *game.Move {
 	wait := max(fastestFall, slowestFall-time.Duration(c.state.Tally().Lines/10)*fallStep)
@@ -81,7 +86,7 @@ func (c *controls) lower() *game.Move {
 	return nil
 }
 
-func (c *controls) lock() *game.Move { return new(MoveOf(c.landing())) }
+func (c *controls) lock() *game.Move { return new(tetrisplay.MoveOf(c.landing())) }
 
 func (c *controls) landing() tetris.Placement {
 	landing, _ := c.state.Press(c.falling, tetris.Drop)

@@ -9,18 +9,20 @@ import (
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
-// evaluator is the [game.Evaluator] of Tetris.
+// evaluator is the [ability.Evaluator] of Tetris.
 type evaluator struct {
 	values  *setting.Values
 	options assess.Options
 	first   *result
 }
 
-func (Rules) Evaluator(values *setting.Values) (game.Evaluator, error) {
+func newEvaluator(_ game.Rules, values *setting.Values) (ability.Evaluator, error) {
 	e := &evaluator{values: values, options: assess.Options{
 		Method: assess.Method(values.String("method")), Seed: values.Seed(), FindLoss: values.Has("record-loss"),
 		Budget: values.Count("budget"), Games: values.Count("games"), MaxPieces: values.Count("max-pieces"),
@@ -35,7 +37,7 @@ func (Rules) Evaluator(values *setting.Values) (game.Evaluator, error) {
 	return e, nil
 }
 
-func (e *evaluator) Evaluate(ctx context.Context, job game.Job, bot game.Bot) (*game.Report, error) {
+func (e *evaluator) Evaluate(ctx context.Context, job ability.Job, bot game.Bot) (*ability.Report, error) {
 	judged, err := judge(ctx, job, bot, e.options, evolve.Objective(e.values.String("rank")))
 	measured := judged.Report
 	if partial := ctx.Err() != nil && measured.Lines.Low > 0; err != nil && !partial {
@@ -59,7 +61,7 @@ func (e *evaluator) Evaluate(ctx context.Context, job game.Job, bot game.Bot) (*
 	return report, err
 }
 
-func measure(ctx context.Context, job game.Job, bot game.Bot, options assess.Options) (assess.Report, error) {
+func measure(ctx context.Context, job ability.Job, bot game.Bot, options assess.Options) (assess.Report, error) {
 	options.Progress = func(played, most int64) { job.Progress(played, most, text.Amount(float64(played))+" pieces") }
 	if job.EachGame != nil {
 		options.EachGame = func(g assess.Game) error {
@@ -79,15 +81,17 @@ func measure(ctx context.Context, job game.Job, bot game.Bot, options assess.Opt
 }
 
 // LossOf converts a loss that a bot suffered.
-func LossOf(loss *assess.Loss, bot game.Bot) *game.Loss {
+func LossOf(loss *assess.Loss, bot game.Bot) *ability.Loss {
 	var data agent.Bot // The loss of a guest keeps its moves, and needs none.
-	if bot, ok := bot.(Bot); ok {
+	if bot, ok := bot.(tetrisplay.Bot); ok {
 		data = *bot.Data
 	}
 	play := func(ctx context.Context, visit func(game.Move, game.State) error) error {
-		return loss.Play(ctx, data, func(p tetris.Placement, after *tetris.State) error { return visit(MoveOf(p), (*State)(after)) })
+		return loss.Play(ctx, data, func(p tetris.Placement, after *tetris.State) error {
+			return visit(tetrisplay.MoveOf(p), (*tetrisplay.State)(after))
+		})
 	}
-	return &game.Loss{Start: (*State)(&loss.Start), Seed: loss.Seed, Moves: loss.Moves, Play: play}
+	return &ability.Loss{Start: (*tetrisplay.State)(&loss.Start), Seed: loss.Seed, Moves: loss.Moves, Play: play}
 }
 
 // advice says which flags would improve a poor result.

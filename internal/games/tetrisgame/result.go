@@ -7,7 +7,9 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
@@ -22,10 +24,10 @@ type result struct {
 const linesUnit, scoreUnit = "lines a game", "score a piece"
 
 // judge measures a bot's lines and, if that is the objective, its score with a twentieth of the budget.
-func judge(ctx context.Context, job game.Job, bot game.Bot, options assess.Options, objective evolve.Objective) (judged result, err error) {
+func judge(ctx context.Context, job ability.Job, bot game.Bot, options assess.Options, objective evolve.Objective) (judged result, err error) {
 	var pieces int64
 	if objective == evolve.Score {
-		weighted, ok := bot.(Bot)
+		weighted, ok := bot.(tetrisplay.Bot)
 		if !ok || weighted.Data.Rookie {
 			return judged, setting.Usagef("--rank score takes only models with weights, and %s has none", text.Safe(job.Model))
 		}
@@ -42,13 +44,13 @@ func judge(ctx context.Context, job game.Job, bot game.Bot, options assess.Optio
 	return judged, err
 }
 
-func (r result) report(bot game.Bot) *game.Report {
-	report := &game.Report{
-		JSON: r, Lines: describeReport(r.Report, bot), Warnings: r.Warnings.List(), Measure: game.Measure{Unit: linesUnit, Value: r.Lines},
+func (r result) report(bot game.Bot) *ability.Report {
+	report := &ability.Report{
+		JSON: r, Lines: describeReport(r.Report, bot), Warnings: r.Warnings.List(), Measure: ability.Measure{Unit: linesUnit, Value: r.Lines},
 	}
 	score := text.Amount(r.ScorePerPiece)
 	if r.ScoreRate != nil {
-		report.Measure, score = game.Measure{Unit: scoreUnit, Value: *r.ScoreRate}, r.ScoreRate.String()
+		report.Measure, score = ability.Measure{Unit: scoreUnit, Value: *r.ScoreRate}, r.ScoreRate.String()
 		report.Lines = append(report.Lines, "Measured for that alone, its score a piece is "+score+".")
 	}
 	report.Row = game.FieldsOf("Lines a game", r.Lines.String(), "Score a piece", score, "Method", string(r.Method))
@@ -56,7 +58,7 @@ func (r result) report(bot game.Bot) *game.Report {
 }
 
 // compare adds to the result's report whether it really differs from the first.
-func (r result) compare(first result, report *game.Report) {
+func (r result) compare(first result, report *ability.Report) {
 	what := "as many lines"
 	if r.Comparison = new(r.Against(first.Report)); r.ScoreRate != nil {
 		byScore := func(r result) assess.Report { return assess.Report{Lines: *r.ScoreRate} }

@@ -16,6 +16,7 @@ import (
 	"github.com/flipstack/flipstack/internal/gym"
 	"github.com/flipstack/flipstack/internal/kernel"
 	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
@@ -31,18 +32,18 @@ type tetrisRequest struct {
 	own game.Own
 }
 
-func (r Rules) Serve(data []byte, own game.Own) (gym.Session, gym.Description, error) {
+func serve(data []byte, own game.Own) (gym.Session, gym.Description, error) {
 	request := tetrisRequest{own: own}
 	if err := gym.Decode(data, &request); err != nil {
 		return nil, gym.Description{}, err
 	}
-	chosen, badRules := game.ParseRules(r, map[string]any{"name": request.Rules, "size": request.Size, "randomizer": request.Randomizer, "preview": request.Preview})
+	chosen, badRules := game.ParseRules(tetrisplay.Game.Rules, map[string]any{"name": request.Rules, "size": request.Size, "randomizer": request.Randomizer, "preview": request.Preview})
 	reward, badReward := text.Choose("reward", cmp.Or(request.Reward, string(env.Lines)), []env.Reward{env.Lines, env.Score})
 	actions, badActions := text.Choose("kind of actions", cmp.Or(request.Actions, "placements"), []string{"placements", "keys"})
 	if err := cmp.Or(badRules, badReward, badActions); err != nil {
 		return nil, gym.Description{}, err
 	}
-	rules, open := tetris.Rules(chosen.(Rules)), openPlacements
+	rules, open := tetris.Rules(chosen.(tetrisplay.Rules)), openPlacements
 	if actions == "keys" {
 		open = openKeys
 	}
@@ -60,7 +61,7 @@ func openPlacements(request tetrisRequest, rules tetris.Rules, options env.Tetri
 	}
 	g := tetrisGame(e, rules, func(o *env.TetrisObservation) (*env.TetrisObservation, *tetris.Placement) { return o, nil })
 	if request.Features != "" {
-		features, err := knownFeatures(request.own).Select(request.Features)
+		features, err := tetrisplay.KnownFeatures(request.own).Select(request.Features)
 		if err != nil {
 			return nil, reply, err
 		}
@@ -116,7 +117,7 @@ func openKeys(request tetrisRequest, rules tetris.Rules, options env.TetrisOptio
 	type keysView = gym.View[env.KeysObservation, tetris.Board]
 	g.Arrays = append(g.Arrays,
 		gym.NewArray(gym.Observed("falling", gym.Int8, 2, g.Height, g.Width), func(part []byte, v *keysView) {
-			for cell := range PieceAt(v.Observation.Falling).Cells() {
+			for cell := range tetrisplay.PieceAt(v.Observation.Falling).Cells() {
 				part[(rules.Size.Height-1-cell.Y)*rules.Size.Width+cell.X] = 1
 			}
 		}),
@@ -165,10 +166,10 @@ func tetrisGame[O any](e tetrisEnv[O], rules tetris.Rules, split func(*O) (*env.
 	return gym.Game[O, tetris.Board]{
 		Env: e, Width: rules.Size.Width, Height: rules.Size.Height, Arrays: arrays, Cells: tetrisCells,
 		Scene: func(v *tetrisView) (*scene.Scene, string) {
-			state := State(v.Env.(tetrisEnv[O]).State())
+			state := tetrisplay.State(v.Env.(tetrisEnv[O]).State())
 			picture := state.Scene(new(scene.Paint))
 			if _, falling := split(&v.Observation); falling != nil {
-				picture.Stamp(PieceAt(*falling), scene.Falling)
+				picture.Stamp(tetrisplay.PieceAt(*falling), scene.Falling)
 				picture.Current = nil
 			}
 			pieces := "piece " + state.Known()[0]
@@ -177,25 +178,25 @@ func tetrisGame[O any](e tetrisEnv[O], rules tetris.Rules, split func(*O) (*env.
 			}
 			return picture, fmt.Sprintf("%s\nlines %d, score %d", pieces, v.Info.Lines, v.Info.Score)
 		},
-		State: func(e env.Env[O, tetris.Board]) game.State { return new(State(e.(tetrisEnv[O]).State())) },
+		State: func(e env.Env[O, tetris.Board]) game.State { return new(tetrisplay.State(e.(tetrisEnv[O]).State())) },
 		Move: func(e env.Env[O, tetris.Board], action int) (game.Move, bool) {
 			p, locks := e.(tetrisEnv[O]).Placement(action)
-			return MoveOf(p), locks
+			return tetrisplay.MoveOf(p), locks
 		},
 		Begin: func(e env.Env[O, tetris.Board], seed uint64, at gym.Beginning) error {
-			board, pieces, err := Rules(rules).beginning(at)
+			board, pieces, err := beginning(tetrisplay.Rules(rules), at)
 			if err == nil {
 				_, err = e.(tetrisEnv[O]).ResetAt(seed, board, pieces...)
 			}
 			return err
 		},
 		Resume: func(e env.Env[O, tetris.Board], turn game.Turn) error {
-			return e.(tetrisEnv[O]).Resume(turn.State.(*State).core())
+			return e.(tetrisEnv[O]).Resume(turn.State.(*tetrisplay.State).Core())
 		},
 	}
 }
 
-func (r Rules) beginning(at gym.Beginning) (board tetris.Board, pieces []tetris.Piece, err error) {
+func beginning(r tetrisplay.Rules, at gym.Beginning) (board tetris.Board, pieces []tetris.Piece, err error) {
 	board, setup, err := r.Board(at.Values())
 	if err != nil {
 		return board, nil, err

@@ -10,7 +10,10 @@ import (
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/game/given"
 	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/internal/text"
 )
 
@@ -23,18 +26,29 @@ type suggestion struct {
 	options []agent.Option // In enumeration order.
 }
 
-// Suggest implements [game.Suggester].
-func (b Bot) Suggest(ctx context.Context, model string, values *setting.Values) (*game.Suggestion, error) {
-	return b.suggest(ctx, model, values, func() (agent.Policy, error) { return b.Data.Policy() })
+func suggest(ctx context.Context, bot game.Bot, model string, values *setting.Values) (*ability.Suggestion, error) {
+	if weighted, ok := bot.(tetrisplay.Bot); ok {
+		return suggestBy(ctx, weighted, model, values, func() (agent.Policy, error) { return weighted.Data.Policy() })
+	}
+	guest := bot.(tetrisplay.PolicyBot)
+	if err := guest.Configure(guest.Under, values); err != nil {
+		return nil, err
+	}
+	standIn := guest.Under.NewBot("").(tetrisplay.Bot)
+	suggestion, err := suggestBy(ctx, standIn, model, values, guest.NewPolicy)
+	guest.Under = standIn.Rules()
+	return suggestion, err
 }
 
-func (b Bot) suggest(ctx context.Context, model string, values *setting.Values, newPolicy func() (agent.Policy, error)) (_ *game.Suggestion, err error) {
+// suggestBy ranks by a policy, under a bot's rules and search.
+func suggestBy(ctx context.Context, b tetrisplay.Bot, model string, values *setting.Values,
+	newPolicy func() (agent.Policy, error)) (*ability.Suggestion, error) {
 	chosen, err := b.Rules().With(values)
 	if err != nil {
 		return nil, setting.Usage(err)
 	}
-	s, rules := suggestion{model: model}, chosen.(Rules)
-	var setup game.Setup
+	s, rules := suggestion{model: model}, chosen.(tetrisplay.Rules)
+	var setup given.Setup
 	if s.board, setup, err = rules.Board(values); err != nil {
 		return nil, err
 	}
@@ -46,8 +60,8 @@ func (b Bot) suggest(ctx context.Context, model string, values *setting.Values, 
 	if s.pieces, err = suggestPieces(values, tetris.Rules(rules)); err != nil {
 		return nil, err
 	}
-	rules.noteStrangePieces(values, s.pieces)
-	if err := b.fitPreview(values, rules, len(s.pieces)-1); err != nil {
+	rules.NoteStrangePieces(values, s.pieces)
+	if err := fitPreview(b, values, rules, len(s.pieces)-1); err != nil {
 		return nil, setting.Usage(err)
 	}
 	s.bot = *b.Data
@@ -58,7 +72,7 @@ func (b Bot) suggest(ctx context.Context, model string, values *setting.Values, 
 	if err := s.rank(ctx, &state, newPolicy); err != nil {
 		return nil, err
 	}
-	return s.describe((*State)(&state)), nil
+	return s.describe((*tetrisplay.State)(&state)), nil
 }
 
 // suggestPieces returns --piece, then those of --next.
@@ -85,7 +99,7 @@ func suggestPieces(values *setting.Values, rules tetris.Rules) ([]tetris.Piece, 
 }
 
 // fitPreview fits the bot's search to the preview that the user gave.
-func (b Bot) fitPreview(values *setting.Values, rules Rules, preview int) error {
+func fitPreview(b tetrisplay.Bot, values *setting.Values, rules tetrisplay.Rules, preview int) error {
 	saved, expected := b.Data, rules.Preview
 	unspecified := !values.Has("next") && expected > 0
 	if unspecified && expected == saved.Rules.Preview {
@@ -124,8 +138,8 @@ func (s *suggestion) rank(ctx context.Context, state *tetris.State, newPolicy fu
 	return nil
 }
 
-func (s *suggestion) describe(state *State) *game.Suggestion {
-	described := &game.Suggestion{JSON: s.result(), State: state, Columns: []string{"Shape", "Column", "Row", "Lines"}}
+func (s *suggestion) describe(state *tetrisplay.State) *ability.Suggestion {
+	described := &ability.Suggestion{JSON: s.result(), State: state, Columns: []string{"Shape", "Column", "Row", "Lines"}}
 	if s.bot.Network != nil {
 		described.Columns = append(described.Columns, "Risk")
 	}
@@ -140,8 +154,8 @@ func (s *suggestion) describe(state *State) *game.Suggestion {
 		if option.Risk > 0 {
 			cells[len(cells)-1] = text.Odds(option.Risk)
 		}
-		described.Ranking = append(described.Ranking, game.Ranked{
-			Move: MoveOf(p), Title: fmt.Sprintf("%v at column %d", p.Shape, p.Column),
+		described.Ranking = append(described.Ranking, ability.Ranked{
+			Move: tetrisplay.MoveOf(p), Title: fmt.Sprintf("%v at column %d", p.Shape, p.Column),
 			Cells: cells, Value: option.Value, Survives: option.Survives,
 		})
 	}

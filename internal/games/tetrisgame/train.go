@@ -13,12 +13,14 @@ import (
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/internal/work"
 )
 
-// trainer is the [game.Trainer] of Tetris.
+// trainer is the [ability.Trainer] of Tetris.
 type trainer struct {
 	evolve.TetrisGoal
 	// Inherited lists the features before --features, which may only remove some.
@@ -35,16 +37,16 @@ func (t *trainer) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*plain)(t))
 }
 
-func (r Rules) Trainer(from game.Bot, own game.Own) game.Trainer {
+func newTrainer(from game.Bot, own game.Own) ability.Trainer {
 	t := &trainer{Inherited: "full", own: own}
 	t.Objective = evolve.Lines
 	if from == nil {
-		t.Rules = tetris.Rules(r)
+		t.Rules = tetris.DefaultRules(tetris.Standard)
 		t.Rules.Preview = 1
 		t.Search = agent.DefaultSearch(t.Rules.Preview)
 		return t
 	}
-	bot := from.(Bot).Data
+	bot := from.(tetrisplay.Bot).Data
 	t.Rules, t.Search = bot.Rules, bot.Search
 	t.Inherited, t.Start = strings.Join(bot.Features.Names(), ","), map[string]float64{}
 	for i, f := range bot.Features {
@@ -54,21 +56,21 @@ func (r Rules) Trainer(from game.Bot, own game.Own) game.Trainer {
 }
 
 func (t *trainer) Configure(values *setting.Values) error {
-	chosen, err := Rules(t.Rules).With(values)
+	chosen, err := tetrisplay.Rules(t.Rules).With(values)
 	if err != nil {
 		return err
 	}
-	rules, bot := chosen.(Rules), t.TetrisGoal.Bot(nil)
+	rules, bot := chosen.(tetrisplay.Rules), t.TetrisGoal.Bot(nil)
 	if t.Start == nil && !values.Has("preview") {
 		rules.Preview = t.Rules.Preview // Training has one preview under either rules.
 	}
-	if err := (Bot{&bot}).Configure(rules, values); err != nil {
+	if err := (tetrisplay.Bot{Data: &bot}).Configure(rules, values); err != nil {
 		return err
 	}
 	t.Rules, t.Search = bot.Rules, bot.Search
 
 	if values.Has("features") || t.Features == nil {
-		if t.Features, err = knownFeatures(t.own).Select(game.FeatureList(values, t.Inherited)); err != nil {
+		if t.Features, err = tetrisplay.KnownFeatures(t.own).Select(ability.FeatureList(values, t.Inherited)); err != nil {
 			return fmt.Errorf("--features: %w", err)
 		}
 	}
@@ -88,8 +90,8 @@ func (t *trainer) Configure(values *setting.Values) error {
 // population is half of [evolve.DefaultPopulation], since twice the pieces for each candidate buy a taller board.
 const population = 48
 
-func (t *trainer) Course() game.Course {
-	course := game.Course{Objective: string(t.Objective), Fitness: "lines per loss", Unit: linesUnit, Budget: t.DefaultBudget(), Population: population}
+func (t *trainer) Course() ability.Course {
+	course := ability.Course{Objective: string(t.Objective), Fitness: "lines per loss", Unit: linesUnit, Budget: t.DefaultBudget(), Population: population}
 	board := "a board that grows to " + t.Rules.Size.String()
 	if t.Objective == evolve.Score {
 		course.Fitness, course.Unit, board = "score per piece", scoreUnit, t.Rules.Size.String()
@@ -121,22 +123,24 @@ func (t *trainer) Problem(runner work.Runner, _ uint64) (evolve.Problem, error) 
 	return evolve.NewTetris(t.TetrisGoal, runner)
 }
 
-func (t *trainer) Bot(weights []float64) game.Bot { return Bot{new(t.TetrisGoal.Bot(weights))} }
+func (t *trainer) Bot(weights []float64) game.Bot {
+	return tetrisplay.Bot{Data: new(t.TetrisGoal.Bot(weights))}
+}
 
 // HeldOut takes a quarter as many pieces as training did: enough for a first
 // idea after a short run, and no more than eval's default after a long one.
-func (t *trainer) HeldOut(ctx context.Context, job game.Job, weights []float64, seed uint64, spent int64) (*game.Report, error) {
+func (t *trainer) HeldOut(ctx context.Context, job ability.Job, weights []float64, seed uint64, spent int64) (*ability.Report, error) {
 	return heldOut(ctx, job, t.TetrisGoal.Bot(weights), t.Objective, seed, spent)
 }
 
-func heldOut(ctx context.Context, job game.Job, bot agent.Bot, objective evolve.Objective, seed uint64, spent int64) (*game.Report, error) {
+func heldOut(ctx context.Context, job ability.Job, bot agent.Bot, objective evolve.Objective, seed uint64, spent int64) (*ability.Report, error) {
 	most := assess.DefaultBudget(bot)
 	options := assess.Options{Seed: seed, Purpose: "held-out", Budget: min(max(spent/4, most/500, 100), most)}
-	judged, err := judge(ctx, job, Bot{&bot}, options, objective)
+	judged, err := judge(ctx, job, tetrisplay.Bot{Data: &bot}, options, objective)
 	if err != nil {
 		return nil, err
 	}
-	report := judged.report(Bot{&bot})
+	report := judged.report(tetrisplay.Bot{Data: &bot})
 	if judged.Lines.LowerBound || judged.Biased {
 		report.Lines = append(report.Lines, fmt.Sprintf("For a longer measurement: %s eval %s", job.Program, text.ShellWord(job.Model)))
 	}

@@ -7,22 +7,24 @@ import (
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/td"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/internal/work"
 )
 
-// networkTrainer is the [game.NetworkTrainer] of Tetris. A checkpoint holds the network in the run's state.
+// networkTrainer is the [ability.NetworkTrainer] of Tetris. A checkpoint holds the network in the run's state.
 type networkTrainer struct {
 	*trainer
 	from *agent.Network
 	run  *td.Run
 }
 
-func (r Rules) NetworkTrainer(from game.Bot, own game.Own) game.NetworkTrainer {
-	t := &networkTrainer{trainer: r.Trainer(from, own).(*trainer)}
+func newNetworkTrainer(from game.Bot, own game.Own) ability.NetworkTrainer {
+	t := &networkTrainer{trainer: newTrainer(from, own).(*trainer)}
 	if from != nil {
-		t.from = from.(Bot).Data.Network
+		t.from = from.(tetrisplay.Bot).Data.Network
 	}
 	return t
 }
@@ -40,8 +42,8 @@ const (
 	youngBoards   = 1_400_000
 )
 
-func (t *networkTrainer) Course() game.Course {
-	return game.Course{
+func (t *networkTrainer) Course() ability.Course {
+	return ability.Course{
 		About:     "a network that learns the risk of losing, and re-ranks the best moves by " + describeFeatureSet(t.Features),
 		Objective: string(evolve.Lines), Fitness: "error", Unit: linesUnit, Budget: networkBudget,
 	}
@@ -58,7 +60,7 @@ func (t *networkTrainer) bot() agent.Bot {
 	return bot
 }
 
-func (t *networkTrainer) Bot([]float64) game.Bot { return Bot{new(t.bot())} }
+func (t *networkTrainer) Bot([]float64) game.Bot { return tetrisplay.Bot{Data: new(t.bot())} }
 
 func (t *networkTrainer) Run(runner work.Runner, seed uint64, saved *td.State) (_ *td.Run, err error) {
 	if err := cmp.Or(t.bot().Validate(), td.Check(t.bot())); err != nil {
@@ -72,7 +74,7 @@ func (t *networkTrainer) Run(runner work.Runner, seed uint64, saved *td.State) (
 	return t.run, err
 }
 
-func (t *networkTrainer) HeldOut(ctx context.Context, job game.Job, _ []float64, seed uint64, spent int64) (*game.Report, error) {
+func (t *networkTrainer) HeldOut(ctx context.Context, job ability.Job, _ []float64, seed uint64, spent int64) (*ability.Report, error) {
 	report, err := heldOut(ctx, job, t.bot(), evolve.Lines, seed, spent)
 	if err == nil && t.run.State().Boards < youngBoards {
 		report.Lines = append(report.Lines, "So young a network may do more harm than good; train it for 10 million pieces at least.")

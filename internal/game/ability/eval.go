@@ -1,0 +1,127 @@
+package ability
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/models"
+	"github.com/flipstack/flipstack/replay"
+)
+
+// The settings of measuring and recording that the commands and the server share.
+var (
+	Method    = setting.Choice("method", "how to measure", assess.Auto, assess.Games, assess.Splitting).Default(string(assess.Auto))
+	Measuring = []setting.Setting{
+		Method,
+		setting.Count("games", "N", "play this many games (default: up to 2,000, or 20 under the modern rules)", 1, setting.NoLimit),
+		setting.Count("max-pieces", "N", "stop each game after this many pieces; 0 is no cap (default under the modern rules: 1,000)", 0, setting.NoLimit),
+		setting.Count("budget", "PIECES", "the most pieces to play for each model (default: under a minute's worth)", 1, setting.NoLimit),
+	}
+	RecordLoss = setting.File("record-loss", "save a game that the model lost as a replay")
+	EvalSeed   = setting.Seed("choose the games").Default("1")
+	RecordCap  = setting.Count("max-pieces", "N", "stop after this many moves; 0 is no cap", 0, setting.NoLimit).Default("10000")
+)
+
+// A Job is what a measurement is given.
+type Job struct {
+	Runner work.Runner
+	// Model and Program are names for the report's words.
+	Model, Program string
+	// Warnings are about the model itself, and join those of its report.
+	Warnings []string
+	// Progress is told of the work done, with a short status.
+	Progress func(done, most int64, status string)
+	// EachGame, if set, receives the played games in order. Each has the same keys.
+	EachGame func(game.Fields)
+}
+
+// AddWarnings returns those of a measurement, followed by the job's.
+func (j Job) AddWarnings(all assess.Warnings) assess.Warnings {
+	for _, warning := range j.Warnings {
+		all = all.With(warning)
+	}
+	return all
+}
+
+// Local returns the job's runner for a [game.Guest], whose code can't travel to other machines.
+func (j Job) Local() (assess.Local, error) {
+	local, ok := j.Runner.(assess.Local)
+	if !ok {
+		return local, setting.Usagef("%s is a policy, so it plays only on this machine; measure it without workers", j.Model)
+	}
+	return local, nil
+}
+
+// An Evaluator measures bots of the same rules on the same games, and compares each with the first.
+type Evaluator interface {
+	// Evaluate takes the game's own bots and any [game.Guest]. It may return
+	// a report on the finished work together with the context's error.
+	Evaluate(context.Context, Job, game.Bot) (*Report, error)
+}
+
+// A Report says how good a bot is.
+type Report struct {
+	JSON any
+	// Lines are the report for people: a headline, then the details.
+	Lines []string
+	// Measure is what the bot is judged by: in a held-out report, what it was trained for.
+	Measure Measure
+	// Row is the report's line of a table, in words, and Warnings go under the table.
+	Row      game.Fields
+	Warnings []string
+	// Loss is what the "record-loss" setting asked for. If none was found, NoLoss says why.
+	Loss   *Loss
+	NoLoss error
+}
+
+func (r *Report) String() string { return strings.Join(r.Lines, "\n  ") }
+
+// A Measure is one figure for a bot, of which more is better.
+type Measure struct {
+	// Unit is such as "lines a game".
+	Unit  string          `json:"unit"`
+	Value assess.Estimate `json:"value"`
+}
+
+// Figure is the mean or, if only a lower bound is known, that.
+func (m Measure) Figure() float64 {
+	if m.Value.LowerBound {
+		return m.Value.Low
+	}
+	return m.Value.Mean
+}
+
+// A Loss is a way for a bot to lose.
+type Loss struct {
+	Start game.State
+	// Seed is nil unless the loss is a whole game.
+	Seed  *uint64
+	Moves int64
+	// Play calls visit with each move and the state that it leaves.
+	Play func(ctx context.Context, visit func(game.Move, game.State) error) error
+}
+
+// Write writes a model's loss as a replay.
+func (l *Loss) Write(ctx context.Context, out io.Writer, model *models.Model, player string) error {
+	file, err := model.Compact()
+	if err != nil {
+		return err
+	}
+	header := replay.Header{Start: replay.Position{State: l.Start}, Seed: l.Seed, Player: player, Model: file}
+	w, err := replay.NewWriter(out, header)
+	if err != nil {
+		return err
+	}
+	err = l.Play(ctx, func(move game.Move, after game.State) error {
+		return w.Add(move, replay.Position{State: after})
+	})
+	if err != nil {
+		return err
+	}
+	return w.Close(replay.Lost)
+}

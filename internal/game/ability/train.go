@@ -1,0 +1,65 @@
+package ability
+
+import (
+	"context"
+	"strings"
+
+	"github.com/flipstack/flipstack/agent/evolve"
+	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/td"
+	"github.com/flipstack/flipstack/internal/work"
+)
+
+// Objective is the setting that chooses among a game's objectives.
+func Objective(names ...evolve.Objective) setting.Setting {
+	return setting.Choice("objective", "what a Tetris bot plays for (default: lines, or versus under the modern rules)", names...)
+}
+
+// FeatureList returns the "features" setting. With none, or with one that starts
+// by removing a feature, the list starts from the inherited one.
+func FeatureList(values *setting.Values, inherited string) string {
+	list := values.String("features")
+	if values.Has("features") && !strings.HasPrefix(strings.TrimSpace(list), "-") {
+		return list
+	}
+	return inherited + "," + list
+}
+
+// A Trainer is one game's part in a training run. It points to plain data, which
+// the checkpoint holds as JSON.
+type Trainer interface {
+	// Configure applies the rules, search and training settings that were given,
+	// and "features". Doing so twice changes nothing more.
+	Configure(*setting.Values) error
+	Course() Course
+	Problem(runner work.Runner, seed uint64) (evolve.Problem, error)
+	// Bot returns the bot that is being trained, with some weights.
+	Bot(weights []float64) game.Bot
+	// HeldOut measures weights as eval would, on games that a run with this seed
+	// never saw. The run's own work says how much this is worth.
+	HeldOut(ctx context.Context, job Job, weights []float64, seed uint64, spent int64) (*Report, error)
+}
+
+// A Course describes what a [Trainer] will do.
+type Course struct {
+	// About words the features and the games, on one line.
+	About string
+	// Objective is empty if the game has only one. Fitness is the unit of its measure.
+	Objective, Fitness string
+	// Unit is that of the [Measure] in a held-out report. If the problem is an
+	// [evolve.Measurer], it measures the same.
+	Unit string
+	// Rules are set if the run was given other rules than its bot is saved with.
+	Rules game.Rules
+	// Budget and Population are the defaults.
+	Budget     int64
+	Population int
+}
+
+// A NetworkTrainer is a [Trainer] that keeps the weights and teaches a network. Run takes the place of its Problem.
+type NetworkTrainer interface {
+	Trainer
+	// Run begins a run or, given a saved state, resumes one. The trainer's bots then have that run's network.
+	Run(runner work.Runner, seed uint64, saved *td.State) (*td.Run, error)
+}

@@ -1,0 +1,130 @@
+package modernplay
+
+import (
+	"fmt"
+	"image"
+	"strings"
+
+	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/text"
+)
+
+// newsMoves is for how many moves the name of a clear stays up.
+const newsMoves = 3
+
+// shapes has each piece in each orientation, with its centre at the origin.
+var shapes = func() (all [modern.Z + 1][modern.West + 1]scene.Piece) {
+	for piece := modern.I; piece <= modern.Z; piece++ {
+		for orientation := range modern.West + 1 {
+			cells := modern.Placement{Piece: piece, Orientation: orientation}.Cells()
+			shape := scene.Piece{Kind: strings.Index(scene.Letters, piece.String())}
+			for _, c := range cells {
+				shape.At = image.Pt(min(shape.At.X, c.X), min(shape.At.Y, c.Y))
+			}
+			for _, c := range cells {
+				shape.Shape = append(shape.Shape, image.Pt(c.X, c.Y).Sub(shape.At))
+			}
+			all[piece][orientation] = shape
+		}
+	}
+	return all
+}()
+
+func PieceAt(p modern.Placement) scene.Piece {
+	piece := shapes[p.Piece][p.Orientation]
+	piece.At = piece.At.Add(image.Pt(p.X, p.Y))
+	return piece
+}
+
+func (s *State) Piece(m game.Move) scene.Piece          { return PieceAt(PlacementOf(m)) }
+func (s *State) Follow(paint *scene.Paint, m game.Move) { s.followIn(&paint.Well, m) }
+
+func (s *State) Paint() scene.Paint {
+	paint := scene.NewPaint(modern.Width, modern.Height, s.Core().Board().Filled)
+	paint.Risen, paint.Streak = s.Tally().Garbage, s.Core().Position().BackToBack
+	return paint
+}
+
+// followIn adds to a well the move that led to this state.
+func (s *State) followIn(well *scene.Well, m game.Move) {
+	at, tally := s.Core().Position(), s.Tally()
+	c := modern.Clear{Lines: well.Lock(s.Piece(m)), Spin: PlacementOf(m).Spin}
+	if c.Lines > 0 {
+		c.Combo, c.BackToBack, c.Perfect = at.Combo-1, well.Streak && c.Difficult(), well.IsEmpty()
+	}
+	if name := c.Name(); name != "" {
+		name = strings.Replace(name, "back-to-back", "B2B", 1)
+		well.News, well.NewsUntil = strings.ToUpper(name[:1])+name[1:], tally.Moves+newsMoves
+	}
+	for row := int(min(tally.Garbage-well.Risen, modern.Height)) - 1; row >= 0; row-- {
+		well.Raise(holeIn(&at.Board, row))
+	}
+	well.Risen, well.Streak = tally.Garbage, at.BackToBack
+}
+
+func (s *State) Scene(paint *scene.Paint) *scene.Scene {
+	at, tally := s.Core().Position(), s.Tally()
+	picture := scene.New(modern.Width, modern.VisibleHeight)
+	picture.Aimed, picture.Open, picture.Slots = true, true, s.Core().Rules().Preview
+	for row := range min(s.Height(), picture.Height+scene.MaxSky) {
+		for column := range picture.Width {
+			if at.Board.Filled(column, row) {
+				*picture.At(column, row) = scene.Tile{Fill: scene.Locked, Kind: paint.Kind(column, row)}
+			}
+		}
+	}
+	if spawn, fits := at.Board.Spawn(s.Core().Piece()); fits {
+		picture.Current = new(PieceAt(spawn))
+	}
+	s.DrawPieces(picture)
+	picture.Incoming = new(s.Core().Incoming())
+	if tally.Moves < paint.NewsUntil {
+		picture.News = paint.News
+	}
+	picture.Facts = []scene.Fact{
+		{Name: "Attack", Value: text.Count(tally.Attack)},
+		{Name: "APP", Value: fmt.Sprintf("%.2f", tally.AttackPerPiece()), Minor: true},
+		{Name: "Lines", Value: text.Count(tally.Lines)},
+		{Name: "Moves", Value: text.Count(tally.Moves)},
+	}
+	return picture
+}
+
+// DrawPieces fills the hold box and the preview.
+func (s *State) DrawPieces(on *scene.Scene) {
+	at := s.Core().Position()
+	on.Hold, on.Next = &scene.Hold{Piece: shapes[at.Hold][modern.North]}, nil
+	for _, piece := range at.Queue[min(1, len(at.Queue)):] {
+		on.Next = append(on.Next, shapes[piece][modern.North])
+	}
+}
+
+func (s *State) Show(on *scene.Scene, m game.Move, progress float64) {
+	if m == pass {
+		return
+	}
+	target, board := PlacementOf(m), s.Core().Board()
+	if swapped := *s; target.Piece != s.Core().Piece() || IsSwapped(m) {
+		swapped.Core().Swap() // If it is refused, so is the move.
+		swapped.DrawPieces(on)
+	}
+	at, _ := board.Spawn(target.Piece)
+	route := []scene.Piece{PieceAt(at)}
+	keys, _ := board.Route(target)
+	for _, key := range keys {
+		at, _ = board.Press(at, key)
+		route = append(route, PieceAt(at))
+	}
+	on.Fall(route, progress)
+}
+
+// Conclude shows the piece that has no room.
+func (s *State) Conclude(on *scene.Scene) string {
+	at, _ := s.Core().Board().Spawn(s.Core().Piece())
+	at.Y-- // Back to where it was before the lift.
+	on.Stamp(PieceAt(at), scene.Fatal)
+	on.Current = nil
+	return "Game over: no room for " + s.Core().Piece().String()
+}

@@ -1,0 +1,115 @@
+// Package modernplay brings modern Tetris, alone and versus, to the contract
+// for play. Package moderngame adds its other abilities.
+package modernplay
+
+import (
+	"slices"
+
+	"github.com/flipstack/flipstack/agent/modernbot"
+	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/given"
+	"github.com/flipstack/flipstack/internal/setting"
+)
+
+// Game describes modern Tetris.
+var Game = &game.Game{
+	Name: "tetris", Title: "modern Tetris", RuleSets: []string{modern.Name},
+	Rules: Rules(modern.DefaultRules()),
+	Settings: game.Settings{
+		Rules: []setting.Setting{
+			game.RuleSet(modern.Name),
+			game.Preview,
+			setting.Structured("attack", "NAME|FILE|JSON", "under the modern rules, the attack table: default, jstris, or your own"),
+			setting.Structured("garbage", "ROWS|FILE|JSON",
+				`under the modern rules, the rows a piece that come from no opponent, 0 to 3.5, or garbage rules such as '{"cap": 8}'`),
+		},
+		Search: []setting.Setting{
+			setting.Count("nodes", "N", "boards that a modern bot scores for a move, which repeats exactly", 1, modernbot.MaxNodes),
+			setting.Time("think", "how long a modern bot thinks about a move, such as 20ms"),
+			setting.Count("unseen", "N", "pieces that a modern bot looks past the preview", 0, setting.NoLimit),
+			setting.Choice("queued-garbage", "whether a modern bot sees the garbage that waits to rise "+
+				"(default: hidden beside an outside bot, which can't see it)", "seen", "hidden"),
+		},
+		Start: []setting.Setting{game.Position, given.Page, given.Pieces},
+	},
+	Move: "move", Work: "piece", Speed: 3, Stacks: true, Attacks: true, MoveBytes: moveBytes,
+	ModelFormat: 4, ReplayFormat: 3, Upgrade: upgrade,
+}
+
+// Board returns the position that a user gave, or an empty board.
+func (r Rules) Board(values *setting.Values) (board modern.Board, setup given.Setup, err error) {
+	setup, err = given.ReadStack(values, func(rows string) (_ string, err error) {
+		board, err = modern.ParseBoard(rows)
+		return board.String(), err
+	})
+	return board, setup, err
+}
+
+// HeldIn returns the piece that a fumen's quiz holds, or none.
+func HeldIn(setup given.Setup) modern.Piece {
+	if held, _ := modern.ParsePieces(setup.Quiz.Hold); len(held) > 0 {
+		return held[0]
+	}
+	return modern.NoPiece
+}
+
+func (r Rules) Start(values *setting.Values) (game.Opening, error) {
+	board, setup, err := r.Board(values)
+	if err != nil {
+		return game.Opening{}, err
+	}
+	var pieces []modern.Piece
+	scripted, err := setup.Script(values, func(letters string) (_ int, err error) {
+		pieces, err = modern.ParsePieces(letters)
+		return len(pieces), err
+	})
+	if err != nil {
+		return game.Opening{}, err
+	}
+	state, err := modern.Scripted(r.Core(), modern.Position{Board: board, Hold: HeldIn(setup)}, modern.Tally{})
+	if err != nil {
+		return game.Opening{}, err
+	}
+	opening := game.Opening{State: (*State)(&state), Colors: setup.Colors}
+	if !scripted {
+		state.Reseed(values.Seed())
+		opening.Seed = new(values.Seed())
+		return opening, nil
+	}
+	if r.Garbage.Rate > 0 {
+		return game.Opening{}, setting.Usagef("given pieces leave no seed to deal garbage from; add --garbage 0")
+	}
+	NoteStrangePieces(values, pieces)
+	opening.Refill = func(s game.State) error { return s.(*State).refill(&pieces) }
+	return opening, opening.Refill(opening.State)
+}
+
+// NoteStrangePieces says so if no bags would deal the pieces that a user gave.
+func NoteStrangePieces(values *setting.Values, pieces []modern.Piece) {
+	if !given.BagsDeal(pieces) {
+		values.Notef("Note: the bag never deals these pieces in this order. They are played as given.")
+	}
+}
+
+func (r Rules) NewBot(string) game.Bot {
+	return Bot{&modernbot.Bot{Rules: r.Core(), Search: modernbot.DefaultSearch()}}
+}
+
+func (Rules) Features(own game.Own) (listed []game.Feature, sets map[string][]string) {
+	for _, f := range KnownFeatures(own) {
+		entry := game.Feature{Name: f.Name, About: f.About, Of: "board", Heading: "Modern Tetris features of the position that a line of play leaves", Own: !f.IsBuiltin()}
+		if f.OfMove {
+			entry.Of, entry.Heading = "move", "Modern Tetris features of each move"
+		}
+		listed = append(listed, entry)
+	}
+	return listed, map[string][]string{"full": KnownFeatures(own).Names()}
+}
+
+// KnownFeatures returns a user's own features, then the built-in ones that those don't replace.
+func KnownFeatures(own game.Own) modernbot.Set {
+	known := modernbot.Set(game.OwnOf[modernbot.Feature](own))
+	replaced := known.Names()
+	return append(known, slices.DeleteFunc(modernbot.Builtin(), func(f modernbot.Feature) bool { return slices.Contains(replaced, f.Name) })...)
+}

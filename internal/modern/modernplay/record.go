@@ -1,0 +1,206 @@
+package modernplay
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/game"
+)
+
+// A stored move is a byte each for its Shape, x and y.
+const moveBytes = 3
+
+// What chance brings after a move is stored as events. Each is a byte with its
+// kind in the high four bits.
+const (
+	endOfEvents = 0x00
+	pieceEvent  = 0x10 // joins the queue
+	holeEvent   = 0x20 // a row of garbage rises, with its hole in this column
+	attackEvent = 0x30 // comes from no opponent; the next byte has its rows
+)
+
+func numbersOf[N ~uint8](list []N) []int {
+	numbers := make([]int, len(list))
+	for i, n := range list {
+		numbers[i] = int(n)
+	}
+	return numbers
+}
+
+func piecesOf(numbers ...int) (pieces []modern.Piece, err error) {
+	for _, n := range numbers {
+		if n < int(modern.I) || n > int(modern.Z) {
+			return nil, fmt.Errorf("there is no piece number %d", n)
+		}
+		pieces = append(pieces, modern.Piece(n))
+	}
+	return pieces, nil
+}
+
+func (s *State) Snapshot() game.Snapshot {
+	at, tally := s.Core().Position(), s.Tally()
+	snapshot := game.Snapshot{
+		Moves: tally.Moves, Lines: tally.Lines, Attack: tally.Attack, Garbage: tally.Garbage, Board: at.Board.String(),
+		Pieces: numbersOf(at.Queue), Hold: int(at.Hold), Combo: at.Combo, BackToBack: at.BackToBack, Incoming: at.Incoming,
+	}
+	if at.Bag != 0 {
+		snapshot.Bag = numbersOf(at.Bag.Pieces())
+	}
+	return snapshot
+}
+
+func (r Rules) Restore(s game.Snapshot) (game.State, error) {
+	if s.Sides != nil {
+		return r.restoreVersus(s)
+	}
+	board, badBoard := modern.ParseBoard(s.Board)
+	queue, badQueue := piecesOf(s.Pieces...)
+	bag, badBag := piecesOf(s.Bag...)
+	if err := errors.Join(badBoard, badQueue, badBag); err != nil {
+		return nil, err
+	}
+	state, err := modern.Scripted(r.Core(), modern.Position{
+		Board: board, Queue: queue, Bag: modern.BagOf(bag...), Hold: modern.Piece(min(uint(s.Hold), math.MaxUint8)),
+		Combo: s.Combo, BackToBack: s.BackToBack, Incoming: s.Incoming,
+	}, modern.Tally{Moves: s.Moves, Lines: s.Lines, Attack: s.Attack, Garbage: s.Garbage})
+	return (*State)(&state), err
+}
+
+// scripted returns a copy that has no generators.
+func (s *State) scripted() *State {
+	state, _ := modern.Scripted(s.Core().Rules(), s.Core().Position(), s.Core().Tally()) // A state's own position is valid.
+	return (*State)(&state)
+}
+
+func (s *State) Record(chunk *game.Chunk, m game.Move, after game.State) error {
+	later, ok := after.(*State)
+	if !ok {
+		return game.ErrOtherGame
+	}
+	return recordRound(chunk, []*State{s}, m, []*State{later})
+}
+
+func (s *State) Redo(chunk *game.Chunk, i int) (game.Move, error) {
+	move := moveAt(chunk, i)
+	_, err := s.redo(chunk, move, true)
+	return move, err
+}
+
+func moveAt(chunk *game.Chunk, i int) game.Move {
+	stored := chunk.Moves[moveBytes*i:]
+	return game.Move{Shape: int(stored[0]), Column: int(stored[1]), Row: int(stored[2])}
+}
+
+// recordRound stores a move of each side and the events that lead to the later sides, and
+// then copies the later sides. It refuses sides that no events lead to.
+func recordRound(chunk *game.Chunk, sides []*State, m game.Move, after []*State) error {
+	var round game.Chunk
+	var played [2]*State
+	var sent [2]int
+	for i, side := range sides {
+		move := m.Side(i)
+		round.Moves = append(round.Moves, byte(move.Shape), byte(move.Column), byte(move.Row))
+		played[i] = side.scripted()
+		if move != pass || len(sides) == 1 {
+			result, err := played[i].play(move)
+			if err != nil {
+				return err
+			}
+			sent[i] = result.Sent
+		}
+	}
+	for i, later := range after {
+		if m.Side(i) != pass {
+			events := played[i].eventsUntil(later.Core(), sent[1-i])
+			round.Events = append(round.Events, events...)
+			if err := played[i].follow(&game.Chunk{Events: events}, len(sides) == 1); err != nil {
+				return err
+			}
+		}
+		played[i].Core().Receive(sent[1-i])
+		if !played[i].Snapshot().Equal(later.Snapshot()) {
+			return errors.New("the position is not what the move leads to")
+		}
+	}
+	chunk.Moves, chunk.Events = append(chunk.Moves, round.Moves...), append(chunk.Events, round.Events...)
+	for i, side := range sides {
+		*side = *after[i]
+	}
+	return nil
+}
+
+// eventsUntil works out what chance brought to a scripted game that has just placed a piece.
+func (s *State) eventsUntil(after *modern.State, fromOpponent int) (events []byte) {
+	now, then := s.Core().Position(), after.Position()
+	for row := s.Core().Due() - 1; row >= 0; row-- {
+		events = append(events, holeEvent|byte(holeIn(&then.Board, row)))
+	}
+	for _, piece := range then.Queue[min(len(now.Queue), len(then.Queue)):] {
+		events = append(events, pieceEvent|byte(piece))
+	}
+	// An attack that finds the queue full has joined the last one in it.
+	attacks := then.Incoming[min(len(now.Incoming), len(then.Incoming)):]
+	for left := after.Incoming() - s.Core().Incoming() - fromOpponent; left > 0; {
+		rows := min(left, math.MaxUint8)
+		if len(attacks) > 0 {
+			rows, attacks = min(rows, attacks[0]), attacks[1:]
+		}
+		events, left = append(events, attackEvent, byte(rows)), left-rows
+	}
+	return append(events, endOfEvents)
+}
+
+// holeIn returns the empty column of a row of garbage.
+func holeIn(board *modern.Board, row int) (column int) {
+	for column < modern.Width-1 && board.Filled(column, row) {
+		column++
+	}
+	return column
+}
+
+// redo plays a stored move and its events.
+func (s *State) redo(chunk *game.Chunk, move game.Move, alone bool) (modern.Result, error) {
+	result, err := s.play(move)
+	if err == nil {
+		err = s.follow(chunk, alone)
+	}
+	return result, err
+}
+
+// follow applies the events of one move.
+func (s *State) follow(chunk *game.Chunk, alone bool) (err error) {
+	state := s.Core()
+	for err == nil {
+		event, ok := chunk.NextEvent()
+		switch kind, value := event&0xf0, event&0x0f; {
+		case !ok:
+			return errors.New("its events are missing")
+		case event == endOfEvents && state.Due() > 0:
+			return errors.New("a row of garbage has no hole")
+		case event == endOfEvents:
+			return nil
+		case kind == pieceEvent:
+			err = state.Feed(modern.Piece(value))
+		case kind == holeEvent:
+			err = state.FeedHole(int(value))
+		case event != attackEvent:
+			return fmt.Errorf("there is no event %#x", event)
+		case !alone && state.Rules().Garbage.Rate == 0:
+			return errors.New("it brings garbage that the opponent did not send")
+		default:
+			rows, _ := chunk.NextEvent()
+			state.Receive(int(rows))
+		}
+	}
+	return err
+}
+
+func (s *State) Describe(m game.Move) game.Fields {
+	after := s.scripted()
+	result, _ := after.play(m) // Only moves that were played are described.
+	p := PlacementOf(m).Canonical()
+	return game.FieldsOf("piece", p.Piece, "orientation", p.Orientation, "x", p.X, "y", p.Y, "spin", p.Spin,
+		"hold", result.Held, "lines", result.Lines, "attack", result.Attack, "sent", result.Sent, "garbage", after.Core().Due())
+}

@@ -1,0 +1,162 @@
+package modernplay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/text"
+)
+
+// Versus is a game of two sides as a [game.Versus].
+type Versus struct {
+	Sides  [2]modern.State
+	Rounds int64
+}
+
+// pass is the move of a side that places nothing in a round.
+var pass game.Move
+
+// versusGame is not among the known games: it is reached through the rules of one side.
+var versusGame = func() *game.Game {
+	g := *Game
+	g.Move, g.MoveBytes = "round", 2*moveBytes
+	return &g
+}()
+
+type versusRules struct{ Rules }
+
+func (versusRules) Game() *game.Game { return versusGame }
+
+func (v *Versus) side(i int) *State     { return (*State)(&v.Sides[i]) }
+func (v *Versus) Side(i int) game.State { return v.side(i) }
+func (v *Versus) Rules() game.Rules     { return versusRules{Rules(v.Sides[0].Rules())} }
+func (v *Versus) Height() int           { return max(v.side(0).Height(), v.side(1).Height()) }
+func (v *Versus) Known() []string       { return nil }
+func (v *Versus) Clone() game.State     { return new(*v) }
+
+func (v *Versus) Tally() game.Tally {
+	a, b := v.side(0).Tally(), v.side(1).Tally()
+	return game.Tally{Moves: v.Rounds, Lines: a.Lines + b.Lines, Attack: a.Attack + b.Attack, Garbage: a.Garbage + b.Garbage}
+}
+
+func (v *Versus) End() game.End {
+	if end := v.side(1).End(); end == game.Lost || v.side(0).End() == game.Unfinished {
+		return end
+	}
+	return v.side(0).End()
+}
+
+func (v *Versus) Outcome() string {
+	a, b := v.side(0).Tally(), v.side(1).Tally()
+	return fmt.Sprintf("attack %s in %s, to %s in %s",
+		text.Count(a.Attack), text.Plural(a.Moves, "move"), text.Count(b.Attack), text.Plural(b.Moves, "move"))
+}
+
+func (v *Versus) Moves() (moves []game.Move) {
+	replies := v.side(1).Moves()
+	for _, first := range v.side(0).Moves() {
+		for _, second := range replies {
+			moves = append(moves, game.Round(first, second))
+		}
+	}
+	return moves
+}
+
+func (v *Versus) Play(m game.Move) error { return v.round(m, (*State).play) }
+
+// round is [modern.Round], except that one side may pass.
+func (v *Versus) round(m game.Move, play func(*State, game.Move) (modern.Result, error)) (err error) {
+	switch {
+	case m == pass:
+		return errors.New("neither side places a piece")
+	case v.End() == game.Lost:
+		return errors.New("the game is over")
+	}
+	next := *v
+	var results [2]modern.Result
+	for i := range results {
+		if m.Side(i) == pass {
+			continue
+		}
+		if results[i], err = play(next.side(i), m.Side(i)); err != nil {
+			return fmt.Errorf("player %d: %w", i+1, err)
+		}
+	}
+	next.Sides[0].Receive(results[1].Sent)
+	next.Sides[1].Receive(results[0].Sent)
+	next.Rounds++
+	*v = next
+	return nil
+}
+
+func (v *Versus) Snapshot() game.Snapshot {
+	return game.Snapshot{Moves: v.Rounds, Pieces: []int{}, Sides: []game.Snapshot{v.side(0).Snapshot(), v.side(1).Snapshot()}}
+}
+
+func (r Rules) restoreVersus(s game.Snapshot) (game.State, error) {
+	if len(s.Sides) != 2 || s.Sides[0].Sides != nil || s.Sides[1].Sides != nil {
+		return nil, errors.New("a versus game has two sides")
+	}
+	first, badFirst := r.Restore(s.Sides[0])
+	second, badSecond := r.Restore(s.Sides[1])
+	if err := cmp.Or(badFirst, badSecond); err != nil {
+		return nil, err
+	}
+	return &Versus{[2]modern.State{*first.(*State).Core(), *second.(*State).Core()}, s.Moves}, nil
+}
+
+func (v *Versus) Record(chunk *game.Chunk, m game.Move, after game.State) error {
+	later, ok := after.(*Versus)
+	if !ok {
+		return game.ErrOtherGame
+	}
+	if err := v.Clone().Play(m); err != nil {
+		return err
+	}
+	err := recordRound(chunk, []*State{v.side(0), v.side(1)}, m, []*State{later.side(0), later.side(1)})
+	if err == nil {
+		v.Rounds = later.Rounds
+	}
+	return err
+}
+
+func (v *Versus) Redo(chunk *game.Chunk, i int) (game.Move, error) {
+	move := game.Round(moveAt(chunk, 2*i), moveAt(chunk, 2*i+1))
+	return move, v.round(move, func(s *State, m game.Move) (modern.Result, error) { return s.redo(chunk, m, false) })
+}
+
+func (v *Versus) Describe(m game.Move) game.Fields {
+	var sides [2]any
+	for i := range sides {
+		if m.Side(i) != pass {
+			sides[i] = v.side(i).Describe(m.Side(i))
+		}
+	}
+	return game.FieldsOf("sides", sides)
+}
+
+func (v *Versus) Paint() scene.Paint {
+	return scene.Paint{Well: v.side(0).Paint().Well, Second: v.side(1).Paint().Well}
+}
+
+func (v *Versus) Follow(paint *scene.Paint, m game.Move) {
+	for i, well := range []*scene.Well{&paint.Well, &paint.Second} {
+		if m.Side(i) != pass {
+			v.side(i).followIn(well, m.Side(i))
+		}
+	}
+}
+
+// The rest is that of the first side. A picture of both is made from [game.Sides].
+
+func (v *Versus) Scene(paint *scene.Paint) *scene.Scene { return v.side(0).Scene(paint) }
+func (v *Versus) Piece(m game.Move) scene.Piece         { return v.side(0).Piece(m.Side(0)) }
+func (v *Versus) Conclude(on *scene.Scene) string       { return v.side(0).Conclude(on) }
+
+func (v *Versus) Show(on *scene.Scene, m game.Move, progress float64) {
+	v.side(0).Show(on, m.Side(0), progress)
+}

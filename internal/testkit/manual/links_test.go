@@ -19,11 +19,7 @@ var (
 )
 
 func TestRelativeLinksLeadSomewhere(t *testing.T) {
-	pages, err := filepath.Glob("../../../docs/*.md")
-	if err != nil || len(pages) == 0 {
-		t.Fatalf("found no pages: %v", err)
-	}
-	for _, page := range append(pages, "../../../README.md", "../../../env/python/README.md") {
+	for _, page := range pages(t) {
 		for _, match := range link.FindAllStringSubmatch(codeSpan.ReplaceAllString(prose(t, page), ""), -1) {
 			target := match[1]
 			if strings.Contains(target, "://") {

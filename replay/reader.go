@@ -77,7 +77,7 @@ func (r *Reader) Next() (Move, error) {
 	if err != nil {
 		return Move{}, r.illegal(err)
 	}
-	r.cursor.Follow(&r.paint, move)
+	r.cursor.Picture().Follow(&r.paint, move)
 	return move, nil
 }
 
@@ -137,7 +137,7 @@ func (r *Reader) illegal(cause error) error {
 
 func (r *Reader) rewind() {
 	r.cursor, r.next = cursor{Position: r.header.Start.Clone()}, r.index.marks[0]
-	r.paint = r.cursor.Paint()
+	r.paint = r.cursor.Picture().Paint()
 	r.paint.Color(r.header.Colors)
 }
 
@@ -156,7 +156,7 @@ func (r *Reader) jump(move int64) error {
 			if err := r.cursor.enter(r.rules, chunk); err != nil {
 				return r.here.damage(err)
 			}
-			r.paint = r.cursor.Paint()
+			r.paint = r.cursor.Picture().Paint()
 			return nil
 		}
 	}

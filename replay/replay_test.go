@@ -182,10 +182,10 @@ func TestLongGame(t *testing.T) {
 		t.Setenv("TMPDIR", temp)
 		r, err := replay.Open(io.MultiReader(bytes.NewReader(played.Data)))
 		must(t, err)
-		colors := []scene.Paint{played.Positions[0].Paint()}
+		colors := []scene.Paint{played.Positions[0].Picture().Paint()}
 		for i, move := range played.Moves {
 			colors = append(colors, colors[i])
-			colors[i+1].Lock(played.Positions[i].Piece(move))
+			colors[i+1].Lock(played.Positions[i].Picture().Piece(move))
 		}
 		for _, at := range seeks {
 			must(t, r.SeekTo(int64(at)))

@@ -200,7 +200,7 @@ func printReplayPosition(c *Call, r *replay.Reader, position *outcome.Position) 
 		if own.Next != "" {
 			heading += ", next " + own.Next
 		}
-		rows := cmp.Or(own.Board, side.Scene(new(scene.Paint)).Text(1)[0])
+		rows := cmp.Or(own.Board, side.Picture().Scene(new(scene.Paint)).Text(1)[0])
 		c.Printf("\n%s%s:\n  %s\n", heading, describeStanding(own.Standing), strings.ReplaceAll(rows, "/", "\n  "))
 	}
 }

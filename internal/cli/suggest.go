@@ -92,7 +92,7 @@ func runSuggest(c *Call) error {
 		c.Printf("\n%s has no weights, so it picks a move and ranks no others.\n", bot.Policy())
 	default:
 		ctx, done := showSearch(c, "explaining")
-		choice, err := bot.Explain(ctx, s.State, new(s.State.Paint()), nil)
+		choice, err := bot.Explain(ctx, s.State, new(s.State.Picture().Paint()), nil)
 		done()
 		if err != nil {
 			return err
@@ -118,13 +118,13 @@ func showSearch(c *Call, label string) (_ context.Context, end func()) {
 func printBoards(c *Call, state game.State, moves []ability.Ranked) {
 	top := state.Height()
 	for _, move := range moves {
-		top = max(top, state.Piece(move.Move).Top())
+		top = max(top, state.Picture().Piece(move.Move).Top())
 	}
-	top = min(top, state.Scene(new(scene.Paint)).Height+scene.MaxSky)
+	top = min(top, state.Picture().Scene(new(scene.Paint)).Height+scene.MaxSky)
 	rows := make([][]string, top+3)
 	for i, move := range moves {
-		board := state.Scene(new(state.Paint()))
-		board.Stamp(state.Piece(move.Move), scene.Falling)
+		board := state.Picture().Scene(new(state.Picture().Paint()))
+		board.Stamp(state.Picture().Piece(move.Move), scene.Falling)
 		lines := []string{[]string{"Best", "Runner-up"}[i] + ": " + move.Title}
 		for _, row := range board.Text(top) {
 			lines = append(lines, "|"+row+"|")

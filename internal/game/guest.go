@@ -99,9 +99,9 @@ type guestPlayer struct {
 
 func (p *guestPlayer) Choose(ctx context.Context, state State) (Move, error) {
 	if p.last == nil {
-		p.paint, p.last = state.Paint(), make([]Move, 1)
+		p.paint, p.last = state.Picture().Paint(), make([]Move, 1)
 	} else {
-		state.Follow(&p.paint, p.last[0])
+		state.Picture().Follow(&p.paint, p.last[0])
 	}
 	err := p.choose(ctx, []Turn{{State: state, Spent: p.paint.Pressed}}, p.last)
 	return p.last[0], err

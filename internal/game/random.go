@@ -26,10 +26,10 @@ func (Random) Search() (Fields, string) { return nil, "no search" }
 
 func chooseAtRandom(_ context.Context, turns []Turn, moves []Move) error {
 	for i, turn := range turns {
-		state, board, number := turn.State, turn.State.Scene(new(scene.Paint)), -1
+		state, board, number := turn.State, turn.State.Picture().Scene(new(scene.Paint)), -1
 		open := slices.DeleteFunc(state.Moves(), func(m Move) bool {
 			number++
-			return turn.Spent>>number&1 != 0 || board.IsFatal(state.Piece(m))
+			return turn.Spent>>number&1 != 0 || board.IsFatal(state.Picture().Piece(m))
 		})
 		if len(open) == 0 {
 			return ErrNoMove

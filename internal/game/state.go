@@ -1,7 +1,5 @@
 package game
 
-import "github.com/flipstack/flipstack/internal/scene"
-
 // A Move is what goes where. Each game numbers its own shapes, columns and rows.
 type Move struct {
 	Shape, Column, Row int
@@ -48,28 +46,13 @@ type State interface {
 	Play(Move) error
 	Clone() State
 
+	// Picture returns what draws the state, and follows the state as it changes.
+	Picture() Picture
 	Recordable
-	Drawable
 }
 
 // A Standing is a [State] in which a player knows more than the board and the pieces.
 type Standing interface {
 	// Standing returns the rest, such as the held piece, under the keys of exported JSON.
 	Standing() Fields
-}
-
-// Drawable is the part of a [State] that pictures need.
-type Drawable interface {
-	// Paint returns that of a state whose past is unknown.
-	Paint() scene.Paint
-	// Follow adds to paint the move that led to this state.
-	Follow(paint *scene.Paint, move Move)
-	// Scene draws the state at rest.
-	Scene(*scene.Paint) *scene.Scene
-	// Piece returns the cells that a move takes.
-	Piece(Move) scene.Piece
-	// Show draws a move on the state's scene, part of the way through: from 0 to 1.
-	Show(on *scene.Scene, move Move, progress float64)
-	// Conclude draws on the state's scene how the game was lost or solved, and says so.
-	Conclude(on *scene.Scene) string
 }

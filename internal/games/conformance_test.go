@@ -59,7 +59,7 @@ func playAtRandom(t *testing.T, rules game.Rules, seed uint64) (p playout) {
 		// The lower of two moves keeps a stack down for longer.
 		legal := state.Moves()
 		move, other := legal[random.IntN(len(legal))], legal[random.IntN(len(legal))]
-		if state.Piece(other).Top() < state.Piece(move).Top() {
+		if state.Picture().Piece(other).Top() < state.Picture().Piece(move).Top() {
 			move = other
 		}
 		if err := state.Play(move); err != nil {
@@ -143,22 +143,22 @@ func TestAReplayVerifiesAndSeeks(t *testing.T) {
 func TestEveryMomentCanBeDrawn(t *testing.T) {
 	forEveryRuleSet(t, func(t *testing.T, rules game.Rules) {
 		p := playAtRandom(t, rules, 1)
-		paint := p.states[0].Paint()
-		first := draw.Image(p.states[0].Scene(&paint), draw.Captions{})
+		paint := p.states[0].Picture().Paint()
+		first := draw.Image(p.states[0].Picture().Scene(&paint), draw.Captions{})
 		for i, move := range p.moves {
-			still := p.states[i].Scene(&paint)
+			still := p.states[i].Picture().Scene(&paint)
 			atRest := draw.Image(still, draw.Captions{})
 			for _, progress := range []float64{0, 0.5, scene.Landed} {
 				moving := still.Clone()
-				p.states[i].Show(moving, move, progress)
+				p.states[i].Picture().Show(moving, move, progress)
 				picture := draw.Image(moving, draw.Captions{})
 				if picture.Rect != first.Rect || first.Rect.Dx()%2+first.Rect.Dy()%2 > 0 || progress == scene.Landed && bytes.Equal(picture.Pix, atRest.Pix) {
 					t.Fatalf("move %d at %v: the image changes its size, has an odd side, or doesn't show the move", i, progress)
 				}
 			}
-			p.states[i+1].Follow(&paint, move)
+			p.states[i+1].Picture().Follow(&paint, move)
 		}
-		if last := p.states[len(p.moves)]; last.End() != game.Unfinished && last.Conclude(last.Scene(&paint)) == "" {
+		if last := p.states[len(p.moves)]; last.End() != game.Unfinished && last.Picture().Conclude(last.Picture().Scene(&paint)) == "" {
 			t.Error("the end has no words")
 		}
 	})
@@ -171,13 +171,13 @@ func TestTheHintModelPlaysWhatItExplains(t *testing.T) {
 		must(0, err)
 		played.MaxMoves = 10
 		state := played.Position.State
-		for paint := state.Paint(); played.End() == replay.Unfinished; {
+		for paint := state.Picture().Paint(); played.End() == replay.Unfinished; {
 			hint := must(model.Bot.Explain(t.Context(), state, &paint, nil))
 			move := must(played.Next(t.Context()))
 			if hint.Move != move {
 				t.Fatalf("%s plays %v, but explains %v", g.Hint, move, hint)
 			}
-			state.Follow(&paint, move)
+			state.Picture().Follow(&paint, move)
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/game/given"
 	"github.com/flipstack/flipstack/internal/seed"
-	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/replay"
 )
 
@@ -115,5 +115,5 @@ func Open(t T, data []byte) *replay.Reader {
 
 // Feed returns a [replay.Game.Refill] that gives a scripted game of Tetris one of some pieces after each move.
 func Feed(pieces []tetris.Piece) func(replay.Position) error {
-	return func(p replay.Position) error { return p.State.(*tetrisplay.State).Refill(&pieces) }
+	return func(p replay.Position) error { return given.Refill(p.Tetris(), p.Tetris().Rules().Preview, &pieces) }
 }

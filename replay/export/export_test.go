@@ -98,7 +98,7 @@ func TestGIFKeepsTimeAndEndsOnTheLastPosition(t *testing.T) {
 			t.Errorf("speed %v: lasts %v s, want %v; loop count %d", speed, seconds, want, film.LoopCount)
 		}
 		want := image.NewRGBA(screen.Rect)
-		imagedraw.Draw(want, want.Rect, draw.Image(r.Position().Scene(r.Paint()), draw.Captions{}), image.Point{}, imagedraw.Src)
+		imagedraw.Draw(want, want.Rect, draw.Image(r.Position().Picture().Scene(r.Paint()), draw.Captions{}), image.Point{}, imagedraw.Src)
 		if r.Position().Tally().Moves != span.To || !bytes.Equal(screen.Pix, want.Pix) {
 			t.Errorf("speed %v: the frames don't add up to the last position", speed)
 		}

@@ -45,7 +45,7 @@ func writeFumen(ctx context.Context, w *fumen.Writer, r *replay.Reader, span Spa
 		if err != nil {
 			return err
 		}
-		switch p := own.Piece(move.Side(side)); {
+		switch p := own.Picture().Piece(move.Side(side)); {
 		case own.scene().IsFatal(p):
 			return nil // it never locked
 		case p.Kind >= len(scene.Letters):

@@ -94,7 +94,7 @@ func (a *animator) move(before *moment, move game.Move) error {
 		if frame == int(frames)-1 {
 			progress = max(progress, scene.Landed)
 		}
-		picture := a.picture(before, func(side int, own *moment, on *scene.Scene) { own.Show(on, move.Side(side), progress) })
+		picture := a.picture(before, func(side int, own *moment, on *scene.Scene) { own.Picture().Show(on, move.Side(side), progress) })
 		if err := a.show(picture, a.moveTime/frames); err != nil {
 			return err
 		}

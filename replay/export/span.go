@@ -39,7 +39,7 @@ func momentOf(r *replay.Reader) *moment {
 	return &moment{r.Position().State.Clone(), *r.Paint()}
 }
 
-func (m *moment) scene() *scene.Scene { return m.Scene(&m.paint) }
+func (m *moment) scene() *scene.Scene { return m.Picture().Scene(&m.paint) }
 
 // side returns one side of a versus game, or the whole of any other.
 func (m *moment) side(i int) *moment { return &moment{game.Sides(m.State)[i], *m.paint.Side(i)} }

@@ -51,7 +51,7 @@ func TestEveryTetrisBoardFits80x24WithItsPanel(t *testing.T) {
 				if rules.Validate() != nil {
 					continue
 				}
-				v := view{card: &card{board: startWith(rules, "", tetris.O).Scene(new(scene.Paint))}, timeline: &timeline{}}
+				v := view{card: &card{board: startWith(rules, "", tetris.O).Picture().Scene(new(scene.Paint))}, timeline: &timeline{}}
 				l := arrange(&v, 80, 24, newTheme(256, false))
 				if !l.fits || l.panel.Dx() < whyPanelWidth || l.panel.Dy() < 21 || height <= 20 && l.grid.scale < 2 {
 					t.Errorf("%v: %+v", rules, l)

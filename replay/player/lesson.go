@@ -108,7 +108,7 @@ func (l *lesson) advance(elapsed time.Duration) error {
 	}
 	played := l.now.move
 	l.progress, l.now.position = 0, l.game.Position.Clone()
-	l.now.state().Follow(&l.now.paint, played)
+	l.now.state().Picture().Follow(&l.now.paint, played)
 	return l.think()
 }
 
@@ -120,9 +120,9 @@ func (l *lesson) click(target) error    { return nil }
 func (l *lesson) view() view {
 	v := l.describe(l.now.number(), &l.now)
 	if l.now.hasMove {
-		l.now.state().Show(v.board, l.now.move, l.progress)
+		l.now.state().Picture().Show(v.board, l.now.move, l.progress)
 	} else {
-		v.notice = l.now.state().Conclude(v.board)
+		v.notice = l.now.state().Picture().Conclude(v.board)
 	}
 	v.stage = &l.stage
 	return v

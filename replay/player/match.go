@@ -162,7 +162,7 @@ func (m *match) record(move game.Move) error {
 	if err := m.state().Play(move); err != nil {
 		return err
 	}
-	m.state().Follow(&m.paint, move)
+	m.state().Picture().Follow(&m.paint, move)
 	m.chime = m.chime || chime(m.over())
 	if err := m.log.add(move, m.position); err != nil {
 		return err
@@ -173,13 +173,13 @@ func (m *match) record(move game.Move) error {
 func (m *match) view() view {
 	v := m.describe(m.number(), &m.frame)
 	if m.rival != nil && m.rival.move != nil && !m.over() {
-		game.Sides(m.state())[1].Show(v.cards[1].board, *m.rival.move, m.rival.progress())
+		game.Sides(m.state())[1].Picture().Show(v.cards[1].board, *m.rival.move, m.rival.progress())
 	}
 	switch {
 	case m.flashLeft > 0:
 		before := m.clearing.state()
-		flashing := before.Scene(&m.clearing.paint)
-		flashing.Clear(before.Piece(m.clearing.move), 1-m.flashLeft.Seconds()/flashTime.Seconds())
+		flashing := before.Picture().Scene(&m.clearing.paint)
+		flashing.Clear(before.Picture().Piece(m.clearing.move), 1-m.flashLeft.Seconds()/flashTime.Seconds())
 		flashing.Surroundings = v.board.Surroundings
 		v.board = flashing
 	case m.over():
@@ -205,7 +205,7 @@ func (m *match) addHint(v *view) {
 	case wanted:
 		seen := frame{position: replay.Position{State: m.controls.Seen()}, paint: m.paint}
 		v.explain(m.explain(&seen, nil))
-		if current := seen.state().Scene(&m.paint).Current; v.why != nil && v.why.isHint && current != nil && current.Kind != v.why.piece.Kind {
+		if current := seen.state().Picture().Scene(&m.paint).Current; v.why != nil && v.why.isHint && current != nil && current.Kind != v.why.piece.Kind {
 			v.board.News = "Hint: hold first"
 		}
 	case m.bot != nil:

@@ -36,7 +36,7 @@ func newReelViewer(games []replay.Game, names []string, options Options) (*viewe
 
 // looksLike reports whether two frames start from the same move, and each has one board of the same kind.
 func (f *frame) looksLike(other *frame) bool {
-	a, b := f.state().Scene(&f.paint), other.state().Scene(&other.paint)
+	a, b := f.state().Picture().Scene(&f.paint), other.state().Picture().Scene(&other.paint)
 	return len(game.Sides(f.state())) == 1 && f.number() == other.number() &&
 		f.state().Rules().Game() == other.state().Rules().Game() && a.Width == b.Width && a.Height == b.Height
 }

@@ -19,7 +19,7 @@ type frame struct {
 }
 
 func newFrame(start replay.Position) frame {
-	return frame{position: start.Clone(), paint: start.Paint()}
+	return frame{position: start.Clone(), paint: start.Picture().Paint()}
 }
 
 func (f *frame) state() game.State { return f.position.State }
@@ -141,7 +141,7 @@ func (t *liveTape) forward() error {
 	before, after := t.newest(), t.frame()
 	t.reached++
 	after.position, after.paint = t.game.Position.Clone(), before.paint
-	after.state().Follow(&after.paint, before.move)
+	after.state().Picture().Follow(&after.paint, before.move)
 	if err := t.log.add(before.move, after.position); err != nil {
 		return err
 	}

@@ -92,7 +92,7 @@ func (n *narrator) describe(number int64, frames ...*frame) view {
 		n.drawn, n.drawnAt = nil, number
 		for _, f := range frames {
 			for i, side := range game.Sides(f.state()) {
-				n.drawn = append(n.drawn, side.Scene(f.paint.Side(i)))
+				n.drawn = append(n.drawn, side.Picture().Scene(f.paint.Side(i)))
 			}
 		}
 	}
@@ -146,7 +146,7 @@ func conclude(cards []*card, state game.State, end replay.End, forfeits game.For
 func (c *card) conclude(state game.State, end replay.End) {
 	switch end {
 	case replay.Lost, replay.Solved:
-		c.notice, c.bad = state.Conclude(c.board), end == replay.Lost
+		c.notice, c.bad = state.Picture().Conclude(c.board), end == replay.Lost
 	case replay.Capped:
 		c.notice = "The end: capped"
 	case replay.OutOfPieces:

@@ -253,7 +253,7 @@ func (v *viewer) animate(t tape, cards []*card) int {
 		conclude(cards, f.state(), t.span().end, t.span().forfeits)
 	} else if v.followable() {
 		for i, side := range sides {
-			side.Show(cards[i].board, f.move.Side(i), v.progress)
+			side.Picture().Show(cards[i].board, f.move.Side(i), v.progress)
 		}
 	}
 	return len(sides)

@@ -42,10 +42,10 @@ func newExplanation(ctx context.Context, bot game.Bot, f *frame, played *game.Mo
 	if choice == nil {
 		return nil
 	}
-	e := &explanation{heading: heading, isHint: played == nil, Choice: *choice, piece: f.state().Piece(choice.Move)}
+	e := &explanation{heading: heading, isHint: played == nil, Choice: *choice, piece: f.state().Picture().Piece(choice.Move)}
 	_, e.search = bot.Search()
 	if choice.Rival != nil {
-		e.rivalPiece = f.state().Piece(*choice.Rival)
+		e.rivalPiece = f.state().Picture().Piece(*choice.Rival)
 	}
 	return e
 }

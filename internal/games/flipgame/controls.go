@@ -49,6 +49,6 @@ func (c *controls) Wait(time.Duration) *game.Move { return nil }
 func (c *controls) Played()                       {}
 
 func (c *controls) Draw(on *scene.Scene) {
-	at := c.state.Piece(c.cursor).At
+	at := c.state.Picture().Piece(c.cursor).At
 	on.At(at.X, at.Y).Focused = true
 }

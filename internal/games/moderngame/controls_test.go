@@ -53,12 +53,12 @@ func TestKeysMakeATSpin(t *testing.T) {
 		if keys[0] == 'z' {
 			s = stateAt("...#....../#...######/##.#######/#########.", "TI")
 		}
-		paint, move := s.Paint(), typeKeys(newControls(s), keys)
+		paint, move := s.Picture().Paint(), typeKeys(newControls(s), keys)
 		if err := s.Play(*move); err != nil {
 			t.Fatal(err)
 		}
-		if s.Follow(&paint, *move); s.Scene(&paint).News != want {
-			t.Errorf("%q gives %q, want %q", keys, s.Scene(&paint).News, want)
+		if s.Picture().Follow(&paint, *move); s.Picture().Scene(&paint).News != want {
+			t.Errorf("%q gives %q, want %q", keys, s.Picture().Scene(&paint).News, want)
 		}
 	}
 }

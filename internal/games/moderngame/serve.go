@@ -87,7 +87,7 @@ func gymGame(r modernplay.Rules, e *env.Modern) gym.Game[modern.Position, modern
 			gym.Counter[modern.Position, modern.Board]("attack", func(info *env.Info) int64 { return info.Attack })),
 		Scene: func(v *modernView) (*scene.Scene, string) {
 			state, at := stateOf(v.Env), &v.Observation
-			return state.Scene(new(scene.Paint)), fmt.Sprintf("pieces %s, hold %s\nlines %d, attack %d, incoming %d",
+			return state.Picture().Scene(new(scene.Paint)), fmt.Sprintf("pieces %s, hold %s\nlines %d, attack %d, incoming %d",
 				strings.Join(state.Known(), " "), cmp.Or(at.Hold.String(), "empty"), v.Info.Lines, v.Info.Attack, state.Core().Incoming())
 		},
 		State: func(e modernEnv) game.State { return stateOf(e) },

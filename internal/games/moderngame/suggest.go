@@ -44,7 +44,7 @@ func rank(ctx context.Context, bot game.Bot, state *modernplay.State, values *se
 		}
 		return weighted.Rank(ctx, state)
 	}
-	choice, err := bot.Explain(ctx, state, new(state.Paint()), nil)
+	choice, err := bot.Explain(ctx, state, new(state.Picture().Paint()), nil)
 	if choice == nil || err != nil {
 		return nil, err
 	}
@@ -80,27 +80,18 @@ func givenPosition(r modernplay.Rules, values *setting.Values) (at modern.Positi
 		preview = r.Preview
 	}
 	values = setup.Asked(values, preview, true)
-	pieces := map[string][]modern.Piece{}
-	for _, name := range []string{"piece", "next", "hold"} {
-		if pieces[name], err = modern.ParsePieces(values.String(name)); err != nil {
-			return at, setting.Usage(text.InFile("--"+name, err))
-		}
+	if at.Queue, err = given.Queue(values, modern.ParsePieces, r.Preview, modern.MaxPreview); err != nil {
+		return at, err
 	}
-	switch current, next, held := pieces["piece"], pieces["next"], pieces["hold"]; {
-	case len(current) == 0:
-		return at, setting.Usagef("suggest needs the piece to place, as in --piece T")
-	case len(current) > 1:
-		return at, setting.Usagef("--piece takes one piece, not %d; those that follow go in --next", len(current))
+	switch held, err := modern.ParsePieces(values.String("hold")); {
+	case err != nil:
+		return at, setting.Usage(text.InFile("--hold", err))
 	case len(held) > 1:
 		return at, setting.Usagef("--hold takes one piece, not %d", len(held))
-	case len(next) > modern.MaxPreview:
-		return at, setting.Usagef("--next has %d pieces, past the preview's limit of %d", len(next), modern.MaxPreview)
-	case values.Has("preview") && len(next) != r.Preview:
-		return at, setting.Usagef("--preview %d needs %s in --next, not %d; --next alone sets the preview", r.Preview, text.Plural(r.Preview, "piece"), len(next))
 	case len(held) == 1:
 		at.Hold = held[0]
 	}
-	at.Queue, at.Incoming = append(pieces["piece"], pieces["next"]...), []int{values.Int("incoming")}
+	at.Incoming = []int{values.Int("incoming")}
 	modernplay.NoteStrangePieces(values, at.Queue)
 	at.Combo, at.BackToBack = values.Int("combo"), values.Bool("back-to-back")
 	return at, nil

@@ -167,7 +167,7 @@ func tetrisGame[O any](e tetrisEnv[O], rules tetris.Rules, split func(*O) (*env.
 		Env: e, Width: rules.Size.Width, Height: rules.Size.Height, Arrays: arrays, Cells: tetrisCells,
 		Scene: func(v *tetrisView) (*scene.Scene, string) {
 			state := tetrisplay.State(v.Env.(tetrisEnv[O]).State())
-			picture := state.Scene(new(scene.Paint))
+			picture := state.Picture().Scene(new(scene.Paint))
 			if _, falling := split(&v.Observation); falling != nil {
 				picture.Stamp(tetrisplay.PieceAt(*falling), scene.Falling)
 				picture.Current = nil

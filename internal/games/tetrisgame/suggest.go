@@ -57,7 +57,8 @@ func suggestBy(ctx context.Context, b tetrisplay.Bot, model string, values *sett
 		preview = rules.Preview
 	}
 	values = setup.Asked(values, preview, false)
-	if s.pieces, err = suggestPieces(values, tetris.Rules(rules)); err != nil {
+	s.pieces, err = given.Queue(values, tetris.Rules(rules).ParsePieces, rules.Preview, tetris.MaxPreview)
+	if err != nil {
 		return nil, err
 	}
 	rules.NoteStrangePieces(values, s.pieces)
@@ -73,29 +74,6 @@ func suggestBy(ctx context.Context, b tetrisplay.Bot, model string, values *sett
 		return nil, err
 	}
 	return s.describe((*tetrisplay.State)(&state)), nil
-}
-
-// suggestPieces returns --piece, then those of --next.
-func suggestPieces(values *setting.Values, rules tetris.Rules) ([]tetris.Piece, error) {
-	current, err := rules.ParsePieces(values.String("piece"))
-	if err != nil {
-		return nil, setting.Usage(text.InFile("--piece", err))
-	}
-	next, err := rules.ParsePieces(values.String("next"))
-	switch {
-	case err != nil:
-		return nil, setting.Usage(text.InFile("--next", err))
-	case len(current) == 0:
-		return nil, setting.Usagef("suggest needs the piece to place, as in --piece T")
-	case len(current) > 1:
-		return nil, setting.Usagef("--piece takes one piece, not %d; those that follow go in --next", len(current))
-	case len(next) > tetris.MaxPreview:
-		return nil, setting.Usagef("--next has %d pieces, past the preview's limit of %d", len(next), tetris.MaxPreview)
-	case values.Has("preview") && len(next) != rules.Preview:
-		return nil, setting.Usagef("--preview %d needs %s in --next, not %d; --next alone sets the preview",
-			rules.Preview, text.Plural(rules.Preview, "piece"), len(next))
-	}
-	return append(current, next...), nil
 }
 
 // fitPreview fits the bot's search to the preview that the user gave.

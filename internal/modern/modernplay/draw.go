@@ -38,17 +38,22 @@ func PieceAt(p modern.Placement) scene.Piece {
 	return piece
 }
 
-func (s *State) Piece(m game.Move) scene.Piece          { return PieceAt(PlacementOf(m)) }
-func (s *State) Follow(paint *scene.Paint, m game.Move) { s.followIn(&paint.Well, m) }
+// A picture is the [game.Picture] of a state.
+type picture struct{ *State }
 
-func (s *State) Paint() scene.Paint {
+func (s *State) Picture() game.Picture { return picture{s} }
+
+func (s picture) Piece(m game.Move) scene.Piece          { return PieceAt(PlacementOf(m)) }
+func (s picture) Follow(paint *scene.Paint, m game.Move) { s.followIn(&paint.Well, m) }
+
+func (s picture) Paint() scene.Paint {
 	paint := scene.NewPaint(modern.Width, modern.Height, s.Core().Board().Filled)
 	paint.Risen, paint.Streak = s.Tally().Garbage, s.Core().Position().BackToBack
 	return paint
 }
 
 // followIn adds to a well the move that led to this state.
-func (s *State) followIn(well *scene.Well, m game.Move) {
+func (s picture) followIn(well *scene.Well, m game.Move) {
 	at, tally := s.Core().Position(), s.Tally()
 	c := modern.Clear{Lines: well.Lock(s.Piece(m)), Spin: PlacementOf(m).Spin}
 	if c.Lines > 0 {
@@ -64,32 +69,32 @@ func (s *State) followIn(well *scene.Well, m game.Move) {
 	well.Risen, well.Streak = tally.Garbage, at.BackToBack
 }
 
-func (s *State) Scene(paint *scene.Paint) *scene.Scene {
+func (s picture) Scene(paint *scene.Paint) *scene.Scene {
 	at, tally := s.Core().Position(), s.Tally()
-	picture := scene.New(modern.Width, modern.VisibleHeight)
-	picture.Aimed, picture.Open, picture.Slots = true, true, s.Core().Rules().Preview
-	for row := range min(s.Height(), picture.Height+scene.MaxSky) {
-		for column := range picture.Width {
+	drawn := scene.New(modern.Width, modern.VisibleHeight)
+	drawn.Aimed, drawn.Open, drawn.Slots = true, true, s.Core().Rules().Preview
+	for row := range min(s.Height(), drawn.Height+scene.MaxSky) {
+		for column := range drawn.Width {
 			if at.Board.Filled(column, row) {
-				*picture.At(column, row) = scene.Tile{Fill: scene.Locked, Kind: paint.Kind(column, row)}
+				*drawn.At(column, row) = scene.Tile{Fill: scene.Locked, Kind: paint.Kind(column, row)}
 			}
 		}
 	}
 	if spawn, fits := at.Board.Spawn(s.Core().Piece()); fits {
-		picture.Current = new(PieceAt(spawn))
+		drawn.Current = new(PieceAt(spawn))
 	}
-	s.DrawPieces(picture)
-	picture.Incoming = new(s.Core().Incoming())
+	s.DrawPieces(drawn)
+	drawn.Incoming = new(s.Core().Incoming())
 	if tally.Moves < paint.NewsUntil {
-		picture.News = paint.News
+		drawn.News = paint.News
 	}
-	picture.Facts = []scene.Fact{
+	drawn.Facts = []scene.Fact{
 		{Name: "Attack", Value: text.Count(tally.Attack)},
 		{Name: "APP", Value: fmt.Sprintf("%.2f", tally.AttackPerPiece()), Minor: true},
 		{Name: "Lines", Value: text.Count(tally.Lines)},
 		{Name: "Moves", Value: text.Count(tally.Moves)},
 	}
-	return picture
+	return drawn
 }
 
 // DrawPieces fills the hold box and the preview.
@@ -101,13 +106,14 @@ func (s *State) DrawPieces(on *scene.Scene) {
 	}
 }
 
-func (s *State) Show(on *scene.Scene, m game.Move, progress float64) {
-	if m == pass {
+func (s picture) Show(on *scene.Scene, m game.Move, progress float64) {
+	if m.Side(0) == pass {
 		return
 	}
 	target, board := PlacementOf(m), s.Core().Board()
-	if swapped := *s; target.Piece != s.Core().Piece() || IsSwapped(m) {
-		swapped.Core().Swap() // If it is refused, so is the move.
+	if target.Piece != s.Core().Piece() || IsSwapped(m) {
+		swapped := *s.State
+		swapped.Core().Swap() // If the swap is refused, so is the move.
 		swapped.DrawPieces(on)
 	}
 	at, _ := board.Spawn(target.Piece)
@@ -121,7 +127,7 @@ func (s *State) Show(on *scene.Scene, m game.Move, progress float64) {
 }
 
 // Conclude shows the piece that has no room.
-func (s *State) Conclude(on *scene.Scene) string {
+func (s picture) Conclude(on *scene.Scene) string {
 	at, _ := s.Core().Board().Spawn(s.Core().Piece())
 	at.Y-- // Back to where it was before the lift.
 	on.Stamp(PieceAt(at), scene.Fatal)

@@ -81,7 +81,7 @@ func (r Rules) Start(values *setting.Values) (game.Opening, error) {
 		return game.Opening{}, setting.Usagef("given pieces leave no seed to deal garbage from; add --garbage 0")
 	}
 	NoteStrangePieces(values, pieces)
-	opening.Refill = func(s game.State) error { return s.(*State).refill(&pieces) }
+	opening.Refill = func(s game.State) error { return given.Refill(s.(*State).Core(), r.Preview, &pieces) }
 	return opening, opening.Refill(opening.State)
 }
 

@@ -110,14 +110,3 @@ func (s *State) play(m game.Move) (modern.Result, error) {
 	}
 	return result, err
 }
-
-// refill feeds a scripted game from the front of some pieces, until its preview is full.
-func (s *State) refill(pieces *[]modern.Piece) error {
-	for len(*pieces) > 0 && s.Core().Known() <= s.Core().Rules().Preview {
-		if err := s.Core().Feed((*pieces)[0]); err != nil {
-			return err
-		}
-		*pieces = (*pieces)[1:]
-	}
-	return nil
-}

@@ -139,24 +139,23 @@ func (v *Versus) Describe(m game.Move) game.Fields {
 	return game.FieldsOf("sides", sides)
 }
 
-func (v *Versus) Paint() scene.Paint {
-	return scene.Paint{Well: v.side(0).Paint().Well, Second: v.side(1).Paint().Well}
+// A versusPicture keeps the paint of both sides, and draws the first. A picture of both is made from [game.Sides].
+type versusPicture struct {
+	picture
+	second picture
 }
 
-func (v *Versus) Follow(paint *scene.Paint, m game.Move) {
-	for i, well := range []*scene.Well{&paint.Well, &paint.Second} {
-		if m.Side(i) != pass {
-			v.side(i).followIn(well, m.Side(i))
-		}
+func (v *Versus) Picture() game.Picture { return versusPicture{picture{v.side(0)}, picture{v.side(1)}} }
+
+func (v versusPicture) Paint() scene.Paint {
+	return scene.Paint{Well: v.picture.Paint().Well, Second: v.second.Paint().Well}
+}
+
+func (v versusPicture) Follow(paint *scene.Paint, m game.Move) {
+	if m.Side(0) != pass {
+		v.picture.followIn(&paint.Well, m.Side(0))
 	}
-}
-
-// The rest is that of the first side. A picture of both is made from [game.Sides].
-
-func (v *Versus) Scene(paint *scene.Paint) *scene.Scene { return v.side(0).Scene(paint) }
-func (v *Versus) Piece(m game.Move) scene.Piece         { return v.side(0).Piece(m.Side(0)) }
-func (v *Versus) Conclude(on *scene.Scene) string       { return v.side(0).Conclude(on) }
-
-func (v *Versus) Show(on *scene.Scene, m game.Move, progress float64) {
-	v.side(0).Show(on, m.Side(0), progress)
+	if m.Side(1) != pass {
+		v.second.followIn(&paint.Second, m.Side(1))
+	}
 }

@@ -28,43 +28,47 @@ func PieceAt(p tetris.Placement) scene.Piece {
 	return scene.Piece{Kind: p.Shape.Piece().Kind(), At: image.Pt(p.Column, p.Row), Shape: shapeCells[p.Shape]}
 }
 
-// PaintOf returns the paint of a board whose past is unknown.
-func PaintOf(board *tetris.Board) scene.Paint {
+// A picture is the [game.Picture] of a state.
+type picture struct{ *State }
+
+func (s *State) Picture() game.Picture { return picture{s} }
+
+func (s picture) Paint() scene.Paint {
+	board := s.Core().Board()
 	return scene.NewPaint(board.Size().Width, board.Size().Height, board.Filled)
 }
 
-func (s *State) Paint() scene.Paint                     { return PaintOf(s.Core().Board()) }
-func (s *State) Piece(m game.Move) scene.Piece          { return PieceAt(PlacementOf(m)) }
-func (s *State) Follow(paint *scene.Paint, m game.Move) { paint.Lock(s.Piece(m)) }
+func (s picture) Piece(m game.Move) scene.Piece          { return PieceAt(PlacementOf(m)) }
+func (s picture) Follow(paint *scene.Paint, m game.Move) { paint.Lock(s.Piece(m)) }
 
-func (s *State) Scene(paint *scene.Paint) *scene.Scene {
+func (s picture) Scene(paint *scene.Paint) *scene.Scene {
 	state, tally := s.Core(), s.Tally()
 	rules := state.Rules()
-	picture := scene.New(rules.Size.Width, rules.Size.Height)
-	picture.Aimed, picture.Slots = rules.Name == tetris.Standard, rules.Preview
+	drawn := scene.New(rules.Size.Width, rules.Size.Height)
+	drawn.Aimed, drawn.Slots = rules.Name == tetris.Standard, rules.Preview
 	for row := range s.Height() {
-		for column := range picture.Width {
+		for column := range drawn.Width {
 			if state.Board().Filled(column, row) {
-				*picture.At(column, row) = scene.Tile{Fill: scene.Locked, Kind: paint.Kind(column, row)}
+				*drawn.At(column, row) = scene.Tile{Fill: scene.Locked, Kind: paint.Kind(column, row)}
 			}
 		}
 	}
 	if state.Known() > 0 {
-		picture.Current = new(PieceAt(state.Spawn()))
+		drawn.Current = new(PieceAt(state.Spawn()))
 	}
 	for _, piece := range state.Preview() {
-		picture.Next = append(picture.Next, PieceAt(tetris.Placement{Shape: tetris.Shape(piece)}))
+		drawn.Next = append(drawn.Next, PieceAt(tetris.Placement{Shape: tetris.Shape(piece)}))
 	}
-	picture.Facts = []scene.Fact{
+	drawn.Facts = []scene.Fact{
 		{Name: "Lines", Value: text.Count(tally.Lines)},
 		{Name: "Score", Value: text.Count(tally.Score)},
 		{Name: "Moves", Value: text.Count(tally.Moves)},
 		{Name: "Stack", Value: text.Count(s.Height()), Minor: true},
 	}
-	return picture
+	return drawn
 }
 
-func (s *State) Show(on *scene.Scene, m game.Move, progress float64) {
+func (s picture) Show(on *scene.Scene, m game.Move, progress float64) {
 	at := s.Core().Spawn()
 	route := []scene.Piece{PieceAt(at)}
 	keys, reached := s.Core().Route(PlacementOf(m))
@@ -79,7 +83,7 @@ func (s *State) Show(on *scene.Scene, m game.Move, progress float64) {
 }
 
 // Conclude shows the piece that has no room.
-func (s *State) Conclude(on *scene.Scene) string {
+func (s picture) Conclude(on *scene.Scene) string {
 	at := s.Core().Spawn()
 	if dropped, _ := s.Core().Press(at, tetris.Drop); on.Aimed && s.Core().Board().Fatal(dropped) {
 		at = dropped

@@ -66,14 +66,3 @@ func (s *State) Play(m game.Move) error {
 	_, err := s.Core().Play(PlacementOf(m))
 	return err
 }
-
-// Refill feeds a scripted game from the front of some pieces, until its preview is full.
-func (s *State) Refill(pieces *[]tetris.Piece) error {
-	for len(*pieces) > 0 && s.Core().Known() <= s.Core().Rules().Preview {
-		if err := s.Core().Feed((*pieces)[0]); err != nil {
-			return err
-		}
-		*pieces = (*pieces)[1:]
-	}
-	return nil
-}

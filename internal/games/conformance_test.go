@@ -11,6 +11,7 @@ import (
 
 	"github.com/flipstack/flipstack/internal/draw"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/games"
 	"github.com/flipstack/flipstack/internal/scene"
 	"github.com/flipstack/flipstack/internal/setting"
@@ -27,19 +28,32 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// ruleSetsOf returns a game's default rules, and the rules of each of its other rule sets.
+func ruleSetsOf(g *game.Game) []game.Rules {
+	every := []game.Rules{g.Rules}
+	for _, name := range g.RuleSets {
+		if rules := must(game.ParseRules(g.Rules, map[string]any{"name": name})); rules != g.Rules {
+			every = append(every, rules)
+		}
+	}
+	return every
+}
+
 // forEveryRuleSet runs a test on each game, once for each of its rule sets.
 func forEveryRuleSet(t *testing.T, test func(*testing.T, game.Rules)) {
-	for _, g := range games.All {
-		every := []game.Rules{g.Rules}
-		for _, name := range g.RuleSets {
-			if rules := must(game.ParseRules(g.Rules, map[string]any{"name": name})); rules != g.Rules {
-				every = append(every, rules)
-			}
-		}
-		for _, rules := range every {
+	for _, row := range games.All {
+		for _, rules := range ruleSetsOf(row.Game) {
 			t.Run(game.Describe(rules), func(t *testing.T) { test(t, rules) })
 		}
 	}
+}
+
+func start(rules game.Rules, seed uint64) game.State {
+	return must(rules.Start(setting.WithSeed(seed))).State
+}
+
+func startVersus(row *ability.Row, rules game.Rules, seed uint64) game.State {
+	return row.Against(start(rules, seed), start(rules, seed+1))
 }
 
 // A playout is a game of random moves: every state, and the moves between them.
@@ -48,9 +62,9 @@ type playout struct {
 	moves  []game.Move
 }
 
-func playAtRandom(t *testing.T, rules game.Rules, seed uint64) (p playout) {
+func playAtRandom(t *testing.T, state game.State, seed uint64) (p playout) {
 	const mostMoves = 150 // enough for more than one chunk of a replay
-	state, random := must(rules.Start(setting.WithSeed(seed))).State, rand.New(rand.NewPCG(seed, 0))
+	random := rand.New(rand.NewPCG(seed, 0))
 	for {
 		p.states = append(p.states, state.Clone())
 		if state.End() != game.Unfinished || len(p.moves) == mostMoves {
@@ -69,10 +83,14 @@ func playAtRandom(t *testing.T, rules game.Rules, seed uint64) (p playout) {
 	}
 }
 
-func forEveryPlayout(t *testing.T, test func(*testing.T, game.Rules, playout)) {
+// forEveryPlayout runs a test on some games under each rule set, and on a versus game if there is such a thing.
+func forEveryPlayout(t *testing.T, count uint64, test func(*testing.T, game.Rules, playout)) {
 	forEveryRuleSet(t, func(t *testing.T, rules game.Rules) {
-		for seed := range uint64(6) {
-			test(t, rules, playAtRandom(t, rules, seed))
+		for seed := range count {
+			test(t, rules, playAtRandom(t, start(rules, seed), seed))
+		}
+		if row := games.Of(rules); row.Against != nil {
+			test(t, rules, playAtRandom(t, startVersus(row, rules, 1), 1))
 		}
 	})
 }
@@ -93,10 +111,11 @@ func TestRulesReadBackFromTheirFields(t *testing.T) {
 }
 
 func TestClonesAndSnapshotsKeepAState(t *testing.T) {
-	forEveryPlayout(t, func(t *testing.T, rules game.Rules, p playout) {
+	forEveryPlayout(t, 6, func(t *testing.T, rules game.Rules, p playout) {
 		for i, move := range p.moves {
 			before := p.states[i]
-			if restored := must(rules.Restore(before.Snapshot())); !same(restored, before) || restored.Rules() != rules ||
+			restored := must(rules.Restore(before.Snapshot()))
+			if !same(restored, before) || restored.Rules() != before.Rules() ||
 				!slices.Equal(restored.Moves(), before.Moves()) {
 				t.Fatalf("move %d: %+v is restored as %+v", i, before.Snapshot(), restored.Snapshot())
 			}
@@ -119,13 +138,17 @@ func recordPlayout(t *testing.T, p playout) *replay.Reader {
 		must(0, w.Add(move, after))
 	}
 	must(0, w.Close(replay.Quit))
-	r := must(replay.Open(bytes.NewReader(file.Bytes())))
+	return verified(t, file.Bytes())
+}
+
+func verified(t *testing.T, file []byte) *replay.Reader {
+	r := must(replay.Open(bytes.NewReader(file)))
 	must(0, r.Verify(t.Context(), nil))
 	return r
 }
 
 func TestAReplayVerifiesAndSeeks(t *testing.T) {
-	forEveryPlayout(t, func(t *testing.T, _ game.Rules, p playout) {
+	forEveryPlayout(t, 6, func(t *testing.T, _ game.Rules, p playout) {
 		r := recordPlayout(t, p)
 		for _, at := range rand.New(rand.NewPCG(1, 1)).Perm(len(p.states)) {
 			if must(0, r.SeekTo(int64(at))); !same(r.Position().State, p.states[at]) {
@@ -141,8 +164,7 @@ func TestAReplayVerifiesAndSeeks(t *testing.T) {
 }
 
 func TestEveryMomentCanBeDrawn(t *testing.T) {
-	forEveryRuleSet(t, func(t *testing.T, rules game.Rules) {
-		p := playAtRandom(t, rules, 1)
+	forEveryPlayout(t, 1, func(t *testing.T, _ game.Rules, p playout) {
 		paint := p.states[0].Picture().Paint()
 		first := draw.Image(p.states[0].Picture().Scene(&paint), draw.Captions{})
 		for i, move := range p.moves {
@@ -166,6 +188,9 @@ func TestEveryMomentCanBeDrawn(t *testing.T) {
 
 func TestTheHintModelPlaysWhatItExplains(t *testing.T) {
 	for _, g := range games.All {
+		if g.Hint == "" {
+			continue
+		}
 		model := must(models.Builtin(g.Hint))
 		played, _, err := record.Game(model, 3)
 		must(0, err)

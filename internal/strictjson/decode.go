@@ -14,7 +14,9 @@ import (
 // Null stands for a missing text, slice or object, but never for a number, a flag, an array or an item of a list.
 //
 // A field with the tag most:"N" takes numbers from 0 to N. An array with the tag
-// short:"repeat" also takes a shorter list, whose last item goes on.
+// short:"repeat" also takes a shorter list, whose last item fills the rest.
+//
+// The JSON library's Unmarshal would take null for 0 and refuse 2.0 for 2, and it knows no limits.
 func (n Node) Decode(into any) error { return n.decodeMember(reflect.ValueOf(into).Elem(), "") }
 
 func (n Node) decodeMember(into reflect.Value, tag reflect.StructTag) error {
@@ -88,10 +90,15 @@ func (n Node) decodeStruct(into reflect.Value) error {
 		keys = append(keys, key)
 	}
 	members, err := n.Object(keys...)
-	for i := 0; i < len(keys) && err == nil; i++ {
-		err = members[keys[i]].decodeMember(into.Field(i), into.Type().Field(i).Tag)
+	if err != nil {
+		return err
 	}
-	return err
+	for i, key := range keys {
+		if err := members[key].decodeMember(into.Field(i), into.Type().Field(i).Tag); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (n Node) decodeList(into reflect.Value, tag reflect.StructTag) error {

@@ -7,7 +7,9 @@ import (
 // Markdown makes text safe for a Markdown page or a cell of its tables, where it then reads as it is.
 func Markdown(s string) string { return markdownEscapes.Replace(Safe(s)) }
 
-var markdownEscapes = strings.NewReplacer(`\`, `\\`, "|", `\|`, "*", `\*`, "_", `\_`, "`", "\\`", "[", `\[`, "<", `\<`, "&", `\&`, "~", `\~`)
+var markdownEscapes = strings.NewReplacer(
+	`\`, `\\`, "|", `\|`, "*", `\*`, "_", `\_`, "`", "\\`", "[", `\[`, "<", `\<`, "&", `\&`, "~", `\~`,
+)
 
 // MarkdownTable takes rows of the same length, the heading first. All columns but the first are aligned right.
 func MarkdownTable(rows [][]string) string {

@@ -74,7 +74,8 @@ func nearest[Name ~string](word string, names []Name) (near []Name) {
 			slips = edlib.OSADamerauLevenshteinDistance(typed, known)
 		}
 		if slips > slipsAllowed || slips >= len(typed) {
-			if min(len(typed), len(known)) < 3 || !strings.Contains(known, typed) && !strings.HasPrefix(typed, known) {
+			isPart := strings.Contains(known, typed) || strings.HasPrefix(typed, known)
+			if !isPart || min(len(typed), len(known)) < 3 {
 				continue
 			}
 			slips = slipsAllowed + 1 // A part of a name ranks below any slip.

@@ -23,7 +23,8 @@ func parseBot(keys map[string]strictjson.Node, format int, own game.Own) (game.B
 	}
 	rules, policy := g.Rules, ""
 	if keys["policy"].Present() {
-		if policy, err = choice(keys["policy"], g.Title+" policy", append(slices.Sorted(maps.Keys(g.Policies)), game.RandomName)...); err != nil {
+		policies := append(slices.Sorted(maps.Keys(g.Policies)), game.RandomName)
+		if policy, err = choice(keys["policy"], g.Title+" policy", policies...); err != nil {
 			return nil, err
 		}
 		rules = cmp.Or(g.Policies[policy], rules)
@@ -62,7 +63,7 @@ func parseBot(keys map[string]strictjson.Node, format int, own game.Own) (game.B
 	return bot, keys["weights"].Blame(bot.Validate())
 }
 
-// parseGame finds the game by its name and that of the rules. Other faults in the rules are left for later.
+// parseGame finds the game by its name and the rules' name. Other faults in the rules are left for later.
 func parseGame(keys map[string]strictjson.Node) (*game.Game, error) {
 	name, err := keys["game"].Text()
 	if err != nil {
@@ -101,7 +102,8 @@ func parseSettings[T any](object strictjson.Node, settings []setting.Setting,
 		if err := readSetting(member, &values, s); err != nil {
 			return result, err
 		}
-		if result, err = apply(&values); err == nil || fault == nil {
+		result, err = apply(&values)
+		if err == nil || fault == nil {
 			fault = member.Blame(err)
 		}
 	}
@@ -141,7 +143,8 @@ func checkNeeds(needs strictjson.Node, g *game.Game, own game.Own) error {
 	}
 	features, _ := g.Rules.Features(own)
 	for _, name := range names {
-		if !slices.ContainsFunc(features, func(f game.Feature) bool { return f.Own && text.Fold(f.Name) == text.Fold(name) }) {
+		defines := func(f game.Feature) bool { return f.Own && text.Fold(f.Name) == text.Fold(name) }
+		if !slices.ContainsFunc(features, defines) {
 			missing = append(missing, text.Quote(name))
 		}
 	}
@@ -149,7 +152,8 @@ func checkNeeds(needs strictjson.Node, g *game.Game, own game.Own) error {
 		return nil
 	}
 	return needs.Errorf("the model needs %s that this program lacks: %.200s; use the program that made the model, "+
-		"or build one with the same definitions (see docs/extending.md)", text.Plural(len(missing), "feature"), text.List(missing, "and"))
+		"or build one with the same definitions (see docs/extending.md)",
+		text.Plural(len(missing), "feature"), text.List(missing, "and"))
 }
 
 // featureOfAnotherGame helps with a model that forgot to name its game.
@@ -159,7 +163,8 @@ func featureOfAnotherGame(member strictjson.Node, assumed *game.Game) error {
 			continue
 		}
 		key, value := known.Selector(g)
-		if value = strconv.Quote(value); key == "rules" {
+		value = strconv.Quote(value)
+		if key == "rules" {
 			value = `{"name": ` + value + "}"
 		}
 		return fmt.Errorf(`%s is a %s feature, so the model needs %q: %s`, member.Description, g.Title, key, value)
@@ -177,7 +182,8 @@ func featureName(g *game.Game, own game.Own, key string) (string, error) {
 
 // parseWeights returns the features as the game spells and orders them, so that a
 // tool which sorts the file's keys changes nothing.
-func parseWeights(object strictjson.Node, g *game.Game, own game.Own) (features []string, weights []float64, err error) {
+func parseWeights(object strictjson.Node, g *game.Game,
+	own game.Own) (features []string, weights []float64, err error) {
 	members, err := object.Members()
 	if err != nil {
 		return nil, nil, err

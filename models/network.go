@@ -29,14 +29,16 @@ func parseNetwork(object strictjson.Node, bot game.Bot, own game.Own) error {
 	}
 	holder, ok := bot.(tetrisplay.Bot)
 	if !ok || bot.Policy() != "" {
-		return object.BlameKey(errors.New("only a model with weights for the standard rules of Tetris can have a network"))
+		return object.BlameKey(
+			errors.New("only a model with weights for the standard rules of Tetris can have a network"))
 	}
 	var file risk.File
 	if err := object.Decode(&file); err != nil {
 		return err
 	}
 	if file.Data == "" {
-		if file.Data = knownData(file.Digest, own); file.Data == "" {
+		file.Data = knownData(file.Digest, own)
+		if file.Data == "" {
 			return object.Blame(ErrNoNetwork)
 		}
 	}
@@ -51,7 +53,7 @@ func parseNetwork(object strictjson.Node, bot game.Bot, own game.Own) error {
 	return object.Blame(bot.Validate())
 }
 
-// knownData returns the data of the network with a digest, if it is one of own or a built-in model's.
+// knownData returns the data of the network with a digest, if own or a built-in model has that network.
 func knownData(digest string, own game.Own) string {
 	networks := game.OwnOf[*risk.Network](own)
 	for _, name := range All() {
@@ -61,7 +63,8 @@ func knownData(digest string, own game.Own) string {
 			}
 		}
 	}
-	if i := slices.IndexFunc(networks, func(n *risk.Network) bool { return n != nil && n.File().Digest == digest }); i >= 0 {
+	hasDigest := func(n *risk.Network) bool { return n != nil && n.File().Digest == digest }
+	if i := slices.IndexFunc(networks, hasDigest); i >= 0 {
 		return networks[i].File().Data
 	}
 	return ""

@@ -127,7 +127,8 @@ func parseHeader(data []byte) (h Header, err error) {
 	}
 	h = Header{Seed: record.Seed, Player: record.Player, Opponent: record.Opponent, Colors: record.Colors}
 	if record.Model != nil {
-		if h.Model = json.RawMessage(*record.Model); !json.Valid(h.Model) || !utf8.Valid(h.Model) {
+		h.Model = json.RawMessage(*record.Model)
+		if !json.Valid(h.Model) || !utf8.Valid(h.Model) {
 			return h, errors.New("the model is not JSON")
 		}
 	}

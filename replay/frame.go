@@ -32,7 +32,7 @@ const (
 // A frame is the way in which one kind of record begins.
 type frame struct {
 	lead    string // the bytes between the map's first byte and the size
-	entries byte   // those that the frame adds to the map
+	entries byte   // how many entries the frame adds to the map
 }
 
 var bodyFrame = frame{sizeKey, 2}
@@ -136,7 +136,8 @@ func readHeader(r io.Reader, buf *bytes.Buffer) error {
 		}
 		head = bytes.Clone(buf.Bytes())
 	}
-	return fmt.Errorf("the replay is from a newer flipstack: its format version is %d and this one reads up to %d", version, newestVersion)
+	return fmt.Errorf("the replay is from a newer flipstack: its format version is %d and this one reads up to %d",
+		version, newestVersion)
 }
 
 // differences counts the places at which both have a byte, but not the same one.

@@ -43,7 +43,8 @@ func (e *DamageError) Error() string {
 	if e.Offset == 0 {
 		return fmt.Sprintf("the replay's header is damaged (%s), so it is good up to move 0", cause)
 	}
-	return fmt.Sprintf("the replay is damaged (%s): it is good up to move %d, in its first %d bytes", cause, e.Good, e.Offset)
+	return fmt.Sprintf("the replay is damaged (%s): it is good up to move %d, in its first %d bytes",
+		cause, e.Good, e.Offset)
 }
 
 func (e *DamageError) Unwrap() error { return e.Cause }
@@ -195,7 +196,8 @@ func (record *bodyRecord) check(g *game.Game, movesBefore int64) error {
 	case g.Stacks && record.Peak == nil:
 		return errors.New("a chunk has no peak")
 	case record.count() == 0 || record.count() > maxChunkMoves || len(record.Moves)%g.MoveBytes != 0:
-		return fmt.Errorf("a chunk holds 1 to %d moves of %d bytes, not %d bytes", maxChunkMoves, g.MoveBytes, len(record.Moves))
+		return fmt.Errorf("a chunk holds 1 to %d moves of %d bytes, not %d bytes",
+			maxChunkMoves, g.MoveBytes, len(record.Moves))
 	case record.Start.Moves != movesBefore:
 		return fmt.Errorf("the next chunk starts after move %d", record.Start.Moves)
 	case g.Stacks && (record.Peak.Move <= movesBefore || record.Peak.Move > record.last()):

@@ -87,7 +87,8 @@ const colorMoves = 2000
 // SeekTo goes to the position after a move, from First to the summary's Moves.
 func (r *Reader) SeekTo(move int64) error {
 	if move < r.First() || move > r.summary.Moves {
-		return fmt.Errorf("the replay has no position after move %d: it runs from %d to %d", move, r.First(), r.summary.Moves)
+		return fmt.Errorf("the replay has no position after move %d: it runs from %d to %d",
+			move, r.First(), r.summary.Moves)
 	}
 	if now := r.cursor.Tally().Moves; move < now || move-now > colorMoves {
 		if err := r.jump(move - colorMoves); err != nil {

@@ -9,7 +9,7 @@ import (
 // NewTailWriter is [NewWriter] for a replay that keeps only the last n moves,
 // under their original numbers. It holds them in memory, at a few bytes each.
 // At once, and on each Flush and Close, it gives save the whole replay so far,
-// which takes the place of the one before.
+// which takes the place of the replay saved before.
 func NewTailWriter(save func(replay []byte) error, header Header, n int64) (*Writer, error) {
 	if n < 1 {
 		return nil, errors.New("a replay must keep at least one move")

@@ -24,7 +24,7 @@ type Writer struct {
 	file   rewritable // out, if what Flush wrote can be taken back
 	header Header
 	rules  game.Rules
-	// written counts the final bytes. If drafted, those of Flush follow them.
+	// written counts the final bytes. If drafted, the bytes of Flush follow them.
 	written int64
 	drafted bool
 	buffer  []byte
@@ -32,7 +32,7 @@ type Writer struct {
 
 	position Position
 	moves    int64      // played before the position
-	chunk    bodyRecord // the one being filled
+	chunk    bodyRecord // being filled
 	chunkEnd int64
 	forfeits []string
 	tail     *tail // holds the chunks instead of out, if only the last moves are kept
@@ -142,7 +142,8 @@ func (w *Writer) Flush() error {
 	case w.tail != nil:
 		w.err = w.saveTail(Unfinished)
 	case w.file != nil && w.chunk.count() > 0:
-		if w.buffer, w.err = bodyFrame.seal(w.buffer[:0], &w.chunk); w.err == nil {
+		w.buffer, w.err = bodyFrame.seal(w.buffer[:0], &w.chunk)
+		if w.err == nil {
 			w.err = w.put(w.buffer)
 			w.drafted = true
 		}

@@ -43,7 +43,7 @@ func playerSpeedFlag() setting.Setting {
 
 func playerOptions(c *Call, header replay.Header) player.Options {
 	return player.Options{
-		Title: header.Player, Opponent: &player.Opponent{Name: header.Opponent}, Seed: header.Seed, Colors: header.Colors,
+		Title: header.Player, Opponent: player.Opponent{Name: header.Opponent}, Seed: header.Seed, Colors: header.Colors,
 		Speed: c.Number("speed"), ASCII: c.Bool("ascii"), Bell: c.Bool("bell"),
 	}
 }

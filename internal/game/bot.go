@@ -57,7 +57,7 @@ type Bot interface {
 
 	// Player returns a new player, for one game.
 	Player() (Player, error)
-	// Explain gives the case for a move or, if that is nil, for the bot's own.
+	// Explain gives the case for a move or, if the move is nil, for the move that the bot would make.
 	// The result is nil if there is no such move.
 	Explain(context.Context, State, *scene.Paint, *Move) (*Choice, error)
 }
@@ -68,7 +68,7 @@ func DescribeBot(bot Bot) string {
 	return Describe(bot.Rules()) + "; " + search
 }
 
-// LostWeights warns of those that rounding changes beyond recognition, or returns "".
+// LostWeights warns of the weights that rounding changes beyond recognition, or returns "".
 func LostWeights(bot Bot) string {
 	features, weights := bot.Weights()
 	var lost []string
@@ -80,7 +80,8 @@ func LostWeights(bot Bot) string {
 	if lost == nil {
 		return ""
 	}
-	return "rounding loses weights that are tiny beside the largest: " + text.List(lost, "and") + "; keep them within a factor of 10,000 of it"
+	return "rounding loses weights that are tiny beside the largest: " + text.List(lost, "and") +
+		"; keep them within a factor of 10,000 of it"
 }
 
 // A Choice sets a move against its best rival.

@@ -41,7 +41,7 @@ type Game struct {
 	Resigns bool
 	// ModelFormat and ReplayFormat are the versions in which the game's files are written.
 	ModelFormat, ReplayFormat int
-	// Upgrade, if set, rewrites the rules of a file from before those versions, so that they mean what they did.
+	// Upgrade, if set, rewrites the rules of a file in an older version, so that the rules keep their meaning.
 	Upgrade func(saved *setting.Values) *setting.Values
 	// MoveBytes is the size of a move in a replay.
 	MoveBytes int
@@ -54,10 +54,15 @@ type Settings struct {
 
 // The settings that several games share.
 var (
-	Size     = setting.Size("size", "the board's width and height, such as 10x20")
-	Depth    = setting.Count("depth", "N", "moves to look at, the current one included; becomes preview + 1 when a flag changes the preview", 1, setting.NoLimit)
-	Position = setting.String("position", "FILE|ROWS", "the board: rows from the top, on lines or joined by /, with . for an empty cell and # for a filled one; for Tetris, also a fumen string or link (default: empty)")
-	Preview  = setting.Count("preview", "N", "pieces shown after the current one: 0 to 6, or to 12 under the modern rules", 0, 12)
+	Size  = setting.Size("size", "the board's width and height, such as 10x20")
+	Depth = setting.Count("depth", "N",
+		"moves to look at, the current one included; becomes preview + 1 when a flag changes the preview",
+		1, setting.NoLimit)
+	Position = setting.String("position", "FILE|ROWS", "the board: rows from the top, on lines or joined by /, "+
+		"with . for an empty cell and # for a filled one; "+
+		"for Tetris, also a fumen string or link (default: empty)")
+	Preview = setting.Count("preview", "N",
+		"pieces shown after the current one: 0 to 6, or to 12 under the modern rules", 0, 12)
 )
 
 // RuleSet is the setting that chooses among a game's rule sets.
@@ -78,7 +83,7 @@ type Rules interface {
 	With(*setting.Values) (Rules, error)
 
 	// Start sets up a game from a seed, or from the game's own start settings.
-	// Those may change the rules, as a puzzle brings its size.
+	// The settings may change the rules, as a puzzle brings its size.
 	Start(*setting.Values) (Opening, error)
 	// Restore returns the game of a snapshot, which deals no pieces by itself.
 	Restore(Snapshot) (State, error)
@@ -126,10 +131,10 @@ type Feature struct {
 	Own bool
 }
 
-// Own holds what a user's program adds: features, and each [NamedBot]. Each game takes those of its own types.
+// Own holds what a user's program adds: features, and each [NamedBot]. A game takes the types that it knows.
 type Own []any
 
-// OwnFeatures names the features of a game that own adds. It refuses one that a
+// OwnFeatures names the features of a game that own adds. It refuses a name that a
 // file could not tell from another feature.
 func OwnFeatures(rules Rules, own Own) (names []string, err error) {
 	builtin, _ := rules.Features(nil)
@@ -143,7 +148,8 @@ func OwnFeatures(rules Rules, own Own) (names []string, err error) {
 			continue
 		}
 		if holder := taken[text.Fold(f.Name)]; holder != "" {
-			return nil, fmt.Errorf("your feature %s has the name of %s, and would be read back as that; rename it", text.Quote(f.Name), holder)
+			return nil, fmt.Errorf("your feature %s has the name of %s, and would be read back as that; rename it",
+				text.Quote(f.Name), holder)
 		}
 		names, taken[text.Fold(f.Name)] = append(names, f.Name), "another of yours"
 	}

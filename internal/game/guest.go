@@ -40,7 +40,7 @@ func GuestOf(bot Bot) *Guest {
 	return nil
 }
 
-// A NamedBot is one that a user's program adds, as part of [Own].
+// A NamedBot is a bot that a user's program adds, as part of [Own].
 type NamedBot struct {
 	Name string
 	// New returns the bot under its default rules.
@@ -93,7 +93,7 @@ func (g *Guest) Explain(ctx context.Context, state State, _ *scene.Paint, move *
 type guestPlayer struct {
 	choose Chooser
 	paint  scene.Paint
-	// last holds the move before, once there is one.
+	// last holds the previous move. It is nil before the first.
 	last []Move
 }
 

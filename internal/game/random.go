@@ -8,7 +8,7 @@ import (
 	"github.com/flipstack/flipstack/internal/seed"
 )
 
-// RandomName is that of the baseline.
+// RandomName names the baseline.
 const RandomName = "random"
 
 // Random is the baseline of every game. It makes any move that is not spent and
@@ -18,7 +18,8 @@ type Random struct{ *Guest }
 
 // NewRandom returns the baseline under some rules. Unlike other bots, it can be configured for another game's.
 func NewRandom(rules Rules) Random {
-	return Random{&Guest{Name: RandomName, Under: rules, New: func(Rules) (Chooser, error) { return chooseAtRandom, nil }}}
+	newChooser := func(Rules) (Chooser, error) { return chooseAtRandom, nil }
+	return Random{&Guest{Name: RandomName, Under: rules, New: newChooser}}
 }
 
 // Search implements [Bot].

@@ -37,7 +37,7 @@ type Snapshot struct {
 	Attack     int64 `msgpack:"attack,omitempty"`
 	Garbage    int64 `msgpack:"garbage,omitempty"`
 
-	// Sides are those of a [Versus].
+	// Sides has a snapshot for each side of a [Versus].
 	Sides []Snapshot `msgpack:"sides,omitempty"`
 }
 

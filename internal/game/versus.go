@@ -9,7 +9,7 @@ import (
 )
 
 // A Versus is the [State] of two sides that play against each other. Its moves
-// are made by [Round], and its tally counts those and adds up the rest. It ends
+// are made by [Round], and its tally counts the rounds and adds up both sides' other counts. It ends
 // as Lost when either side does.
 type Versus interface {
 	State

@@ -118,16 +118,19 @@ func SettingsOf(games []*ability.Row, parts ...Part) (all []setting.Setting) {
 // RefuseOthers returns a usage error if a setting was given that only other games have.
 func RefuseOthers(g *ability.Row, values *setting.Values) error {
 	if other, _ := Find(g.Name, values.String("rules")); values.Has("rules") && other != nil && other != g {
-		return setting.Usagef("--rules %s can't apply: the model is for the %s rules, whose features are their own; use a model such as %s, or train one",
+		return setting.Usagef("--rules %s can't apply: the model is for the %s rules, whose features are their own; "+
+			"use a model such as %s, or train one",
 			values.String("rules"), text.List(g.RuleSets, "and"), other.Hint)
 	}
 	own := setting.Names(SettingsOf([]*ability.Row{g}, everyPart...))
-	others := slices.DeleteFunc(setting.Names(Settings(everyPart...)), func(name string) bool { return slices.Contains(own, name) })
+	isOwn := func(name string) bool { return slices.Contains(own, name) }
+	others := slices.DeleteFunc(setting.Names(Settings(everyPart...)), isOwn)
 	var flags []string
 	for _, s := range slices.Concat(g.Settings.Rules, g.Settings.Search) {
 		flags = append(flags, "--"+s.Name)
 	}
-	return values.Refuse("the game is "+g.Title+", whose rules and search are set by "+text.List(flags, "and"), others...)
+	reason := "the game is " + g.Title + ", whose rules and search are set by " + text.List(flags, "and")
+	return values.Refuse(reason, others...)
 }
 
 // Configure applies a user's rules and search settings to a bot.

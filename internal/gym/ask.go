@@ -21,7 +21,7 @@ type Question struct {
 // Ask returns the client's answer to a question: an action for each game.
 type Ask func(context.Context, Question) ([]int, error)
 
-// An IllegalAction is one that a client chose outside the mask.
+// An IllegalAction is an action that a client chose outside the mask.
 type IllegalAction struct {
 	Action int
 	Legal  []int
@@ -76,7 +76,8 @@ func (a *asker[O, B]) choose(ctx context.Context, turns []game.Turn, moves []gam
 		still := a.waiting[:0]
 		for row, i := range a.waiting {
 			var made bool
-			if moves[i], made = a.game.Move(a.envs[i], actions[row]); made {
+			moves[i], made = a.game.Move(a.envs[i], actions[row])
+			if made {
 				continue
 			}
 			if _, legal := a.envs[i].After(actions[row]); !legal {

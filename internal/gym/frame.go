@@ -121,7 +121,8 @@ func fill[O, B any](f frame, arrays []Array[O, B], views []View[O, B]) frame {
 	}
 	// As many cores as pay for waking begin on the slow arrays, while this one fills the rest.
 	var helpers sync.WaitGroup
-	if len(views) >= 2*leastEach && slices.ContainsFunc(arrays, func(a Array[O, B]) bool { return a.WriteMany != nil }) {
+	writesMany := func(a Array[O, B]) bool { return a.WriteMany != nil }
+	if len(views) >= 2*leastEach && slices.ContainsFunc(arrays, writesMany) {
 		for range min(runtime.GOMAXPROCS(0), len(views)/leastEach) - 1 {
 			helpers.Go(fillSlow)
 		}
@@ -147,7 +148,9 @@ func Flag[O, B any](name, role string, get func(*View[O, B]) bool) Array[O, B] {
 
 // Counter returns an array with one count for each environment.
 func Counter[O, B any](name string, get func(*env.Info) int64) Array[O, B] {
-	return NewArray(NewLayout(name, RoleInfo, Int64), func(part []byte, v *View[O, B]) { PutInt64(part, 0, get(&v.Info)) })
+	return NewArray(NewLayout(name, RoleInfo, Int64), func(part []byte, v *View[O, B]) {
+		PutInt64(part, 0, get(&v.Info))
+	})
 }
 
 // commonArrays returns the arrays of every game.

@@ -60,7 +60,8 @@ func (s *vectorSession[O, B]) beforeStep() func(actions []int) {
 			if ended || !reset {
 				l.actions = append(l.actions, int16(max(-1, min(actions[i], s.game.Env.Actions()))))
 			}
-			if s.finalLogs[i] = nil; reset {
+			s.finalLogs[i] = nil
+			if reset {
 				s.openLog(i, true)
 			}
 			if ended {
@@ -79,7 +80,8 @@ func (s *vectorSession[O, B]) Episode(member int, final bool) (*Episode, error) 
 	}
 	l := s.logs[member]
 	if final {
-		if l = s.finalLogs[member]; l == nil {
+		l = s.finalLogs[member]
+		if l == nil {
 			return nil, errors.New("the last step did not end and reset that member")
 		}
 	}

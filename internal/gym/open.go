@@ -36,7 +36,8 @@ type Description struct {
 
 // Start makes a session of a game, and completes the reply that describes it.
 func Start[O, B any](request Request, g Game[O, B], reply Description) (Session, Description, error) {
-	mode, err := text.Choose("auto-reset mode", cmp.Or(request.AutoReset, string(env.Disabled)), []env.AutoReset{env.NextStep, env.SameStep, env.Disabled})
+	mode, err := text.Choose("auto-reset mode", cmp.Or(request.AutoReset, string(env.Disabled)),
+		[]env.AutoReset{env.NextStep, env.SameStep, env.Disabled})
 	if err != nil {
 		return nil, reply, err
 	}
@@ -52,5 +53,6 @@ func Start[O, B any](request Request, g Game[O, B], reply Description) (Session,
 	for i := range g.Arrays {
 		reply.Arrays = append(reply.Arrays, &g.Arrays[i].Layout)
 	}
-	return &vectorSession[O, B]{game: g, vector: vector, views: make([]View[O, B], vector.Len()), frame: frame{}, final: frame{}}, reply, nil
+	views := make([]View[O, B], vector.Len())
+	return &vectorSession[O, B]{game: g, vector: vector, views: views, frame: frame{}, final: frame{}}, reply, nil
 }

@@ -29,11 +29,12 @@ type Session interface {
 
 	// Record keeps every episode from now on, for Episode.
 	Record(Head) (any, error)
-	// Episode returns a member's episode so far or, if final, the one that the last step ended and reset.
+	// Episode returns a member's episode so far or, if final, the episode that the last step ended and reset.
 	Episode(member int, final bool) (*Episode, error)
 
 	Rules() game.Rules
-	// Chooser returns one that has the client choose. It leaves the vector as it is.
+	// Chooser returns a policy that sends each batch of positions to the client and waits for its moves.
+	// It leaves the vector as it is.
 	Chooser(Ask) game.Chooser
 }
 

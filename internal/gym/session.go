@@ -26,7 +26,7 @@ type Game[O, B any] struct {
 
 	// State returns a copy of an environment's game.
 	State func(env.Env[O, B]) game.State
-	// Move returns the move that an action makes, or false for one that is
+	// Move returns the move that an action makes, or false for an action that is
 	// illegal, or is only a key on the way to a move.
 	Move func(e env.Env[O, B], action int) (game.Move, bool)
 	// Begin starts an episode at what a user gave. After an error nothing has changed.
@@ -55,7 +55,8 @@ func (g *Game[O, B]) afterArray() Array[O, B] {
 	return NewArray(NewLayout("after", RoleInfo, Int8, actions, g.Height, g.Width), func(part []byte, v *View[O, B]) {
 		for action := range actions {
 			var legal bool
-			if board, legal = v.Env.After(action); legal {
+			board, legal = v.Env.After(action)
+			if legal {
 				g.Cells(part[action*cells:][:cells], &board)
 			}
 		}
@@ -70,7 +71,7 @@ type vectorSession[O, B any] struct {
 	frame, final frame
 	// shared is the client's memory, if the arrays of frame lie in it.
 	shared []byte
-	// Each member's episode, and the one before if a step ended and reset it. Nil unless recording.
+	// Each member's episode, and the previous episode if a step ended and reset it. Nil unless recording.
 	logs, finalLogs []*log[O, B]
 }
 

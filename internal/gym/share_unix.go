@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// mapFile makes a marked file at least size bytes long, and maps those.
+// mapFile makes a marked file at least size bytes long, and maps those bytes.
 func mapFile(descriptor, size int) ([]byte, error) {
 	mark := make([]byte, len(shareMark))
 	if _, err := unix.Pread(descriptor, mark, 0); err != nil {

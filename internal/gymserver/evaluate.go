@@ -2,7 +2,6 @@ package gymserver
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -50,9 +49,10 @@ func (s *server) evaluate(request evaluateRequest) (any, error) {
 	if err != nil {
 		return nil, errors.New(withoutFlags(err.Error()))
 	}
-	return s.start(cmp.Or(request.Player, defaultPlayer), func(ctx context.Context, j *job, guest *game.Guest) (any, error) {
+	return s.start(request.Player, func(ctx context.Context, j *job, guest *game.Guest) (any, error) {
 		onProgress := func(done, most int64, _ string) { j.progress = progress{done, most} }
-		report, err := evaluator.Evaluate(ctx, ability.Job{Runner: assess.Local{}, Model: guest.Name, Progress: onProgress}, guest)
+		work := ability.Job{Runner: assess.Local{}, Model: guest.Name, Progress: onProgress}
+		report, err := evaluator.Evaluate(ctx, work, guest)
 		if report == nil {
 			return nil, err
 		}
@@ -72,7 +72,8 @@ func (s *server) evaluate(request evaluateRequest) (any, error) {
 }
 
 func (r evaluateRequest) values(row *ability.Row) (*setting.Values, error) {
-	values, err := readSettings(r.Settings, slices.Concat(ability.Measuring, row.EvalSettings, []setting.Setting{ability.RecordLoss, ability.EvalSeed}))
+	settings := slices.Concat(ability.Measuring, row.EvalSettings)
+	values, err := readSettings(r.Settings, append(settings, ability.RecordLoss, ability.EvalSeed))
 	if err != nil || !r.Memory {
 		return values, err
 	}
@@ -110,5 +111,6 @@ var flagName = regexp.MustCompile(`\B--[a-z]+(-[a-z]+)*`)
 
 // withoutFlags turns the flags that a message names into the keys that a client knows.
 func withoutFlags(message string) string {
-	return flagName.ReplaceAllStringFunc(message, func(flag string) string { return strings.ReplaceAll(flag[2:], "-", "_") })
+	asKey := func(flag string) string { return strings.ReplaceAll(flag[2:], "-", "_") }
+	return flagName.ReplaceAllStringFunc(message, asKey)
 }

@@ -1,6 +1,7 @@
 package gymserver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +48,8 @@ func (s *server) start(player string, work func(context.Context, *job, *game.Gue
 			}
 			return j.actions, ctx.Err()
 		})
-		guest := &game.Guest{Name: player, Under: s.session.Rules(), New: func(game.Rules) (game.Chooser, error) { return choose, nil }}
+		newChooser := func(game.Rules) (game.Chooser, error) { return choose, nil }
+		guest := &game.Guest{Name: cmp.Or(player, defaultPlayer), Under: s.session.Rules(), New: newChooser}
 		j.result, j.err = work(ctx, j, guest)
 	})
 	s.job = j
@@ -80,7 +82,8 @@ func (s *server) act(request gym.StepRequest) (any, error) {
 		return nil, errNoJob
 	}
 	if len(request.Actions) != s.job.asked {
-		return nil, fmt.Errorf("got %s for %s", text.Plural(len(request.Actions), "action"), text.Plural(s.job.asked, "game"))
+		return nil, fmt.Errorf("got %s for %s",
+			text.Plural(len(request.Actions), "action"), text.Plural(s.job.asked, "game"))
 	}
 	s.job.actions = request.Actions
 	return s.advance()

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/ability"
@@ -24,23 +23,24 @@ type replayReply struct {
 	Score  int64    `msgpack:"score"`
 }
 
-// writeReplay returns the replay of the moves that play passes to visit.
-func writeReplay(episode *gym.Episode, player string) (any, error) {
+// record returns the replay that play writes and closes.
+func record(opening game.Opening, player string, play func(*replay.Writer) error) (any, error) {
 	var file bytes.Buffer
-	start, tally := replay.Position{State: episode.Start}, episode.Start.Tally()
-	header := replay.Header{Start: start, Seed: episode.Seed, Player: cmp.Or(player, defaultPlayer)}
+	header := replay.HeaderOf(opening)
+	header.Player = cmp.Or(player, defaultPlayer)
 	w, err := replay.NewWriter(&file, header)
 	if err != nil {
 		return nil, err
 	}
-	end, err := episode.Play(func(move game.Move, after game.State) error {
-		tally = after.Tally()
-		return w.Add(move, replay.Position{State: after})
-	})
-	if err == nil {
-		err = w.Close(end)
+	if err := play(w); err != nil {
+		return nil, err
 	}
-	return replayReply{file.Bytes(), episode.Seed, end, tally.Moves, tally.Lines, tally.Score}, err
+	r, err := replay.Open(bytes.NewReader(file.Bytes()))
+	if err != nil {
+		return nil, err
+	}
+	summary := r.Summary()
+	return replayReply{file.Bytes(), opening.Seed, summary.End, summary.Moves, summary.Lines, summary.Score}, nil
 }
 
 type replayRequest struct {
@@ -57,15 +57,18 @@ func replayOf(session gym.Session, request replayRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	play := episode.Play
-	episode.Play = func(visit func(game.Move, game.State) error) (game.End, error) {
-		end, err := play(visit)
+	return record(game.Opening{State: episode.Start, Seed: episode.Seed}, request.Player, func(w *replay.Writer) error {
+		end, err := episode.Play(func(move game.Move, after game.State) error {
+			return w.Add(move, replay.Position{State: after})
+		})
+		if err != nil {
+			return err
+		}
 		if end == game.Quit && request.Capped {
 			end = game.Capped
 		}
-		return end, err
-	}
-	return writeReplay(episode, request.Player)
+		return w.Close(end)
+	})
 }
 
 type playRequest struct {
@@ -85,30 +88,22 @@ func (s *server) play(request playRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.start(cmp.Or(request.Player, defaultPlayer), func(ctx context.Context, j *job, guest *game.Guest) (any, error) {
+	return s.start(request.Player, func(ctx context.Context, j *job, guest *game.Guest) (any, error) {
 		player, err := guest.Player()
 		if err != nil {
 			return nil, err
 		}
 		g := replay.NewGame(opening, player)
 		g.MaxMoves = values.Count(ability.RecordCap.Name)
-		play := func(visit func(game.Move, game.State) error) (game.End, error) {
-			for {
-				j.progress = progress{g.Position.Tally().Moves, g.MaxMoves}
-				move, err := g.Next(ctx)
-				switch {
-				case err == io.EOF:
-					return g.End(), nil
-				case errors.Is(err, context.Canceled):
-					return game.Quit, nil
-				case err == nil:
-					err = visit(move, g.Position.State)
-				}
-				if err != nil {
-					return game.Unfinished, err
-				}
-			}
+		g.Choose = func(ctx context.Context, p replay.Position) (replay.Move, error) {
+			j.progress = progress{p.Tally().Moves, g.MaxMoves}
+			return player.Choose(ctx, p.State)
 		}
-		return writeReplay(&gym.Episode{Start: opening.State, Seed: opening.Seed, Play: play}, guest.Name)
+		return record(opening, guest.Name, func(w *replay.Writer) error {
+			if err := g.Record(ctx, w, nil); !errors.Is(err, context.Canceled) {
+				return err
+			}
+			return nil // The client stopped the game, and gets the moves so far.
+		})
 	})
 }

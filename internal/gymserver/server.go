@@ -21,7 +21,7 @@ import (
 	"github.com/flipstack/flipstack/internal/text"
 )
 
-// Version is that of the protocol. New keys and requests do not change it.
+// Version is the protocol's. New keys and requests do not change it.
 const Version = 1
 
 // The codes of an error reply.
@@ -102,7 +102,8 @@ func (s *server) open(request []byte) (any, error) {
 		Rules   any `msgpack:"rules"`
 	}
 	if err := pack.Unmarshal(request, &greeting); err != nil || greeting.Version == 0 {
-		return nil, fmt.Errorf(`%w: the request has no number under "version", and this server speaks %d`, errVersion, Version)
+		return nil, fmt.Errorf(`%w: the request has no number under "version", and this server speaks %d`,
+			errVersion, Version)
 	}
 	if greeting.Version != Version {
 		return nil, fmt.Errorf("%w: the client speaks %d and this server %d", errVersion, greeting.Version, Version)
@@ -176,7 +177,8 @@ func (s *server) answer(request []byte) any {
 func (s *server) perform(request []byte) (any, error) {
 	if s.session != nil && s.job == nil {
 		var plain bool
-		if s.actions, plain = plainStep(s.actions[:0], request); plain {
+		s.actions, plain = plainStep(s.actions[:0], request)
+		if plain {
 			return s.session.Step(gym.StepRequest{Actions: s.actions})
 		}
 	}
@@ -200,7 +202,7 @@ func (s *server) perform(request []byte) (any, error) {
 const stepStart = "\x82\xa2op\xa4step\xa7actions"
 
 // plainStep appends the actions of a step in the form that nearly every client writes,
-// since decoding by reflection takes longer than the move. It reports whether the request is one.
+// since decoding by reflection takes longer than the move. It reports whether the request has that form.
 func plainStep(actions []int, request []byte) ([]int, bool) {
 	array, isStep := bytes.CutPrefix(request, []byte(stepStart))
 	if !isStep {

@@ -20,7 +20,7 @@ type Game struct {
 	Score  int64           `json:"score"`
 	*Attack
 	End replay.End `json:"end"`
-	// Sides are those of a versus game.
+	// Sides is set only for a versus game.
 	Sides []Side `json:"sides,omitempty"`
 }
 
@@ -60,7 +60,8 @@ func OfGame(header replay.Header, last replay.Position, end replay.End, forfeits
 		verdicts := game.Verdicts(versus, end, forfeits)
 		for i, player := range []string{header.Player, header.Opponent} {
 			own := versus.Side(i).Tally()
-			described.Sides = append(described.Sides, Side{player, own.Moves, own.Lines, attackOf(own), verdicts[i], forfeits[i]})
+			side := Side{player, own.Moves, own.Lines, attackOf(own), verdicts[i], forfeits[i]}
+			described.Sides = append(described.Sides, side)
 		}
 	} else if rules.Game().Attacks {
 		described.Attack = attackOf(tally)

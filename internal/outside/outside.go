@@ -111,7 +111,8 @@ func (b *Bot) Configure(rules game.Rules, values *setting.Values) error {
 	return nil
 }
 
-func (b *Bot) Explain(ctx context.Context, state game.State, paint *scene.Paint, move *game.Move) (*game.Choice, error) {
+func (b *Bot) Explain(ctx context.Context, state game.State, paint *scene.Paint,
+	move *game.Move) (*game.Choice, error) {
 	if move == nil && state.End() == game.Unfinished {
 		adviser, err := b.adviser()
 		if err != nil {

@@ -105,7 +105,8 @@ func (s *Scene) Clear(p Piece, progress float64) bool {
 		}
 		for column := 0; full && column < s.Width; column++ {
 			s.At(column, row).Fill, s.Flashing = Flash, true
-			if fromMiddle := max(2*column+1-s.Width, s.Width-2*column-1); float64(fromMiddle) < (2*progress-1)*float64(s.Width) {
+			fromMiddle := max(2*column+1-s.Width, s.Width-2*column-1)
+			if float64(fromMiddle) < (2*progress-1)*float64(s.Width) {
 				s.At(column, row).Fill = Empty
 			}
 		}

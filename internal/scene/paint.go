@@ -8,7 +8,7 @@ import (
 // Letters names the tetrominoes, by kind.
 const Letters = "IOTZSJL"
 
-// Letter returns that of a kind, or '#' if it is no tetromino.
+// Letter returns a kind's letter, or '#' if the kind is no tetromino.
 func Letter(kind int) byte {
 	if kind < 0 || kind >= len(Letters) {
 		return '#'
@@ -102,7 +102,7 @@ func (w *Well) Color(picture string) {
 // IsEmpty reports whether no cell is filled.
 func (w *Well) IsEmpty() bool { return w.rows == [maxRows]uint64{} }
 
-// Lock paints a piece's cells, removes the rows that they fill, and counts those.
+// Lock paints a piece's cells, removes the rows that they fill, and counts the rows.
 // A piece that sticks out at the top changes nothing.
 func (w *Well) Lock(piece Piece) (cleared int) {
 	top := piece.Top()

@@ -34,7 +34,7 @@ type Mark uint8
 const (
 	Unmarked Mark = iota
 	Pressed       // the light that was pressed last
-	Pressing      // the one that is pressed next
+	Pressing      // the cell that is pressed next
 	Rival
 	Hint
 )

@@ -49,7 +49,8 @@ func writeFumen(ctx context.Context, w *fumen.Writer, r *replay.Reader, span Spa
 		case own.scene().IsFatal(p):
 			return nil // it never locked
 		case p.Kind >= len(scene.Letters):
-			return fmt.Errorf("the game doesn't fit fumen, which has only tetrominoes: move %d places a %v", number, own.Known()[0])
+			return fmt.Errorf("the game doesn't fit fumen, which has only tetrominoes: move %d places a %v",
+				number, own.Known()[0])
 		case p.Top() > fumen.Height:
 			return tooHigh(number)
 		default:

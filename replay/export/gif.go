@@ -27,7 +27,8 @@ const MaxGIFMoves = 10_000
 // turn, slide and fall as far as the speed leaves time for, and full rows flash.
 // The two sides of a versus game stand side by side.
 // It tells progress, which may be nil, the move that it has reached.
-func GIF(ctx context.Context, w io.Writer, r *replay.Reader, span Span, speed float64, progress func(move int64)) error {
+func GIF(ctx context.Context, w io.Writer, r *replay.Reader, span Span, speed float64,
+	progress func(move int64)) error {
 	const minSpeed, maxSpeed = 0.01, 1000
 	if !(speed >= minSpeed && speed <= maxSpeed) {
 		return fmt.Errorf("a GIF's speed is %v to %v moves a second", minSpeed, maxSpeed)
@@ -38,7 +39,8 @@ func GIF(ctx context.Context, w io.Writer, r *replay.Reader, span Span, speed fl
 	if err := span.enter(r); err != nil {
 		return err
 	}
-	a := animator{film: film{out: w}, moveTime: 1 / speed, captions: [2]draw.Captions{{Player: r.Header().Player}, {Player: r.Header().Opponent}}}
+	captions := [2]draw.Captions{{Player: r.Header().Player}, {Player: r.Header().Opponent}}
+	a := animator{film: film{out: w}, moveTime: 1 / speed, captions: captions}
 	err := span.each(ctx, r, func(before *moment, move game.Move) error {
 		if progress != nil {
 			progress(before.Tally().Moves)
@@ -94,7 +96,9 @@ func (a *animator) move(before *moment, move game.Move) error {
 		if frame == int(frames)-1 {
 			progress = max(progress, scene.Landed)
 		}
-		picture := a.picture(before, func(side int, own *moment, on *scene.Scene) { own.Picture().Show(on, move.Side(side), progress) })
+		picture := a.picture(before, func(side int, own *moment, on *scene.Scene) {
+			own.Picture().Show(on, move.Side(side), progress)
+		})
 		if err := a.show(picture, a.moveTime/frames); err != nil {
 			return err
 		}

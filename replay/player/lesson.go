@@ -97,13 +97,15 @@ func (l *lesson) think() (err error) {
 func (l *lesson) advance(elapsed time.Duration) error {
 	l.stage = l.latest()
 	if !l.now.hasMove {
-		if l.progress += elapsed.Seconds(); l.progress < 1 {
+		l.progress += elapsed.Seconds()
+		if l.progress < 1 {
 			return nil
 		}
 		l.progress = 0
 		return l.deal()
 	}
-	if l.progress += l.speed * elapsed.Seconds(); l.progress < 1 {
+	l.progress += l.speed * elapsed.Seconds()
+	if l.progress < 1 {
 		return nil
 	}
 	played := l.now.move

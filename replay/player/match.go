@@ -108,7 +108,8 @@ func (m *match) advance(elapsed time.Duration) error {
 	if move == nil {
 		return nil
 	}
-	if err = m.record(game.Round(game.Move{}, *move)); err == nil && !m.over() {
+	err = m.record(game.Round(game.Move{}, *move))
+	if err == nil && !m.over() {
 		m.rival.think(game.Sides(m.state())[1])
 	}
 	return err
@@ -205,7 +206,8 @@ func (m *match) addHint(v *view) {
 	case wanted:
 		seen := frame{position: replay.Position{State: m.controls.Seen()}, paint: m.paint}
 		v.explain(m.explain(&seen, nil))
-		if current := seen.state().Picture().Scene(&m.paint).Current; v.why != nil && v.why.isHint && current != nil && current.Kind != v.why.piece.Kind {
+		current := seen.state().Picture().Scene(&m.paint).Current
+		if v.why != nil && v.why.isHint && current != nil && current.Kind != v.why.piece.Kind {
 			v.board.News = "Hint: hold first"
 		}
 	case m.bot != nil:

@@ -55,7 +55,8 @@ func (r *rival) wait(elapsed time.Duration) (*game.Move, error) {
 		// A slow bot is late, and does not hold up the screen.
 		select {
 		case t := <-r.thought:
-			if r.thought = nil; t.err != nil {
+			r.thought = nil
+			if t.err != nil {
 				return nil, t.err
 			}
 			r.move = &t.move

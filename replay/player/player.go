@@ -23,8 +23,8 @@ type Options struct {
 	// Seed, if set, is shown beside the title.
 	Seed *uint64
 	// Opponent is the second side of a versus game.
-	Opponent *Opponent
-	// Colors are those of the starting board, as in [replay.Header]. [Replay] has its own.
+	Opponent Opponent
+	// Colors colour the starting board, as in [replay.Header]. [Replay] has its own.
 	Colors string
 	// Model, if set, explains the moves and gives hints. It must be for the game's rules.
 	Model *models.Model
@@ -39,13 +39,11 @@ type Options struct {
 	Bell bool
 }
 
-func (o Options) opponent() Opponent { return *cmp.Or(o.Opponent, new(Opponent)) }
-
 var errNoPosition = errors.New("the game has no position")
 
 // Replay shows a recorded game, starting where the reader stands.
 func Replay(ctx context.Context, reader *replay.Reader, options Options) error {
-	options.Opponent = &Opponent{Name: cmp.Or(options.opponent().Name, reader.Header().Opponent)}
+	options.Opponent.Name = cmp.Or(options.Opponent.Name, reader.Header().Opponent)
 	recorded, err := newRecordedTape(reader)
 	if err != nil {
 		return err
@@ -77,7 +75,8 @@ func Watch(ctx context.Context, game replay.Game, w *replay.Writer, options Opti
 
 // WatchAll shows several bots side by side, move for move, each under its name.
 // It returns the furthest position shown of each. Their games must be of one kind and size.
-func WatchAll(ctx context.Context, games []replay.Game, names []string, options Options) (last []replay.Position, err error) {
+func WatchAll(ctx context.Context, games []replay.Game, names []string,
+	options Options) (last []replay.Position, err error) {
 	v, err := newReelViewer(games, names, options)
 	if err != nil {
 		return nil, err
@@ -98,7 +97,7 @@ func Play(ctx context.Context, start replay.Position, w *replay.Writer, options 
 	defer cancel()
 	m, err := newMatch(start, log, options)
 	if err == nil {
-		err = m.challenge(ctx, options.opponent())
+		err = m.challenge(ctx, options.Opponent)
 	}
 	if err != nil {
 		return start, log.close(replay.Quit, err)

@@ -23,8 +23,10 @@ func newReelViewer(games []replay.Game, names []string, options Options) (*viewe
 		}
 		live := newLiveTape(g, &recorder{})
 		live.frame().paint.Color(options.Colors)
-		if all = append(all, live); !live.frame().looksLike(all[0].frame()) {
-			return nil, errors.New("games that are shown side by side must each have one player, and the same kind and size of board")
+		all = append(all, live)
+		if !live.frame().looksLike(all[0].frame()) {
+			return nil, errors.New("games that are shown side by side must each have one player, " +
+				"and the same kind and size of board")
 		}
 	}
 	v, err := newViewer(all, options)
@@ -49,7 +51,8 @@ func (r reel) span() span     { return r.longest().span() }
 func (r reel) leader() tape {
 	leader := r[0]
 	for _, t := range r {
-		if f, best := t.frame(), leader.frame(); f.number() > best.number() || f.number() == best.number() && f.hasMove {
+		f, best := t.frame(), leader.frame()
+		if f.number() > best.number() || f.number() == best.number() && f.hasMove {
 			leader = t
 		}
 	}

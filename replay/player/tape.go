@@ -13,7 +13,7 @@ import (
 type frame struct {
 	position replay.Position
 	paint    scene.Paint
-	// move is the one played from here, unless the game ends here.
+	// move is played from here, unless the game ends here.
 	move    replay.Move
 	hasMove bool
 }
@@ -135,7 +135,8 @@ func (t *liveTape) think() (err error) {
 }
 
 func (t *liveTape) forward() error {
-	if t.at++; t.at <= t.reached {
+	t.at++
+	if t.at <= t.reached {
 		return nil
 	}
 	before, after := t.newest(), t.frame()
@@ -154,7 +155,8 @@ func (t *liveTape) seek(move int64) error {
 }
 
 func (t *liveTape) span() span {
-	s := span{first: t.slot(t.oldest()).number(), last: t.newest().number(), end: replay.Unfinished, live: t.newest().hasMove}
+	newest := t.newest()
+	s := span{first: t.slot(t.oldest()).number(), last: newest.number(), end: replay.Unfinished, live: newest.hasMove}
 	if !s.live {
 		s.end, s.forfeits = t.game.End(), t.game.Forfeits()
 	}

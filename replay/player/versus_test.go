@@ -25,9 +25,9 @@ func modernAt(rows, pieces string) modern.State {
 // challenging starts a game in which the opponent can send four rows at once.
 func challenging(t *testing.T, choose func(context.Context, replay.Position) (replay.Move, error)) *sitting {
 	sides := [2]modern.State{modernAt("", "TLJOS"), modernAt(strings.Repeat("#########./", 5), "IOO")}
-	options := Options{Title: "You", Model: must(models.Builtin("modern-basic")), Opponent: &Opponent{"them", choose, 2}}
+	options := Options{Title: "You", Model: must(models.Builtin("modern-basic")), Opponent: Opponent{"them", choose, 2}}
 	s := playing(t, replay.OfVersus(sides), options)
-	check(t, s.match.challenge(t.Context(), *options.Opponent))
+	check(t, s.match.challenge(t.Context(), options.Opponent))
 	return s
 }
 

@@ -63,8 +63,11 @@ func newNarrator(start game.State, options Options) (*narrator, error) {
 	if _, err := rules.With(new(setting.Values)); err != nil {
 		return nil, err
 	}
-	n := &narrator{ctx: context.Background(), game: rules.Game(), rules: game.Describe(rules), drawnAt: -1, explainedAt: game.Snapshot{Moves: -1}}
-	n.titles = []string{cmp.Or(options.Title, "flipstack"), cmp.Or(options.opponent().Name, "opponent")}
+	n := &narrator{
+		ctx: context.Background(), game: rules.Game(), rules: game.Describe(rules),
+		drawnAt: -1, explainedAt: game.Snapshot{Moves: -1},
+	}
+	n.titles = []string{cmp.Or(options.Title, "flipstack"), cmp.Or(options.Opponent.Name, "opponent")}
 	if options.Seed != nil {
 		n.seed = fmt.Sprintf("seed %d", *options.Seed)
 	}
@@ -104,7 +107,7 @@ func (n *narrator) describe(number int64, frames ...*frame) view {
 	return v
 }
 
-// explain gives the case for the move played from a frame or, if that is nil,
+// explain gives the case for the move played from a frame or, if the move is nil,
 // for the model's own. It returns nil without a model.
 func (n *narrator) explain(f *frame, played *game.Move) *explanation {
 	if at := f.state().Snapshot(); n.bot != nil && !n.explainedAt.Equal(at) {

@@ -42,10 +42,11 @@ func newExplanation(ctx context.Context, bot game.Bot, f *frame, played *game.Mo
 	if choice == nil {
 		return nil
 	}
-	e := &explanation{heading: heading, isHint: played == nil, Choice: *choice, piece: f.state().Picture().Piece(choice.Move)}
+	picture := f.state().Picture()
+	e := &explanation{heading: heading, isHint: played == nil, Choice: *choice, piece: picture.Piece(choice.Move)}
 	_, e.search = bot.Search()
 	if choice.Rival != nil {
-		e.rivalPiece = f.state().Picture().Piece(*choice.Rival)
+		e.rivalPiece = picture.Piece(*choice.Rival)
 	}
 	return e
 }
@@ -63,5 +64,6 @@ func (e *explanation) top(n int) []explain.Share {
 		return e.Shares
 	}
 	rest := explain.Reasons{Shares: e.Shares[n-1:]}
-	return append(slices.Clone(e.Shares[:n-1]), explain.Share{Name: fmt.Sprintf("%d others", len(rest.Shares)), Lead: rest.Lead()})
+	others := explain.Share{Name: fmt.Sprintf("%d others", len(rest.Shares)), Lead: rest.Lead()}
+	return append(slices.Clone(e.Shares[:n-1]), others)
 }

@@ -34,17 +34,20 @@ func Game(model *models.Model, seed uint64) (*replay.Game, replay.Header, error)
 
 // Policy is [Game] for any Tetris policy.
 func Policy(policy agent.Policy, rules tetris.Rules, seed uint64) (*replay.Game, replay.Header, error) {
-	return start(models.Of(tetrisplay.BotOf(defaultPlayer, rules, func() (agent.Policy, error) { return policy, nil })), seed)
+	newPolicy := func() (agent.Policy, error) { return policy, nil }
+	return start(models.Of(tetrisplay.BotOf(defaultPlayer, rules, newPolicy)), seed)
 }
 
 // ModernPolicy is [Game] for any policy of modern Tetris.
 func ModernPolicy(policy modernbot.Policy, rules modern.Rules, seed uint64) (*replay.Game, replay.Header, error) {
-	return start(models.Of(modernplay.BotOf(defaultPlayer, rules, func() (modernbot.Policy, error) { return policy, nil })), seed)
+	newPolicy := func() (modernbot.Policy, error) { return policy, nil }
+	return start(models.Of(modernplay.BotOf(defaultPlayer, rules, newPolicy)), seed)
 }
 
 // FlipPolicy is [Game] for any flip policy.
 func FlipPolicy(policy flipbot.Policy, rules flipbfs.Rules, seed uint64) (*replay.Game, replay.Header, error) {
-	return start(models.Of(flipplay.BotOf(defaultPlayer, rules, func(flipbfs.Rules) (flipbot.Policy, error) { return policy, nil })), seed)
+	newPolicy := func(flipbfs.Rules) (flipbot.Policy, error) { return policy, nil }
+	return start(models.Of(flipplay.BotOf(defaultPlayer, rules, newPolicy)), seed)
 }
 
 // defaultPlayer keeps a policy's game from passing for a person's.
@@ -86,7 +89,7 @@ func Loss(ctx context.Context, out io.Writer, bot agent.Bot, player string, loss
 	return tetrisgame.LossOf(loss, model.Bot).Write(ctx, out, model, player)
 }
 
-// PolicyLoss is [Loss] for one that [assess.EvaluatePolicy] or [assess.EvaluateBatch] found.
+// PolicyLoss is [Loss] for a loss that [assess.EvaluatePolicy] or [assess.EvaluateBatch] found.
 func PolicyLoss(ctx context.Context, out io.Writer, player string, loss *assess.Loss) error {
 	if loss == nil {
 		return errors.New("there is no loss to record")

@@ -62,7 +62,8 @@ func (s picture) light(on *scene.Scene, board flipbfs.Board) {
 // point marks a cell and names it, counting from 1 as the board's labels do.
 func (s picture) point(on *scene.Scene, label string, m game.Move, mark scene.Mark) {
 	on.Mark(s.Piece(m), mark)
-	on.Facts = append(on.Facts, scene.Fact{Name: label + " " + mark.String(), Value: fmt.Sprintf("row %d, column %d", m.Row+1, m.Column+1), Minor: true})
+	where := fmt.Sprintf("row %d, column %d", m.Row+1, m.Column+1)
+	on.Facts = append(on.Facts, scene.Fact{Name: label + " " + mark.String(), Value: where, Minor: true})
 }
 
 func (s picture) pressesNeeded() string {

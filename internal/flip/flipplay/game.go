@@ -20,7 +20,8 @@ var Game = &game.Game{
 	Settings: game.Settings{
 		Rules: []setting.Setting{
 			game.Size,
-			setting.Choice("goal", "for flip, the colour that all cells must reach", flipbfs.Either, flipbfs.Off, flipbfs.On),
+			setting.Choice("goal", "for flip, the colour that all cells must reach",
+				flipbfs.Either, flipbfs.Off, flipbfs.On),
 			setting.Choice("toggle", "for flip, the cells that a press turns over", flipbfs.Cross, flipbfs.RowColumn),
 		},
 		Search: []setting.Setting{game.Depth},
@@ -64,7 +65,8 @@ func (r Rules) Start(values *setting.Values) (game.Opening, error) {
 	if err := values.Refuse("--position gives the puzzle", "seed"); err != nil {
 		return game.Opening{}, err
 	}
-	if err := values.Parse("position", game.MaxPosition, func(source string) error { return state.read(source, values) }); err != nil {
+	read := func(source string) error { return state.read(source, values) }
+	if err := values.Parse("position", game.MaxPosition, read); err != nil {
 		return game.Opening{}, err
 	}
 	if solution, err := state.Puzzle.Rules.Solve(state.Board); err == nil && !solution.Solvable {
@@ -81,7 +83,8 @@ func (p *Puzzle) read(source string, values *setting.Values) error {
 	}
 	if values.Has("size") && isOneLine(puzzles) {
 		// As in solve, --size folds a run of cells into rows.
-		if folded, err := flipbfs.Read(strings.NewReader(source), flipbfs.Options{Goal: p.Rules.Goal, Size: p.Rules.Size}); err == nil {
+		sized := flipbfs.Options{Goal: p.Rules.Goal, Size: p.Rules.Size}
+		if folded, err := flipbfs.Read(strings.NewReader(source), sized); err == nil {
 			puzzles = folded
 		}
 	}
@@ -92,7 +95,8 @@ func (p *Puzzle) read(source string, values *setting.Values) error {
 	case toggle == flipbfs.Matrix:
 		return errors.New("a game ID can be solved but not played; give the board's rows")
 	case toggle != flipbfs.Cross && toggle != p.Rules.Toggle && !values.Has("toggle"):
-		return fmt.Errorf("these symbols usually mean the %s toggle, but the model has %s; choose with --toggle", toggle, p.Rules.Toggle)
+		return fmt.Errorf("these symbols usually mean the %s toggle, but the model has %s; choose with --toggle",
+			toggle, p.Rules.Toggle)
 	case values.Has("size") && size != p.Rules.Size:
 		return fmt.Errorf("the board is %v, but --size is %v", size, p.Rules.Size)
 	}
@@ -106,7 +110,8 @@ func (p *Puzzle) read(source string, values *setting.Values) error {
 	// The model's goal holds, but solve takes the goal from the symbols and would answer otherwise.
 	usual, err := flipbfs.Read(strings.NewReader(source), flipbfs.Options{})
 	if err == nil && usual[0].Rules.Goal != p.Rules.Goal && !values.Has("goal") {
-		values.Notef("--position: playing to the model's goal, %s; these symbols usually mean --goal %s", p.Rules.Goal, usual[0].Rules.Goal)
+		values.Notef("--position: playing to the model's goal, %s; these symbols usually mean --goal %s",
+			p.Rules.Goal, usual[0].Rules.Goal)
 	}
 	return nil
 }

@@ -28,11 +28,13 @@ func BotOf(name string, rules flipbfs.Rules, newPolicy func(flipbfs.Rules) (flip
 				board := turn.State.(State).Board
 				pressed := flipbfs.FromBits(board.Size(), turn.Spent)
 				cell, ok := policy.Choose(board, pressed)
-				switch moves[i] = MoveOf(cell); {
+				moves[i] = MoveOf(cell)
+				switch {
 				case !ok:
 					return game.ErrNoMove
 				case board.Size().Contains(cell) && pressed.On(cell):
-					return fmt.Errorf("%s pressed row %d, column %d a second time, on the board %v", name, cell.Row, cell.Column, board)
+					return fmt.Errorf("%s pressed row %d, column %d a second time, on the board %v",
+						name, cell.Row, cell.Column, board)
 				}
 			}
 			return nil

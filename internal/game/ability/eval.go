@@ -15,16 +15,22 @@ import (
 
 // The settings of measuring and recording that the commands and the server share.
 var (
-	Method    = setting.Choice("method", "how to measure", assess.Auto, assess.Games, assess.Splitting).Default(string(assess.Auto))
+	Method = setting.Choice("method", "how to measure", assess.Auto, assess.Games, assess.Splitting).
+		Default(string(assess.Auto))
 	Measuring = []setting.Setting{
 		Method,
-		setting.Count("games", "N", "play this many games (default: up to 2,000, or 20 under the modern rules)", 1, setting.NoLimit),
-		setting.Count("max-pieces", "N", "stop each game after this many pieces; 0 is no cap (default under the modern rules: 1,000)", 0, setting.NoLimit),
-		setting.Count("budget", "PIECES", "the most pieces to play for each model (default: under a minute's worth)", 1, setting.NoLimit),
+		setting.Count("games", "N", "play this many games (default: up to 2,000, or 20 under the modern rules)",
+			1, setting.NoLimit),
+		setting.Count("max-pieces", "N",
+			"stop each game after this many pieces; 0 is no cap (default under the modern rules: 1,000)",
+			0, setting.NoLimit),
+		setting.Count("budget", "PIECES", "the most pieces to play for each model (default: under a minute's worth)",
+			1, setting.NoLimit),
 	}
 	RecordLoss = setting.File("record-loss", "save a game that the model lost as a replay")
 	EvalSeed   = setting.Seed("choose the games").Default("1")
-	RecordCap  = setting.Count("max-pieces", "N", "stop after this many moves; 0 is no cap", 0, setting.NoLimit).Default("10000")
+	RecordCap  = setting.Count("max-pieces", "N", "stop after this many moves; 0 is no cap", 0, setting.NoLimit).
+			Default("10000")
 )
 
 // A Job is what a measurement is given.
@@ -32,7 +38,7 @@ type Job struct {
 	Runner work.Runner
 	// Model and Program are names for the report's words.
 	Model, Program string
-	// Warnings are about the model itself, and join those of its report.
+	// Warnings are about the model itself, and join the report's warnings.
 	Warnings []string
 	// Progress is told of the work done, with a short status.
 	Progress func(done, most int64, status string)
@@ -40,7 +46,7 @@ type Job struct {
 	EachGame func(game.Fields)
 }
 
-// AddWarnings returns those of a measurement, followed by the job's.
+// AddWarnings returns a measurement's warnings, followed by the job's.
 func (j Job) AddWarnings(all assess.Warnings) assess.Warnings {
 	for _, warning := range j.Warnings {
 		all = all.With(warning)
@@ -52,7 +58,8 @@ func (j Job) AddWarnings(all assess.Warnings) assess.Warnings {
 func (j Job) Local() (assess.Local, error) {
 	local, ok := j.Runner.(assess.Local)
 	if !ok {
-		return local, setting.Usagef("%s is a policy, so it plays only on this machine; measure it without workers", j.Model)
+		return local, setting.Usagef(
+			"%s is a policy, so it plays only on this machine; measure it without workers", j.Model)
 	}
 	return local, nil
 }

@@ -20,7 +20,7 @@ type Ranked struct {
 	// How words the keys that make the move, if they are not plain to see.
 	How   string
 	Cells []any
-	// Value is that of the move's best line of play, if one Survives the search.
+	// Value scores the move's best line of play, if any line Survives the search.
 	Value    float64
 	Survives bool
 }

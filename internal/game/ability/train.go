@@ -13,7 +13,8 @@ import (
 
 // Objective is the setting that chooses among a game's objectives.
 func Objective(names ...evolve.Objective) setting.Setting {
-	return setting.Choice("objective", "what a Tetris bot plays for (default: lines, or versus under the modern rules)", names...)
+	return setting.Choice("objective",
+		"what a Tetris bot plays for (default: lines, or versus under the modern rules)", names...)
 }
 
 // FeatureList returns the "features" setting. With none, or with one that starts

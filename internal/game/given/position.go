@@ -123,7 +123,7 @@ func (s Setup) NoteNoHold(values *setting.Values) {
 	}
 }
 
-// Script passes the pieces that a game must play to parse: those of [Pieces] or, unless a seed
+// Script passes the pieces that a game must play to parse: the pieces of [Pieces] or, unless a seed
 // is given, the quiz's. It reports whether there are any; if not, the seed deals them.
 func (s Setup) Script(values *setting.Values, parse func(letters string) (count int, err error)) (bool, error) {
 	switch {

@@ -20,18 +20,20 @@ func newControls(s game.State) ability.Controls { return &controls{state: s.(fli
 func (c *controls) Keys() []ability.Key {
 	return []ability.Key{
 		{Name: "Mouse", About: "press a cell", Label: "click", Brief: "press"},
-		{Runes: "a", Special: "Left", Name: "Arrows  a d w s", About: "move the cursor", Label: "←→↑↓", Brief: "move", Press: c.step(-1, 0)},
+		{Runes: "a", Special: "Left", Name: "Arrows  a d w s", About: "move the cursor",
+			Label: "←→↑↓", Brief: "move", Press: c.step(-1, 0)},
 		{Runes: "d", Special: "Right", Press: c.step(1, 0)},
 		{Runes: "w", Special: "Up", Press: c.step(0, -1)},
 		{Runes: "s", Special: "Down", Press: c.step(0, 1)},
-		{Runes: " ", Special: "Enter", Name: "Space  Enter", About: "press the cell at the cursor", Label: "space", Brief: "press",
-			Press: func() *game.Move { return new(c.cursor) }},
+		{Runes: " ", Special: "Enter", Name: "Space  Enter", About: "press the cell at the cursor",
+			Label: "space", Brief: "press", Press: func() *game.Move { return new(c.cursor) }},
 	}
 }
 
 func (c *controls) step(right, down int) func() *game.Move {
 	return func() *game.Move {
-		if to := (game.Move{Column: c.cursor.Column + right, Row: c.cursor.Row + down}); c.state.Board.Size().Contains(flipplay.CellOf(to)) {
+		to := game.Move{Column: c.cursor.Column + right, Row: c.cursor.Row + down}
+		if c.state.Board.Size().Contains(flipplay.CellOf(to)) {
 			c.cursor = to
 		}
 		return nil

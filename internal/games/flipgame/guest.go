@@ -11,7 +11,8 @@ import (
 )
 
 // assessAny measures a bot of any kind.
-func assessAny(ctx context.Context, job ability.Job, bot game.Bot, options assess.FlipOptions) (assess.FlipReport, error) {
+func assessAny(ctx context.Context, job ability.Job, bot game.Bot,
+	options assess.FlipOptions) (assess.FlipReport, error) {
 	guest, rules := game.GuestOf(bot), bot.Rules().(flipplay.Rules).Core()
 	if guest == nil {
 		return assess.EvaluateFlip(ctx, job.Runner, *bot.(flipplay.Bot).Data, options)
@@ -21,7 +22,8 @@ func assessAny(ctx context.Context, job ability.Job, bot game.Bot, options asses
 		return assess.FlipReport{}, err
 	}
 	if bot, ok := bot.(flipplay.PolicyBot); ok {
-		return assess.EvaluateFlipPolicy(ctx, local, rules, func() (flipbot.Policy, error) { return bot.NewPolicy(rules) }, options)
+		newPolicy := func() (flipbot.Policy, error) { return bot.NewPolicy(rules) }
+		return assess.EvaluateFlipPolicy(ctx, local, rules, newPolicy, options)
 	}
 	choose, err := guest.New(guest.Under)
 	if err != nil {

@@ -31,7 +31,9 @@ func serve(data []byte, _ game.Own) (gym.Session, gym.Description, error) {
 	if err := gym.Decode(data, &request); err != nil {
 		return nil, gym.Description{}, err
 	}
-	chosen, err := game.ParseRules(flipplay.Game.Rules, map[string]any{"size": request.Size, "goal": request.Goal, "toggle": request.Toggle})
+	chosen, err := game.ParseRules(flipplay.Game.Rules, map[string]any{
+		"size": request.Size, "goal": request.Goal, "toggle": request.Toggle,
+	})
 	if err != nil {
 		return nil, gym.Description{}, err
 	}
@@ -99,7 +101,8 @@ func begin(r flipplay.Rules, e *env.Flip, at gym.Beginning) error {
 
 func flipFeatures(meter *flipbot.Meter, actions, features int) flipArray {
 	values := make([]float64, 0, features)
-	return gym.NewArray(gym.NewLayout("features", gym.RoleInfo, gym.Float32, actions, features), func(part []byte, v *flipView) {
+	layout := gym.NewLayout("features", gym.RoleInfo, gym.Float32, actions, features)
+	return gym.NewArray(layout, func(part []byte, v *flipView) {
 		for action := range actions {
 			if after, legal := v.Env.After(action); legal {
 				for i, value := range meter.Append(values, after) {

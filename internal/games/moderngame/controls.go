@@ -42,14 +42,19 @@ func newControls(s game.State) ability.Controls {
 
 func (c *controls) Keys() []ability.Key {
 	return []ability.Key{
-		{Runes: "a", Special: "Left", Name: "Left  a", About: "move left", Label: "←→", Brief: "move", Press: c.steer(modern.Left)},
+		{Runes: "a", Special: "Left", Name: "Left  a", About: "move left",
+			Label: "←→", Brief: "move", Press: c.steer(modern.Left)},
 		{Runes: "d", Special: "Right", Name: "Right  d", About: "move right", Press: c.steer(modern.Right)},
-		{Runes: "xw", Special: "Up", Name: "Up  x  w", About: "turn clockwise", Label: "z x", Brief: "turn", Press: c.steer(modern.Clockwise)},
+		{Runes: "xw", Special: "Up", Name: "Up  x  w", About: "turn clockwise",
+			Label: "z x", Brief: "turn", Press: c.steer(modern.Clockwise)},
 		{Runes: "zy", Name: "z  y", About: "turn anticlockwise", Press: c.steer(modern.Anticlockwise)},
 		{Runes: "c", Special: "Tab", Name: "c  Tab", About: "hold", Label: "c", Brief: "hold", Press: c.hold},
-		{Runes: " ", Name: "Space", About: "hard drop: drop and lock", Label: "space", Brief: "drop", Press: c.lock, HardDrop: true},
-		{Runes: "s", Special: "Down", Name: "Down  s", About: "soft drop: one row down", Label: "↓ v", Brief: "lower", Press: c.steer(modern.Down)},
-		{Runes: "v", Special: "PgDn", Name: "v  PgDn", About: "all the way down, without locking", Press: c.steer(modern.Drop)},
+		{Runes: " ", Name: "Space", About: "hard drop: drop and lock",
+			Label: "space", Brief: "drop", Press: c.lock, HardDrop: true},
+		{Runes: "s", Special: "Down", Name: "Down  s", About: "soft drop: one row down",
+			Label: "↓ v", Brief: "lower", Press: c.steer(modern.Down)},
+		{Runes: "v", Special: "PgDn", Name: "v  PgDn", About: "all the way down, without locking",
+			Press: c.steer(modern.Drop)},
 		ability.Pause,
 	}
 }
@@ -96,14 +101,16 @@ func (c *controls) Draw(on *scene.Scene) {
 
 func (c *controls) Wait(elapsed time.Duration) *game.Move {
 	if c.resting() {
-		if c.fallen, c.rested = 0, c.rested+elapsed; c.rested >= lockDelay {
+		c.fallen, c.rested = 0, c.rested+elapsed
+		if c.rested >= lockDelay {
 			return c.lock()
 		}
 		return nil
 	}
 	level := float64(c.state.Tally().Lines / 10)
 	fall := max(fastestFall, time.Duration(float64(slowestFall)*math.Pow(fallFactor, level)))
-	if c.fallen += elapsed; c.fallen >= fall {
+	c.fallen += elapsed
+	if c.fallen >= fall {
 		c.press(modern.Down)
 	}
 	return nil
@@ -119,7 +126,8 @@ func (c *controls) steer(key modern.Key) func() *game.Move {
 func (c *controls) press(key modern.Key) {
 	wasResting := c.resting()
 	var moved bool
-	if c.falling, moved = c.board().Press(c.falling, key); !moved {
+	c.falling, moved = c.board().Press(c.falling, key)
+	if !moved {
 		return
 	}
 	if key == modern.Down || key == modern.Drop {

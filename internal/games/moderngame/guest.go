@@ -12,8 +12,9 @@ import (
 	"github.com/flipstack/flipstack/internal/modern/modernplay"
 )
 
-// assessAny measures a bot of any kind. The moves of a guest go into kept, unless that is nil.
-func assessAny(ctx context.Context, job ability.Job, bot game.Bot, options assess.ModernOptions, kept *keptGames) (assess.ModernReport, error) {
+// assessAny measures a bot of any kind. The moves of a guest go into kept, unless kept is nil.
+func assessAny(ctx context.Context, job ability.Job, bot game.Bot, options assess.ModernOptions,
+	kept *keptGames) (assess.ModernReport, error) {
 	guest := game.GuestOf(bot)
 	if guest == nil {
 		return assess.EvaluateModern(ctx, job.Runner, *bot.(modernplay.Bot).Data, options)

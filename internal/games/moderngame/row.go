@@ -23,10 +23,11 @@ var Row = &ability.Row{
 }
 
 func against(first, second game.State) game.Versus {
-	return &modernplay.Versus{Sides: [2]modern.State{*first.(*modernplay.State).Core(), *second.(*modernplay.State).Core()}}
+	sides := [2]modern.State{*first.(*modernplay.State).Core(), *second.(*modernplay.State).Core()}
+	return &modernplay.Versus{Sides: sides}
 }
 
-// strength goes from a search that follows a single line of play to one that scores a million boards.
+// strength goes from a search that follows a single line of play to a search that scores a million boards.
 func strength(share float64) map[string]any {
 	search := map[string]any{"nodes": int(math.Round(400 * math.Pow(1e6/400, share)))}
 	if share < 0.5 {

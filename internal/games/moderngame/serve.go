@@ -45,14 +45,19 @@ func serve(data []byte, own game.Own) (_ gym.Session, reply gym.Description, _ e
 	if request.Size != "" {
 		return nil, reply, errors.New("size can't apply: the modern board is always 10 wide and 40 high")
 	}
-	chosen, badRules := game.ParseRules(modernplay.Game.Rules, map[string]any{"preview": request.Preview, "attack": request.Attack, "garbage": request.Garbage})
-	reward, badReward := text.Choose("reward", cmp.Or(request.Reward, string(env.Attack)), []env.Reward{env.Attack, env.Lines})
-	_, badActions := text.Choose("kind of modern actions", cmp.Or(request.Actions, "placements"), []string{"placements"})
+	chosen, badRules := game.ParseRules(modernplay.Game.Rules, map[string]any{
+		"preview": request.Preview, "attack": request.Attack, "garbage": request.Garbage,
+	})
+	reward, badReward := text.Choose("reward", cmp.Or(request.Reward, string(env.Attack)),
+		[]env.Reward{env.Attack, env.Lines})
+	_, badActions := text.Choose("kind of modern actions", cmp.Or(request.Actions, "placements"),
+		[]string{"placements"})
 	if err := cmp.Or(badRules, badReward, badActions); err != nil {
 		return nil, reply, err
 	}
 	rules := chosen.(modernplay.Rules)
-	e, err := env.NewModern(rules.Core(), env.ModernOptions{Reward: reward, MaxSteps: request.MaxSteps, IllegalPenalty: request.IllegalPenalty})
+	options := env.ModernOptions{Reward: reward, MaxSteps: request.MaxSteps, IllegalPenalty: request.IllegalPenalty}
+	e, err := env.NewModern(rules.Core(), options)
 	if err != nil {
 		return nil, reply, err
 	}
@@ -67,7 +72,8 @@ func serve(data []byte, own game.Own) (_ gym.Session, reply gym.Description, _ e
 			return nil, reply, err
 		}
 		surveyor, err := modernbot.Bot{
-			Rules: rules.Core(), Search: modernbot.DefaultSearch(), Features: features, Weights: slices.Repeat([]float64{1}, len(features)),
+			Rules: rules.Core(), Search: modernbot.DefaultSearch(),
+			Features: features, Weights: slices.Repeat([]float64{1}, len(features)),
 		}.Policy()
 		if err != nil {
 			return nil, reply, err
@@ -87,8 +93,10 @@ func gymGame(r modernplay.Rules, e *env.Modern) gym.Game[modern.Position, modern
 			gym.Counter[modern.Position, modern.Board]("attack", func(info *env.Info) int64 { return info.Attack })),
 		Scene: func(v *modernView) (*scene.Scene, string) {
 			state, at := stateOf(v.Env), &v.Observation
-			return state.Picture().Scene(new(scene.Paint)), fmt.Sprintf("pieces %s, hold %s\nlines %d, attack %d, incoming %d",
-				strings.Join(state.Known(), " "), cmp.Or(at.Hold.String(), "empty"), v.Info.Lines, v.Info.Attack, state.Core().Incoming())
+			caption := fmt.Sprintf("pieces %s, hold %s\nlines %d, attack %d, incoming %d",
+				strings.Join(state.Known(), " "), cmp.Or(at.Hold.String(), "empty"),
+				v.Info.Lines, v.Info.Attack, state.Core().Incoming())
+			return state.Picture().Scene(new(scene.Paint)), caption
 		},
 		State: func(e modernEnv) game.State { return stateOf(e) },
 		Move: func(e modernEnv, action int) (game.Move, bool) {
@@ -115,7 +123,8 @@ func begin(r modernplay.Rules, e *env.Modern, seed uint64, at gym.Beginning) err
 		_, err = e.ResetAt(seed, board, pieces...)
 		return err
 	}
-	quiz := modern.Position{Board: board, Hold: modernplay.HeldIn(setup), Queue: pieces[:min(len(pieces), modern.MaxKnown)]}
+	pieces = pieces[:min(len(pieces), modern.MaxKnown)]
+	quiz := modern.Position{Board: board, Hold: modernplay.HeldIn(setup), Queue: pieces}
 	state, err := modern.Scripted(r.Core(), quiz, modern.Tally{})
 	if err != nil {
 		return err
@@ -159,17 +168,19 @@ func observedArrays(r modernplay.Rules) []modernArray {
 	if r.Preview == 0 {
 		return arrays
 	}
-	return append(arrays, gym.NewArray(gym.Observed("preview", gym.Int64, pieces, r.Preview), func(part []byte, v *modernView) {
+	layout := gym.Observed("preview", gym.Int64, pieces, r.Preview)
+	return append(arrays, gym.NewArray(layout, func(part []byte, v *modernView) {
 		for i := 1; i < min(len(v.Observation.Queue), r.Preview+1); i++ {
 			gym.PutInt64(part, i-1, int64(v.Observation.Queue[i]))
 		}
 	}))
 }
 
-// placementArray says what each action does, since those of tucks and spins have no fixed meaning.
+// placementArray says what each action does, since the actions of tucks and spins have no fixed meaning.
 func placementArray(actions int) modernArray {
 	const fields = 5
-	return gym.NewArray(gym.NewLayout("placements", gym.RoleInfo, gym.Int8, actions, fields), func(part []byte, v *modernView) {
+	layout := gym.NewLayout("placements", gym.RoleInfo, gym.Int8, actions, fields)
+	return gym.NewArray(layout, func(part []byte, v *modernView) {
 		for action := range actions {
 			p, _ := v.Env.(*env.Modern).Placement(action)
 			copy(part[action*fields:], []byte{byte(p.Piece), byte(p.Orientation), byte(p.X), byte(p.Y), byte(p.Spin)})
@@ -178,7 +189,8 @@ func placementArray(actions int) modernArray {
 }
 
 func featureArray(surveyor *modernbot.Lookahead, actions, features int) modernArray {
-	return gym.NewArray(gym.NewLayout("features", gym.RoleInfo, gym.Float32, actions, features), func(part []byte, v *modernView) {
+	layout := gym.NewLayout("features", gym.RoleInfo, gym.Float32, actions, features)
+	return gym.NewArray(layout, func(part []byte, v *modernView) {
 		e := v.Env.(*env.Modern)
 		for _, option := range surveyor.Survey(new(e.State())) {
 			if action := e.Action(option.Placement); action >= 0 {

@@ -37,7 +37,8 @@ func suggest(ctx context.Context, bot game.Bot, model string, values *setting.Va
 }
 
 // rank returns a bot's moves, best first. A bot with no weights gives only the move that it picks.
-func rank(ctx context.Context, bot game.Bot, state *modernplay.State, values *setting.Values) ([]modernbot.Option, error) {
+func rank(ctx context.Context, bot game.Bot, state *modernplay.State,
+	values *setting.Values) ([]modernbot.Option, error) {
 	if weighted, ok := bot.(modernplay.Bot); ok {
 		if state.Core().HoldChoice() == modern.NoPiece && !values.Has("unseen") {
 			weighted.Data.Search.Unseen = 0 // A piece that is given alone is judged alone.
@@ -126,7 +127,7 @@ type suggestMove struct {
 
 func describeMove(s *modernplay.State, p modern.Placement) *suggestMove {
 	trial := *s.Core()
-	result, _ := trial.Play(p) // It is one of the state's own placements.
+	result, _ := trial.Play(p) // The state listed this placement.
 	after, _ := s.Core().Board().After(p)
 	move := &suggestMove{
 		Placement: p, Lines: result.Lines, Attack: result.Attack, Clear: result.Name(), After: after.String(),
@@ -145,8 +146,10 @@ func describeMove(s *modernplay.State, p modern.Placement) *suggestMove {
 func describe(bot game.Bot, model string, state *modernplay.State, options []modernbot.Option) *ability.Suggestion {
 	at := state.Core().Position()
 	result := &suggestResult{
-		Model: model, Rules: state.Rules().Fields(), Position: at.Board.String(), Piece: at.Queue[0], Next: state.Known()[1:],
-		Hold: at.Hold, Combo: at.Combo, BackToBack: at.BackToBack, Incoming: state.Core().Incoming(), Placements: []*suggestMove{},
+		Model: model, Rules: state.Rules().Fields(),
+		Position: at.Board.String(), Piece: at.Queue[0], Next: state.Known()[1:],
+		Hold: at.Hold, Combo: at.Combo, BackToBack: at.BackToBack, Incoming: state.Core().Incoming(),
+		Placements: []*suggestMove{},
 	}
 	result.Search, _ = bot.Search()
 	features, _ := bot.Weights()

@@ -37,11 +37,15 @@ func newControls(s game.State) ability.Controls {
 
 func (c *controls) Keys() []ability.Key {
 	return []ability.Key{
-		{Runes: "a", Special: "Left", Name: "Left  a", About: "move left", Label: "←→", Brief: "move", Press: c.steer(tetris.Left)},
+		{Runes: "a", Special: "Left", Name: "Left  a", About: "move left",
+			Label: "←→", Brief: "move", Press: c.steer(tetris.Left)},
 		{Runes: "d", Special: "Right", Name: "Right  d", About: "move right", Press: c.steer(tetris.Right)},
-		{Runes: "w", Special: "Up", Name: "Up  w", About: "turn", Label: "↑", Brief: "turn", Press: c.steer(tetris.Turn)},
-		{Runes: "s", Special: "Down", Name: "Down  s", About: "one row down; lock if it rests", Label: "↓", Brief: "lower", Press: c.lower},
-		{Runes: " ", Name: "Space", About: "drop and lock", Label: "space", Brief: "drop", Press: c.lock, HardDrop: true},
+		{Runes: "w", Special: "Up", Name: "Up  w", About: "turn",
+			Label: "↑", Brief: "turn", Press: c.steer(tetris.Turn)},
+		{Runes: "s", Special: "Down", Name: "Down  s", About: "one row down; lock if it rests",
+			Label: "↓", Brief: "lower", Press: c.lower},
+		{Runes: " ", Name: "Space", About: "drop and lock",
+			Label: "space", Brief: "drop", Press: c.lock, HardDrop: true},
 		ability.Pause,
 	}
 }
@@ -59,7 +63,8 @@ func (c *controls) Wait(elapsed time.Duration) *game.Move {
 	if c.falling == c.landing() {
 		wait = max(wait, lockDelay)
 	}
-	if c.waited += elapsed; c.waited < wait {
+	c.waited += elapsed
+	if c.waited < wait {
 		return nil
 	}
 	return c.lower()

@@ -37,9 +37,13 @@ func serve(data []byte, own game.Own) (gym.Session, gym.Description, error) {
 	if err := gym.Decode(data, &request); err != nil {
 		return nil, gym.Description{}, err
 	}
-	chosen, badRules := game.ParseRules(tetrisplay.Game.Rules, map[string]any{"name": request.Rules, "size": request.Size, "randomizer": request.Randomizer, "preview": request.Preview})
-	reward, badReward := text.Choose("reward", cmp.Or(request.Reward, string(env.Lines)), []env.Reward{env.Lines, env.Score})
-	actions, badActions := text.Choose("kind of actions", cmp.Or(request.Actions, "placements"), []string{"placements", "keys"})
+	chosen, badRules := game.ParseRules(tetrisplay.Game.Rules, map[string]any{
+		"name": request.Rules, "size": request.Size, "randomizer": request.Randomizer, "preview": request.Preview,
+	})
+	reward, badReward := text.Choose("reward", cmp.Or(request.Reward, string(env.Lines)),
+		[]env.Reward{env.Lines, env.Score})
+	actions, badActions := text.Choose("kind of actions", cmp.Or(request.Actions, "placements"),
+		[]string{"placements", "keys"})
 	if err := cmp.Or(badRules, badReward, badActions); err != nil {
 		return nil, gym.Description{}, err
 	}
@@ -51,7 +55,8 @@ func serve(data []byte, own game.Own) (gym.Session, gym.Description, error) {
 	return open(request, rules, options, gym.Description{Rules: rules.String(), Pieces: pieceNames(rules)})
 }
 
-func openPlacements(request tetrisRequest, rules tetris.Rules, options env.TetrisOptions, reply gym.Description) (gym.Session, gym.Description, error) {
+func openPlacements(request tetrisRequest, rules tetris.Rules, options env.TetrisOptions,
+	reply gym.Description) (gym.Session, gym.Description, error) {
 	if request.Gravity != nil {
 		return nil, reply, errors.New(`gravity can't apply: it is for the "keys" actions`)
 	}
@@ -59,7 +64,9 @@ func openPlacements(request tetrisRequest, rules tetris.Rules, options env.Tetri
 	if err != nil {
 		return nil, reply, err
 	}
-	g := tetrisGame(e, rules, func(o *env.TetrisObservation) (*env.TetrisObservation, *tetris.Placement) { return o, nil })
+	g := tetrisGame(e, rules, func(o *env.TetrisObservation) (*env.TetrisObservation, *tetris.Placement) {
+		return o, nil
+	})
 	if request.Features != "" {
 		features, err := tetrisplay.KnownFeatures(request.own).Select(request.Features)
 		if err != nil {
@@ -74,7 +81,9 @@ func openPlacements(request tetrisRequest, rules tetris.Rules, options env.Tetri
 	return gym.Start(request.Request, g, reply)
 }
 
-func tetrisFeatures(features feature.Set, rules tetris.Rules, actions int) gym.Array[env.TetrisObservation, tetris.Board] {
+type placementArray = gym.Array[env.TetrisObservation, tetris.Board]
+
+func tetrisFeatures(features feature.Set, rules tetris.Rules, actions int) placementArray {
 	type tools struct {
 		meter *kernel.Meter
 		jobs  []kernel.Job
@@ -92,17 +101,18 @@ func tetrisFeatures(features feature.Set, rules tetris.Rules, actions int) gym.A
 		t.meter.Run(t.jobs)
 		size := len(parts) / len(views)
 		for i := range views {
-			// Under same-step resets, an ending belongs to the episode before the one in view.
+			// Under same-step resets, an ending belongs to the episode before the episode in view.
 			if v := &views[i]; !v.Terminated || !v.Env.Observe().Terminated {
 				t.meter.Fill(parts[i*size:][:size], &t.jobs[i])
 			}
 		}
 	}
 	layout := gym.NewLayout("features", gym.RoleInfo, gym.Float32, actions, len(features))
-	return gym.Array[env.TetrisObservation, tetris.Board]{Layout: layout, WriteMany: write}
+	return placementArray{Layout: layout, WriteMany: write}
 }
 
-func openKeys(request tetrisRequest, rules tetris.Rules, options env.TetrisOptions, reply gym.Description) (gym.Session, gym.Description, error) {
+func openKeys(request tetrisRequest, rules tetris.Rules, options env.TetrisOptions,
+	reply gym.Description) (gym.Session, gym.Description, error) {
 	if request.Features != "" {
 		return nil, reply, errors.New(`features can't apply: they measure placements, and the actions are "keys"`)
 	}
@@ -139,15 +149,16 @@ type tetrisEnv[O any] interface {
 
 // tetrisGame returns what both have in common. Split takes an observation apart
 // into what both see and the falling piece, if there is one.
-func tetrisGame[O any](e tetrisEnv[O], rules tetris.Rules, split func(*O) (*env.TetrisObservation, *tetris.Placement)) gym.Game[O, tetris.Board] {
+func tetrisGame[O any](e tetrisEnv[O], rules tetris.Rules,
+	split func(*O) (*env.TetrisObservation, *tetris.Placement)) gym.Game[O, tetris.Board] {
 	type tetrisView = gym.View[O, tetris.Board]
 	seen := func(v *tetrisView) *env.TetrisObservation {
 		o, _ := split(&v.Observation)
 		return o
 	}
-	pieces := len(pieceNames(rules))
+	pieces, size := len(pieceNames(rules)), rules.Size
 	arrays := []gym.Array[O, tetris.Board]{
-		gym.NewArray(gym.Observed("board", gym.Int8, 2, rules.Size.Height, rules.Size.Width), func(part []byte, v *tetrisView) {
+		gym.NewArray(gym.Observed("board", gym.Int8, 2, size.Height, size.Width), func(part []byte, v *tetrisView) {
 			tetrisCells(part, &seen(v).Board)
 		}),
 		gym.NewArray(gym.Observed("piece", gym.Int64, pieces), func(part []byte, v *tetrisView) {
@@ -157,7 +168,8 @@ func tetrisGame[O any](e tetrisEnv[O], rules tetris.Rules, split func(*O) (*env.
 		gym.Counter[O, tetris.Board]("score", func(info *env.Info) int64 { return info.Score }),
 	}
 	if rules.Preview > 0 {
-		arrays = append(arrays, gym.NewArray(gym.Observed("preview", gym.Int64, pieces, rules.Preview), func(part []byte, v *tetrisView) {
+		layout := gym.Observed("preview", gym.Int64, pieces, rules.Preview)
+		arrays = append(arrays, gym.NewArray(layout, func(part []byte, v *tetrisView) {
 			for i, piece := range seen(v).Preview {
 				gym.PutInt64(part, i, pieceNumber(rules.Name, piece))
 			}

@@ -87,7 +87,8 @@ func fitPreview(b tetrisplay.Bot, values *setting.Values, rules tetrisplay.Rules
 	rules.Preview = preview
 	err := b.Configure(rules, values)
 	if err == nil && unspecified {
-		values.Notef("These rules preview %s, but there is no --next, so the search knows only the current one.", text.Plural(expected, "piece"))
+		values.Notef("These rules preview %s, but there is no --next, so the search knows only the current one.",
+			text.Plural(expected, "piece"))
 	}
 	return err
 }
@@ -117,11 +118,13 @@ func (s *suggestion) rank(ctx context.Context, state *tetris.State, newPolicy fu
 }
 
 func (s *suggestion) describe(state *tetrisplay.State) *ability.Suggestion {
-	described := &ability.Suggestion{JSON: s.result(), State: state, Columns: []string{"Shape", "Column", "Row", "Lines"}}
+	described := &ability.Suggestion{JSON: s.result(), State: state}
+	described.Columns = []string{"Shape", "Column", "Row", "Lines"}
 	if s.bot.Network != nil {
 		described.Columns = append(described.Columns, "Risk")
 	}
-	for _, option := range slices.SortedStableFunc(slices.Values(s.options), func(a, b agent.Option) int { return cmp.Compare(a.Rank, b.Rank) }) {
+	byRank := func(a, b agent.Option) int { return cmp.Compare(a.Rank, b.Rank) }
+	for _, option := range slices.SortedStableFunc(slices.Values(s.options), byRank) {
 		if option.Fatal {
 			described.Fatal++
 			continue
@@ -181,7 +184,9 @@ func (s *suggestion) result() suggestResult {
 		move := suggestMove{Shape: p.Shape.String(), Column: p.Column, Row: p.Row, Fatal: option.Fatal}
 		if !option.Fatal {
 			outcome.Load(&s.board, p)
-			move.suggestOutcome = &suggestOutcome{After: outcome.After().String(), Features: map[string]float64{}, Risk: option.Risk}
+			move.suggestOutcome = &suggestOutcome{
+				After: outcome.After().String(), Features: map[string]float64{}, Risk: option.Risk,
+			}
 			for _, f := range slices.Concat(feature.Builtin(), s.bot.Features) {
 				move.Features[f.Name] = f.Value(&outcome)
 			}

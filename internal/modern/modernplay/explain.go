@@ -61,7 +61,10 @@ func (b Bot) compare(options []modernbot.Option, rank int) *game.Choice {
 	choice.Note = fmt.Sprintf("Counted over each one's best %d-piece line.", len(chosen.Line))
 	if chosen.Survives != rival.Survives {
 		choice.Note += " Only one lasts past it."
-	} else if rest := (chosen.Outlook - chosen.Value) - (rival.Outlook - rival.Value); math.Abs(rest) > 1e-9*math.Abs(chosen.Value) {
+		return choice
+	}
+	rest := (chosen.Outlook - chosen.Value) - (rival.Outlook - rival.Value)
+	if math.Abs(rest) > 1e-9*math.Abs(chosen.Value) {
 		choice.Add(explain.Share{Name: "unseen pieces", Lead: rest})
 	}
 	return choice

@@ -20,12 +20,15 @@ var Game = &game.Game{
 		Rules: []setting.Setting{
 			game.RuleSet(modern.Name),
 			game.Preview,
-			setting.Structured("attack", "NAME|FILE|JSON", "under the modern rules, the attack table: default, jstris, or your own"),
+			setting.Structured("attack", "NAME|FILE|JSON",
+				"under the modern rules, the attack table: default, jstris, or your own"),
 			setting.Structured("garbage", "ROWS|FILE|JSON",
-				`under the modern rules, the rows a piece that come from no opponent, 0 to 3.5, or garbage rules such as '{"cap": 8}'`),
+				`under the modern rules, the rows a piece that come from no opponent, 0 to 3.5, `+
+					`or garbage rules such as '{"cap": 8}'`),
 		},
 		Search: []setting.Setting{
-			setting.Count("nodes", "N", "boards that a modern bot scores for a move, which repeats exactly", 1, modernbot.MaxNodes),
+			setting.Count("nodes", "N", "boards that a modern bot scores for a move, which repeats exactly",
+				1, modernbot.MaxNodes),
 			setting.Time("think", "how long a modern bot thinks about a move, such as 20ms"),
 			setting.Count("unseen", "N", "pieces that a modern bot looks past the preview", 0, setting.NoLimit),
 			setting.Choice("queued-garbage", "whether a modern bot sees the garbage that waits to rise "+
@@ -98,7 +101,10 @@ func (r Rules) NewBot(string) game.Bot {
 
 func (Rules) Features(own game.Own) (listed []game.Feature, sets map[string][]string) {
 	for _, f := range KnownFeatures(own) {
-		entry := game.Feature{Name: f.Name, About: f.About, Of: "board", Heading: "Modern Tetris features of the position that a line of play leaves", Own: !f.IsBuiltin()}
+		entry := game.Feature{
+			Name: f.Name, About: f.About, Of: "board", Own: !f.IsBuiltin(),
+			Heading: "Modern Tetris features of the position that a line of play leaves",
+		}
 		if f.OfMove {
 			entry.Of, entry.Heading = "move", "Modern Tetris features of each move"
 		}
@@ -107,9 +113,10 @@ func (Rules) Features(own game.Own) (listed []game.Feature, sets map[string][]st
 	return listed, map[string][]string{"full": KnownFeatures(own).Names()}
 }
 
-// KnownFeatures returns a user's own features, then the built-in ones that those don't replace.
+// KnownFeatures returns a user's own features, then the built-in features that have other names.
 func KnownFeatures(own game.Own) modernbot.Set {
 	known := modernbot.Set(game.OwnOf[modernbot.Feature](own))
 	replaced := known.Names()
-	return append(known, slices.DeleteFunc(modernbot.Builtin(), func(f modernbot.Feature) bool { return slices.Contains(replaced, f.Name) })...)
+	isReplaced := func(f modernbot.Feature) bool { return slices.Contains(replaced, f.Name) }
+	return append(known, slices.DeleteFunc(modernbot.Builtin(), isReplaced)...)
 }

@@ -43,7 +43,8 @@ func (s *State) Snapshot() game.Snapshot {
 	at, tally := s.Core().Position(), s.Tally()
 	snapshot := game.Snapshot{
 		Moves: tally.Moves, Lines: tally.Lines, Attack: tally.Attack, Garbage: tally.Garbage, Board: at.Board.String(),
-		Pieces: numbersOf(at.Queue), Hold: int(at.Hold), Combo: at.Combo, BackToBack: at.BackToBack, Incoming: at.Incoming,
+		Pieces: numbersOf(at.Queue), Hold: int(at.Hold),
+		Combo: at.Combo, BackToBack: at.BackToBack, Incoming: at.Incoming,
 	}
 	if at.Bag != 0 {
 		snapshot.Bag = numbersOf(at.Bag.Pieces())
@@ -70,7 +71,8 @@ func (r Rules) Restore(s game.Snapshot) (game.State, error) {
 
 // scripted returns a copy that has no generators.
 func (s *State) scripted() *State {
-	state, _ := modern.Scripted(s.Core().Rules(), s.Core().Position(), s.Core().Tally()) // A state's own position is valid.
+	// A state's own position is valid.
+	state, _ := modern.Scripted(s.Core().Rules(), s.Core().Position(), s.Core().Tally())
 	return (*State)(&state)
 }
 
@@ -202,5 +204,6 @@ func (s *State) Describe(m game.Move) game.Fields {
 	result, _ := after.play(m) // Only moves that were played are described.
 	p := PlacementOf(m).Canonical()
 	return game.FieldsOf("piece", p.Piece, "orientation", p.Orientation, "x", p.X, "y", p.Y, "spin", p.Spin,
-		"hold", result.Held, "lines", result.Lines, "attack", result.Attack, "sent", result.Sent, "garbage", after.Core().Due())
+		"hold", result.Held, "lines", result.Lines, "attack", result.Attack,
+		"sent", result.Sent, "garbage", after.Core().Due())
 }

@@ -25,7 +25,8 @@ func (Rules) Game() *game.Game     { return Game }
 func (r Rules) Fields() game.Fields {
 	g := r.Garbage
 	return game.FieldsOf("name", r.Name, "preview", r.Preview, "attack", attackField(r.Attack),
-		"garbage", game.FieldsOf("messiness", g.Messiness, "cap", g.Cap, "waits_on_clear", g.WaitsOnClear, "rate", g.Rate))
+		"garbage", game.FieldsOf("messiness", g.Messiness, "cap", g.Cap,
+			"waits_on_clear", g.WaitsOnClear, "rate", g.Rate))
 }
 
 // attackField returns a table's name if it has one, or else the table.
@@ -76,17 +77,18 @@ func (r *Rules) readAttack(source string) (err error) {
 	return err
 }
 
-// readGarbage takes a rate, or an object with those of the rules that change.
+// readGarbage takes a rate, or an object with the rules that change.
 func (r *Rules) readGarbage(source string) (err error) {
 	if isJSON(source) {
 		return strictjson.Unmarshal(source, "the garbage rules", &r.Garbage)
 	}
 	alone := modern.DefaultRules()
 	if alone.Garbage.Rate, err = strconv.ParseFloat(strings.TrimSpace(source), 64); err != nil {
-		return fmt.Errorf(`%s is neither rows a piece, such as 0.3, nor garbage rules, such as {"cap": 8}`, text.Quote(source))
+		return fmt.Errorf(`%s is neither rows a piece, such as 0.3, nor garbage rules, such as {"cap": 8}`,
+			text.Quote(source))
 	}
 	r.Garbage.Rate = alone.Garbage.Rate
-	return alone.Validate() // Here a fault is still known to be that of the flag or its file.
+	return alone.Validate() // Here a fault is still known to come from the flag or its file.
 }
 
 // isJSON takes no name or number to have a bracket or a quote, so that a slip before an object is named as such.

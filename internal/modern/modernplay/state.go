@@ -19,7 +19,7 @@ const (
 	orientationShift = 3
 	spinShift        = 5
 	// swappedBit marks a placement of the hold choice that is the same piece as the
-	// current one. Only a person makes one.
+	// current piece. Only a person makes such a move.
 	swappedBit = 1 << 7
 )
 
@@ -28,7 +28,8 @@ func MoveOf(p modern.Placement) game.Move {
 	if p.Piece > modern.Z || p.Orientation > modern.West || p.Spin > modern.Full {
 		return game.Move{Column: -1} // It must not wrap round into a legal one.
 	}
-	return game.Move{Shape: int(p.Piece) | int(p.Orientation)<<orientationShift | int(p.Spin)<<spinShift, Column: p.X, Row: p.Y}
+	shape := int(p.Piece) | int(p.Orientation)<<orientationShift | int(p.Spin)<<spinShift
+	return game.Move{Shape: shape, Column: p.X, Row: p.Y}
 }
 
 // PlacementOf undoes [MoveOf].
@@ -76,12 +77,14 @@ func (s *State) Known() (names []string) {
 
 func (s *State) Outcome() string {
 	t := s.Tally()
-	return fmt.Sprintf("%s, %s, attack %s", text.Plural(t.Moves, "move"), text.Plural(t.Lines, "line"), text.Count(t.Attack))
+	return fmt.Sprintf("%s, %s, attack %s",
+		text.Plural(t.Moves, "move"), text.Plural(t.Lines, "line"), text.Count(t.Attack))
 }
 
 func (s *State) Standing() game.Fields {
 	at := s.Core().Position()
-	return game.FieldsOf("hold", at.Hold.String(), "combo", at.Combo, "back_to_back", at.BackToBack, "incoming", s.Core().Incoming())
+	return game.FieldsOf("hold", at.Hold.String(), "combo", at.Combo,
+		"back_to_back", at.BackToBack, "incoming", s.Core().Incoming())
 }
 
 func (s *State) Moves() (moves []game.Move) {
@@ -105,7 +108,8 @@ func (s *State) play(m game.Move) (modern.Result, error) {
 		return modern.Result{}, err
 	}
 	result, err := swapped.Play(PlacementOf(m))
-	if result.Held = true; err == nil {
+	result.Held = true
+	if err == nil {
 		*s = State(swapped)
 	}
 	return result, err

@@ -40,7 +40,9 @@ func (v *Versus) Clone() game.State     { return new(*v) }
 
 func (v *Versus) Tally() game.Tally {
 	a, b := v.side(0).Tally(), v.side(1).Tally()
-	return game.Tally{Moves: v.Rounds, Lines: a.Lines + b.Lines, Attack: a.Attack + b.Attack, Garbage: a.Garbage + b.Garbage}
+	return game.Tally{
+		Moves: v.Rounds, Lines: a.Lines + b.Lines, Attack: a.Attack + b.Attack, Garbage: a.Garbage + b.Garbage,
+	}
 }
 
 func (v *Versus) End() game.End {
@@ -94,7 +96,8 @@ func (v *Versus) round(m game.Move, play func(*State, game.Move) (modern.Result,
 }
 
 func (v *Versus) Snapshot() game.Snapshot {
-	return game.Snapshot{Moves: v.Rounds, Pieces: []int{}, Sides: []game.Snapshot{v.side(0).Snapshot(), v.side(1).Snapshot()}}
+	sides := []game.Snapshot{v.side(0).Snapshot(), v.side(1).Snapshot()}
+	return game.Snapshot{Moves: v.Rounds, Pieces: []int{}, Sides: sides}
 }
 
 func (r Rules) restoreVersus(s game.Snapshot) (game.State, error) {

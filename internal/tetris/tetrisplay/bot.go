@@ -47,7 +47,8 @@ func (b Bot) Configure(rules game.Rules, values *setting.Values) error {
 	bot.Rules = tetris.Rules(rules.(Rules))
 	if bot.Rookie {
 		*bot = bot.AsPlayed()
-		if err := values.Refuse("rookie has no search to set; it looks at one preview piece, or none with --preview 0", "depth", "beam"); err != nil {
+		const reason = "rookie has no search to set; it looks at one preview piece, or none with --preview 0"
+		if err := values.Refuse(reason, "depth", "beam"); err != nil {
 			return err
 		}
 		return bot.Validate()

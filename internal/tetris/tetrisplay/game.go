@@ -30,7 +30,8 @@ var Game = &game.Game{
 		},
 		Search: []setting.Setting{
 			game.Depth,
-			setting.Count("beam", "K", "lines of play carried from one piece to the next; 0 carries all", 0, setting.NoLimit),
+			setting.Count("beam", "K", "lines of play carried from one piece to the next; 0 carries all",
+				0, setting.NoLimit),
 		},
 		Start: []setting.Setting{game.Position, given.Page, given.Pieces},
 	},
@@ -45,7 +46,8 @@ func (r Rules) String() string { return tetris.Rules(r).String() }
 func (Rules) Game() *game.Game { return Game }
 
 func (r Rules) Fields() game.Fields {
-	return game.FieldsOf("name", string(r.Name), "size", r.Size.String(), "randomizer", string(r.Randomizer), "preview", r.Preview)
+	return game.FieldsOf("name", string(r.Name), "size", r.Size.String(),
+		"randomizer", string(r.Randomizer), "preview", r.Preview)
 }
 
 func (r Rules) With(values *setting.Values) (game.Rules, error) {
@@ -110,7 +112,10 @@ func (r Rules) NewBot(policy string) game.Bot {
 
 func (Rules) Features(own game.Own) (listed []game.Feature, sets map[string][]string) {
 	for _, f := range KnownFeatures(own) {
-		entry := game.Feature{Name: f.Name, About: f.About, Of: "board", Heading: "Tetris features of the board, after rows clear", Own: !f.IsBuiltin()}
+		entry := game.Feature{
+			Name: f.Name, About: f.About, Of: "board", Own: !f.IsBuiltin(),
+			Heading: "Tetris features of the board, after rows clear",
+		}
 		if f.OfMove {
 			entry.Of, entry.Heading = "move", "Tetris features of the move"
 		}
@@ -124,9 +129,10 @@ func featureName(typed string, own game.Own) (string, error) {
 	return f.Name, err
 }
 
-// KnownFeatures returns a user's own features, then the built-in ones that those don't replace.
+// KnownFeatures returns a user's own features, then the built-in features that have other names.
 func KnownFeatures(own game.Own) feature.Set {
 	known := feature.Set(game.OwnOf[feature.Feature](own))
 	replaced := known.Names()
-	return append(known, slices.DeleteFunc(feature.Builtin(), func(f feature.Feature) bool { return slices.Contains(replaced, f.Name) })...)
+	isReplaced := func(f feature.Feature) bool { return slices.Contains(replaced, f.Name) }
+	return append(known, slices.DeleteFunc(feature.Builtin(), isReplaced)...)
 }

@@ -29,7 +29,8 @@ func BotOf(name string, rules tetris.Rules, newPolicy func() (agent.Policy, erro
 		return func(_ context.Context, turns []game.Turn, moves []game.Move) error {
 			for i, turn := range turns {
 				placement, ok := policy.Choose(turn.State.(*State).Core())
-				if moves[i] = MoveOf(placement); !ok {
+				moves[i] = MoveOf(placement)
+				if !ok {
 					return game.ErrNoMove
 				}
 			}

@@ -55,8 +55,13 @@ func piecesOf(numbers []int) (pieces []tetris.Piece) {
 func (s *State) Snapshot() game.Snapshot {
 	state, tally := s.Core(), s.Tally()
 	known := append([]tetris.Piece{state.Piece()}, state.Preview()...)[:state.Known()]
-	snapshot := game.Snapshot{Moves: tally.Moves, Lines: tally.Lines, Score: tally.Score, Board: state.Board().String(), Pieces: numbersOf(known)}
-	if assumed, err := tetris.Scripted(state.Rules(), *state.Board(), tetris.Tally{}, known...); err == nil && !slices.Equal(assumed.Unseen(nil), state.Unseen(nil)) {
+	snapshot := game.Snapshot{
+		Moves: tally.Moves, Lines: tally.Lines, Score: tally.Score,
+		Board: state.Board().String(), Pieces: numbersOf(known),
+	}
+	// The bag is stored only if the known pieces would suggest another.
+	assumed, err := tetris.Scripted(state.Rules(), *state.Board(), tetris.Tally{}, known...)
+	if err == nil && !slices.Equal(assumed.Unseen(nil), state.Unseen(nil)) {
 		snapshot.Bag = numbersOf(state.Unseen(nil))
 	}
 	return snapshot
@@ -67,7 +72,8 @@ func (r Rules) Restore(s game.Snapshot) (game.State, error) {
 	if err != nil {
 		return nil, err
 	}
-	state, err := tetris.Scripted(tetris.Rules(r), board, tetris.Tally{Moves: s.Moves, Lines: s.Lines, Score: s.Score}, piecesOf(s.Pieces)...)
+	tally := tetris.Tally{Moves: s.Moves, Lines: s.Lines, Score: s.Score}
+	state, err := tetris.Scripted(tetris.Rules(r), board, tally, piecesOf(s.Pieces)...)
 	if err == nil && s.Bag != nil {
 		err = state.SetBag(piecesOf(s.Bag)...)
 	}
@@ -95,8 +101,8 @@ func (s *State) Redo(chunk *game.Chunk, i int) (game.Move, error) {
 	if _, err := state.Play(code.placement()); err != nil || state.Known() == known {
 		return move, err
 	}
-	// The piece that comes into view is that of a later move, or else one of the
-	// chunk's next pieces. Those include the piece of a fatal last move.
+	// The piece that comes into view belongs to a later move, or else is among the
+	// chunk's next pieces, which include the piece of a fatal last move.
 	coming, locked := i+known, len(chunk.Moves)/moveBytes
 	if last := codeAt(chunk, locked-1); coming >= locked-1 && last.hasShape() && state.Board().Fatal(last.placement()) {
 		locked--
@@ -111,5 +117,6 @@ func (s *State) Redo(chunk *game.Chunk, i int) (game.Move, error) {
 }
 
 func (s *State) Describe(m game.Move) game.Fields {
-	return game.FieldsOf("piece", s.Core().Piece().String(), "shape", tetris.Shape(m.Shape).String(), "column", m.Column, "row", m.Row)
+	return game.FieldsOf("piece", s.Core().Piece().String(), "shape", tetris.Shape(m.Shape).String(),
+		"column", m.Column, "row", m.Row)
 }

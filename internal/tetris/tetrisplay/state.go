@@ -52,7 +52,8 @@ func (s *State) Known() (names []string) {
 
 func (s *State) Outcome() string {
 	tally := s.Tally()
-	return fmt.Sprintf("%s, %s, score %s", text.Plural(tally.Moves, "move"), text.Plural(tally.Lines, "line"), text.Count(tally.Score))
+	return fmt.Sprintf("%s, %s, score %s",
+		text.Plural(tally.Moves, "move"), text.Plural(tally.Lines, "line"), text.Count(tally.Score))
 }
 
 func (s *State) Moves() (moves []game.Move) {

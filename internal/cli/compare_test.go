@@ -46,6 +46,7 @@ var compareCases = []struct {
 			"--attack jstris": "attack jstris", `--attack {"perfect_clear":1}`: "attack.perfect_clear 1",
 			"--nodes 30": "nodes 30", "--unseen 1": "unseen 1", "--train-nodes 30": "train-nodes 30",
 			"--objective attack": "objective attack", "--think 1ms": "think 1ms",
+			"--queued-garbage hidden": "queued_garbage hidden",
 		},
 		alike: []string{"--train-nodes 2e1", `--garbage {"rate":0.1}`},
 	},

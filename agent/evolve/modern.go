@@ -36,9 +36,8 @@ const (
 type ModernGoal struct {
 	// Rules are the bot's. Under Versus, a garbage rate of 0 trains at a usual opponent's.
 	Rules modern.Rules `json:"rules"`
-	// Search is that of the finished bot. The candidates search only TrainNodes
-	// boards a move, or ModernTrainNodes if that is 0. Under 5,000 they look at
-	// unseen pieces only to make up for a short preview.
+	// Search is that of the finished bot. The candidates search TrainNodes boards a
+	// move; see [ModernGoal.TrainSearch].
 	Search     modernbot.Search `json:"search"`
 	TrainNodes int              `json:"train_nodes,omitempty"`
 	Features   modernbot.Set    `json:"features"`
@@ -58,7 +57,7 @@ func (g ModernGoal) Validate() error {
 	if err := g.Bot(make([]float64, len(g.Features))).Validate(); err != nil {
 		return err
 	}
-	if err := g.trainee().Search.Validate(); err != nil {
+	if err := g.TrainSearch().Validate(); err != nil {
 		return fmt.Errorf("the training search: %w", err)
 	}
 	return nil
@@ -74,14 +73,33 @@ func (g ModernGoal) Measured(weights []float64) modernbot.Bot {
 	return bot
 }
 
+// TrainSearch returns the search of the candidates. By default it has ModernTrainNodes nodes, or
+// the finished bot's if those are fewer. With as many nodes as the finished bot, it is the same search.
+// Any other under 5,000 nodes looks at unseen pieces only to make up for a short preview.
+func (g ModernGoal) TrainSearch() modernbot.Search {
+	const usualPreview, nodesForUnseen = 5, 5000
+	search := modernbot.Search{Nodes: g.TrainNodes, Unseen: g.Search.Unseen}
+	if search.Nodes == 0 {
+		search.Nodes = min(cmp.Or(g.Search.Nodes, ModernTrainNodes), ModernTrainNodes)
+	}
+	if search.Nodes != g.Search.Nodes && search.Nodes < nodesForUnseen {
+		search.Unseen = min(g.Search.Unseen, max(usualPreview-g.Rules.Preview, 0))
+	}
+	return search
+}
+
+// followsCombos reports whether the candidates must be shown the combos that only the finished bot's
+// wider beam would find. Otherwise they learn to save up rows by not seeing how to spend them, and
+// the finished bot spends them far too soon. Under Versus a high stack costs too much to save up.
+func (g ModernGoal) followsCombos() bool {
+	const muchWider = 8
+	return g.Objective == Attack && work.ModernCost(g.Bot(nil)) >= muchWider*work.ModernCost(g.trainee())
+}
+
 // trainee returns the bot that the candidates are, without weights.
 func (g ModernGoal) trainee() modernbot.Bot {
-	const usualPreview, nodesForUnseen = 5, 5000
 	bot := g.Bot(nil)
-	bot.Search = modernbot.Search{Nodes: cmp.Or(g.TrainNodes, ModernTrainNodes), Unseen: g.Search.Unseen}
-	if bot.Search.Nodes < nodesForUnseen {
-		bot.Search.Unseen = min(g.Search.Unseen, max(usualPreview-g.Rules.Preview, 0))
-	}
+	bot.Search = g.TrainSearch()
 	bot.Rules.Garbage.Rate = cmp.Or(g.Rules.Garbage.Rate, g.drill().garbageRate)
 	return bot
 }
@@ -192,7 +210,8 @@ func (p *modernProblem) Measure(ctx context.Context, weights []float64, seed uin
 // it is not told of queued garbage, so the candidates see it only now and then.
 func (p *modernProblem) play(ctx context.Context, candidates [][]float64, games int, seed uint64) ([][]float64, error) {
 	results, err := work.ModernGames{
-		Bot: p.bot, Weights: candidates, Seeds: gameSeeds(seed, games), Pieces: p.pieces, Restart: true, Blind: true, Glimpse: 4,
+		Bot: p.bot, Weights: candidates, Seeds: gameSeeds(seed, games), Pieces: p.pieces, Restart: true,
+		Blind: true, Glimpse: 4, FollowCombos: p.goal.followsCombos(),
 	}.Play(ctx, p.runner, nil)
 	fitness := make([][]float64, len(results))
 	for i := range results {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/evolve"
@@ -82,5 +83,27 @@ func TestModernGoalsThatAreRefused(t *testing.T) {
 	goal.Objective, goal.TrainNodes = evolve.Attack, -1
 	if err := goal.Validate(); err == nil || !strings.Contains(err.Error(), "the training search") {
 		t.Error(err)
+	}
+}
+
+func TestModernCandidatesSearchNoMoreThanTheFinishedBot(t *testing.T) {
+	type search = modernbot.Search
+	for _, c := range []struct {
+		saved               search
+		trainNodes, preview int
+		want                search
+	}{
+		{search{Nodes: 100_000, Unseen: 3}, 0, 5, search{Nodes: 1000}},
+		{search{Nodes: 100_000, Unseen: 3}, 0, 3, search{Nodes: 1000, Unseen: 2}},
+		{search{Nodes: 100_000, Unseen: 3}, 20_000, 5, search{Nodes: 20_000, Unseen: 3}},
+		{search{Time: time.Second, Unseen: 3}, 0, 5, search{Nodes: 1000}},
+		{search{Nodes: 1000, Unseen: 3}, 0, 5, search{Nodes: 1000, Unseen: 3}},
+		{search{Nodes: 200, Unseen: 3}, 0, 5, search{Nodes: 200, Unseen: 3}},
+		{search{Nodes: 3000, Unseen: 3}, 3000, 5, search{Nodes: 3000, Unseen: 3}},
+	} {
+		goal := evolve.ModernGoal{Rules: modern.Rules{Preview: c.preview}, Search: c.saved, TrainNodes: c.trainNodes}
+		if got := goal.TrainSearch(); got != c.want {
+			t.Errorf("%+v trains at %v", c, got)
+		}
 	}
 }

@@ -1,6 +1,9 @@
 package modernbot
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A level is one ply of the search: the moves from the nodes of the level above.
 type level struct {
@@ -11,6 +14,8 @@ type level struct {
 	// pool has the candidates that wait to become nodes.
 	pool  []candidate
 	nodes []node
+	// clearing has the candidates that clear rows, if the search follows combos.
+	clearing []candidate
 	// best has the best candidate for each first move, or none.
 	best []candidate
 	// edge is the least among the best moves of the expanded nodes. A first move
@@ -21,7 +26,10 @@ type level struct {
 }
 
 func (l *level) reset(t turn, above *level, salt uint64) {
-	*l = level{turn: t, above: above, pool: l.pool[:0], nodes: l.nodes[:0], best: l.best[:0], salt: salt}
+	*l = level{
+		turn: t, above: above, salt: salt,
+		pool: l.pool[:0], nodes: l.nodes[:0], clearing: l.clearing[:0], best: l.best[:0],
+	}
 }
 
 func (l *level) reached() bool { return l.edge != 0 }
@@ -50,6 +58,15 @@ func (l *level) shortlist(n int) []candidate {
 	slices.Sort(l.pool[:n])
 	slices.Reverse(l.pool[:n])
 	return l.pool[:n]
+}
+
+// takeLongestCombos returns up to n clearing candidates, by combo and then by score, and forgets the rest.
+func (l *level) takeLongestCombos(n int) []candidate {
+	list := l.clearing
+	l.clearing = list[:0]
+	combo := func(c candidate) uint8 { return l.above.nodes[c.parent()].combo }
+	slices.SortFunc(list, func(a, b candidate) int { return cmp.Or(cmp.Compare(combo(b), combo(a)), cmp.Compare(b, a)) })
+	return list[:min(n, len(list))]
 }
 
 // discard removes the pool's first n candidates.

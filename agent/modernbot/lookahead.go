@@ -15,6 +15,11 @@ type Lookahead struct {
 	tree   tree
 }
 
+// FollowCombos makes the beam keep the lines of its two longest combos, whatever they score.
+// A narrow beam drops a combo at its first clears, which cost, and so never sees the rest pay.
+// With this it meets the temptations of a wide beam, and can stand in for one in training.
+func (l *Lookahead) FollowCombos() { l.tree.comboLines = 2 }
+
 // Choose searches within the bot's limits, and returns the best move. If the
 // context ends first, it returns the context's error.
 func (l *Lookahead) Choose(ctx context.Context, state *modern.State) (modern.Placement, error) {

@@ -54,6 +54,8 @@ type scorer struct {
 	outcome Outcome
 	moves   []srs.Move
 	child   node
+	// clearing has the moves that clear rows, of the node last expanded.
+	clearing []candidate
 }
 
 const cacheBits = 12
@@ -132,6 +134,7 @@ func (s *scorer) grow(child, n *node, t turn, c candidate) {
 // list. It returns the best of all its moves too, and how many there are.
 func (s *scorer) expand(list []candidate, floor candidate, n *node, i int, t turn, maySwap bool) (_ []candidate, best candidate, boards int) {
 	s.moves = s.finder.Moves(s.moves[:0], &n.board, int(t.piece))
+	s.clearing = s.clearing[:0]
 	unswapped := len(s.moves)
 	if maySwap && n.spare != t.piece && n.spare != modern.NoPiece {
 		s.moves = s.finder.Moves(s.moves, &n.board, int(n.spare))
@@ -145,6 +148,9 @@ func (s *scorer) expand(list []candidate, floor candidate, n *node, i int, t tur
 		for j, m := range s.moves {
 			play := int64(s.load(&s.child, n, t, m).total)
 			scored[j] = newCandidate(int64(n.reward)+play+sum(s.others, &s.outcome), i, m)
+			if s.outcome.Clear.Lines > 0 {
+				s.clearing = append(s.clearing, scored[j])
+			}
 		}
 	}
 	for _, c := range scored {
@@ -173,6 +179,9 @@ func (s *scorer) scoreByKernel(scored []candidate, n *node, i int, t turn, unswa
 				score += sum(s.beyondKernel, &s.outcome)
 			}
 			scored[j] = newCandidate(score+int64(values[j]), i, m)
+			if clears[j] != 0 {
+				s.clearing = append(s.clearing, scored[j])
+			}
 		}
 	}
 }

@@ -37,6 +37,8 @@ type tree struct {
 	firsts []candidate
 	seen   seenTable
 	boards int
+	// comboLines is how many lines each level keeps for their combo, beside its best.
+	comboLines int
 	// paused is the pass that stopped once the choice was settled, if any.
 	paused pass
 }
@@ -68,6 +70,7 @@ func (t *tree) plant(state *modern.State, unseen, boards int) error {
 		return ErrNoMove
 	}
 	first.expanded = 1
+	t.noteClears(first)
 	t.firsts = append(t.firsts, first.pool...)
 	first.best = append(first.best, first.pool...)
 	return nil
@@ -140,18 +143,31 @@ func (t *tree) promote(l *level, width int) {
 	want := min(len(l.nodes)+width, maxParents)
 	for len(l.nodes) < want && len(l.pool) > 0 {
 		list := l.shortlist(want - len(l.nodes))
-		for _, c := range list {
-			l.nodes = append(l.nodes, node{})
-			child := &l.nodes[len(l.nodes)-1]
-			t.grow(child, &l.above.nodes[c.parent()], l.turn, c)
-			if l.ply == 0 {
-				child.first = uint16(slices.Index(t.firsts, c))
-			}
-			if !t.seen.improves(child.hash()^l.salt, child.reward) {
-				l.nodes = l.nodes[:len(l.nodes)-1]
-			}
-		}
+		t.addNodes(l, list)
 		l.discard(len(list))
+	}
+	t.addNodes(l, l.takeLongestCombos(min(t.comboLines, maxParents-len(l.nodes))))
+}
+
+// addNodes grows candidates of a level, but for those whose position it has already.
+func (t *tree) addNodes(l *level, list []candidate) {
+	for _, c := range list {
+		l.nodes = append(l.nodes, node{})
+		child := &l.nodes[len(l.nodes)-1]
+		t.grow(child, &l.above.nodes[c.parent()], l.turn, c)
+		if l.ply == 0 {
+			child.first = uint16(slices.Index(t.firsts, c))
+		}
+		if !t.seen.improves(child.hash()^l.salt, child.reward) {
+			l.nodes = l.nodes[:len(l.nodes)-1]
+		}
+	}
+}
+
+// noteClears gives a level the clearing moves of the node last expanded.
+func (t *tree) noteClears(l *level) {
+	if t.comboLines > 0 {
+		l.clearing = append(l.clearing, t.clearing...)
 	}
 }
 
@@ -176,6 +192,7 @@ func (t *tree) fill(l *level, width int, stop func() bool) bool {
 		if boards == 0 {
 			continue
 		}
+		t.noteClears(l)
 		l.pool, l.best[n.first] = pool, max(l.best[n.first], best)
 		if t.boards += boards; !l.reached() || best < l.edge {
 			l.edge = best

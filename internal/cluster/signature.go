@@ -152,7 +152,9 @@ func modernProbes(added modernbot.Set) []assess.Task {
 		weights[i] += 5
 		games.Weights = append(games.Weights, weights)
 	}
-	return []assess.Task{{Modern: games}}
+	following := *games
+	following.Weights, following.FollowCombos = games.Weights[:1], true
+	return []assess.Task{{Modern: games}, {Modern: &following}}
 }
 
 func flipProbes() (tasks []assess.Task) {

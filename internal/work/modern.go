@@ -28,6 +28,8 @@ type ModernGames struct {
 	// With a Glimpse, it sees it on one move in so many.
 	Blind   bool  `json:"blind,omitempty"`
 	Glimpse int64 `json:"glimpse,omitempty"`
+	// FollowCombos has the bot search as after [modernbot.Lookahead.FollowCombos].
+	FollowCombos bool `json:"follow_combos,omitempty"`
 }
 
 // ModernTotals is what a player did from one seed.
@@ -134,6 +136,9 @@ func (g *ModernGames) answeredBy(result Result) bool {
 func (g *ModernGames) perform(ctx context.Context, _ agent.Bot) (result Result, _ error) {
 	for v := range g.vectors() {
 		policy, _ := g.bot(v).Policy() // The bot is valid.
+		if g.FollowCombos {
+			policy.FollowCombos()
+		}
 		for _, first := range g.Seeds {
 			totals, err := g.PlaySeed(ctx, first, policy)
 			if err != nil {

@@ -1,7 +1,6 @@
 package moderngame
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -21,8 +20,9 @@ import (
 
 var trainSettings = []setting.Setting{
 	ability.Objective(evolve.Versus, evolve.Attack),
-	setting.Count("train-nodes", "N", fmt.Sprintf("boards that a modern candidate scores for a move; --nodes is for the finished bot (default: %d)",
-		evolve.ModernTrainNodes), 1, modernbot.MaxNodes),
+	setting.Count("train-nodes", "N",
+		fmt.Sprintf("boards that a modern candidate scores for a move (default: %d, or the finished bot's --nodes if fewer)",
+			evolve.ModernTrainNodes), 1, modernbot.MaxNodes),
 }
 
 // trainer is the [ability.Trainer] of modern Tetris.
@@ -75,10 +75,9 @@ func (t *trainer) Configure(values *setting.Values) error {
 	return t.Validate()
 }
 
-func (t *trainer) trainNodes() int { return cmp.Or(t.TrainNodes, evolve.ModernTrainNodes) }
-
 func (t *trainer) Course() ability.Course {
-	about := fmt.Sprintf("%s; for %s, at %s a move", text.Plural(len(t.Features), "feature"), t.Objective, text.Plural(t.trainNodes(), "node"))
+	about := fmt.Sprintf("%s; for %s, at %s a move",
+		text.Plural(len(t.Features), "feature"), t.Objective, text.Plural(t.TrainSearch().Nodes, "node"))
 	if rate := t.Rules.Garbage.Rate; rate > 0 {
 		about += fmt.Sprintf(", under %v rows of garbage a piece", rate)
 	}
@@ -104,7 +103,7 @@ func (t *trainer) Bot(weights []float64) game.Bot {
 func (t *trainer) HeldOut(ctx context.Context, job ability.Job, weights []float64, seed uint64, spent int64) (*ability.Report, error) {
 	const shortestGame = 50
 	bot, candidate := t.Measured(weights), t.ModernGoal.Bot(weights)
-	candidate.Search = modernbot.Search{Nodes: t.trainNodes()}
+	candidate.Search = t.TrainSearch()
 	pieces := int64(float64(spent) / 10 * work.ModernCost(candidate) / work.ModernCost(bot))
 	e := evaluator{options: assess.ModernOptions{Seed: seed, Purpose: "held-out"}}
 	e.options.MaxPieces = min(max(pieces/fewestGames, shortestGame), defaultMaxPieces)

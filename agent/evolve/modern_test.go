@@ -10,6 +10,7 @@ import (
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/models"
 )
 
 func modernGoal(t *testing.T, objective evolve.Objective) evolve.ModernGoal {
@@ -105,5 +106,55 @@ func TestModernCandidatesSearchNoMoreThanTheFinishedBot(t *testing.T) {
 		if got := goal.TrainSearch(); got != c.want {
 			t.Errorf("%+v trains at %v", c, got)
 		}
+	}
+}
+
+// Weights that value saved-up rows too little look sound to a narrow beam, and fail in a wide one.
+func TestModernFitnessForeseesTheWideSearch(t *testing.T) {
+	model, err := models.Builtin("evolved-attack")
+	if err != nil {
+		t.Fatal(err)
+	}
+	patient, hasty := *model.Modern, *model.Modern
+	hasty.Weights = slices.Clone(patient.Weights)
+	for _, name := range []string{"rows_lacking_3", "rows_lacking_4"} {
+		hasty.Weights[slices.Index(hasty.Features.Names(), name)] = 0
+	}
+	hasty.Weights[slices.Index(hasty.Features.Names(), "single")] /= 2
+
+	costOfHaste := func(saved modernbot.Search) float64 {
+		goal := evolve.ModernGoal{Rules: patient.Rules, Search: saved, Features: patient.Features, Objective: evolve.Attack}
+		problem, _ := evolve.NewModern(goal, assess.Local{})
+		late := evolve.Round{Generation: 600, Seed: 1}
+		evaluation, err := problem.Evaluate(t.Context(), late, [][]float64{patient.Weights, hasty.Weights})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return evaluation.Fitness[0] - evaluation.Fitness[1]
+	}
+	narrow := costOfHaste(modernbot.Search{Nodes: 2000})
+	for _, wide := range []modernbot.Search{modernbot.DefaultSearch(), {Time: 20 * time.Millisecond}} {
+		if cost := costOfHaste(wide); cost < narrow+0.1 {
+			t.Errorf("haste costs %.2f in training for %v, and %.2f for a narrow search", cost, wide, narrow)
+		}
+	}
+}
+
+func TestEvolvedAttackGainsFromItsOwnSearch(t *testing.T) {
+	model, err := models.Builtin("evolved-attack")
+	if err != nil {
+		t.Fatal(err)
+	}
+	attack := func(nodes int, games int64) float64 {
+		bot := *model.Modern
+		bot.Search.Nodes = nodes
+		report, err := assess.EvaluateModern(t.Context(), assess.Local{}, bot, assess.ModernOptions{Games: games, MaxPieces: 500})
+		if err != nil || report.Capped < games {
+			t.Fatalf("%+v: %v", report, err)
+		}
+		return report.AttackPerPiece.Mean
+	}
+	if own, small := attack(model.Modern.Search.Nodes, 1), attack(3000, 8); own < 1.1 || own < small {
+		t.Errorf("it attacks %.2f a piece at its own search, and %.2f at 3,000 nodes", own, small)
 	}
 }

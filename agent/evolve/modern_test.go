@@ -123,7 +123,9 @@ func TestModernFitnessForeseesTheWideSearch(t *testing.T) {
 	hasty.Weights[slices.Index(hasty.Features.Names(), "single")] /= 2
 
 	costOfHaste := func(saved modernbot.Search) float64 {
-		goal := evolve.ModernGoal{Rules: patient.Rules, Search: saved, Features: patient.Features, Objective: evolve.Attack}
+		goal := evolve.ModernGoal{
+			Rules: patient.Rules, Search: saved, Features: patient.Features, Objective: evolve.Attack,
+		}
 		problem, _ := evolve.NewModern(goal, assess.Local{})
 		late := evolve.Round{Generation: 600, Seed: 1}
 		evaluation, err := problem.Evaluate(t.Context(), late, [][]float64{patient.Weights, hasty.Weights})
@@ -148,7 +150,8 @@ func TestEvolvedAttackGainsFromItsOwnSearch(t *testing.T) {
 	attack := func(nodes int, games int64) float64 {
 		bot := *model.Modern
 		bot.Search.Nodes = nodes
-		report, err := assess.EvaluateModern(t.Context(), assess.Local{}, bot, assess.ModernOptions{Games: games, MaxPieces: 500})
+		options := assess.ModernOptions{Games: games, MaxPieces: 500}
+		report, err := assess.EvaluateModern(t.Context(), assess.Local{}, bot, options)
 		if err != nil || report.Capped < games {
 			t.Fatalf("%+v: %v", report, err)
 		}

@@ -21,7 +21,7 @@ import (
 var trainSettings = []setting.Setting{
 	ability.Objective(evolve.Versus, evolve.Attack),
 	setting.Count("train-nodes", "N",
-		fmt.Sprintf("boards that a modern candidate scores for a move (default: %d, or the finished bot's --nodes if fewer)",
+		fmt.Sprintf("boards that a modern candidate scores for a move (default: %d, or --nodes if that is fewer)",
 			evolve.ModernTrainNodes), 1, modernbot.MaxNodes),
 }
 

@@ -44,7 +44,7 @@ func (w waller) ChooseAll(games []*tetris.State, moves []tetris.Placement) {
 	}
 }
 
-func TestABlindSpotOfDangerIsFoundOrWarnedOf(t *testing.T) {
+func TestABlindSpotOfDangerIsLearned(t *testing.T) {
 	bot := builtin(t, "dt20", 10, 20)
 	measure := func(options assess.Options) assess.Report {
 		report, err := assess.EvaluatePolicy(context.Background(), assess.Local{}, bot.Rules, func() (agent.Policy, error) {
@@ -58,20 +58,24 @@ func TestABlindSpotOfDangerIsFoundOrWarnedOf(t *testing.T) {
 	}
 	const seeds = 10
 	truth := measure(assess.Options{Games: 32, Budget: 30_000_000}).Lines
-	overstated, honest := 0, 0
+	overstated, held := 0, 0
 	for seed := range uint64(seeds) {
-		report := measure(assess.Options{Method: assess.Splitting, Budget: 500_000, Seed: seed})
-		if report.Levels.List()[0].Lines.Low > truth.High {
+		options := assess.Options{Method: assess.Splitting, Budget: 500_000, Seed: seed}
+		report := measure(options)
+		if report.Lines.Low <= truth.High && report.Lines.High >= truth.Low {
+			held++
+		}
+		options.Rough = true
+		rough := measure(options)
+		if rough.Lines.Low > truth.High {
 			overstated++
 		}
-		if holds(report.Lines, truth.Mean) || report.Warnings != "" {
-			honest++
+		if rough.Warnings == "" || report.Warnings != "" {
+			t.Errorf("the levels of danger warned %q, and the learned levels %q", rough.Warnings, report.Warnings)
 		}
 	}
-	if report := measure(assess.Options{Method: assess.Splitting, Budget: 200_000}); len(report.Levels.List()) != 1 || report.Warnings == "" {
-		t.Errorf("a small budget gave %v, with the warnings %q", report.Levels, report.Warnings)
-	}
-	if overstated < 3 || honest < seeds-1 {
-		t.Errorf("plain play gives %v; of %d seeds, danger alone overstated that on %d, and the report held it or warned on %d", truth, seeds, overstated, honest)
+	if overstated < 3 || held < seeds-1 {
+		t.Errorf("plain play gives %v; of %d seeds, danger overstated it on %d, and learned levels found it on %d",
+			truth, seeds, overstated, held)
 	}
 }

@@ -17,12 +17,36 @@ type Estimate struct {
 
 func atLeast(low float64) Estimate { return Estimate{Low: low, LowerBound: true} }
 
-// String gives the estimate for people, as in "5,012 (4,890 to 5,140)" or "at least 3.1 million".
+// String gives the estimate for people, as in "5,010 (4,890 to 5,140)" or "at least 3.1 million".
+// It has only the digits that the interval supports.
 func (e Estimate) String() string {
+	e = e.Rounded()
 	if e.LowerBound {
 		return "at least " + text.Amount(e.Low)
 	}
 	return fmt.Sprintf("%s (%s to %s)", text.Amount(e.Mean), text.Amount(e.Low), text.Amount(e.High))
+}
+
+// Rounded drops the digits that the interval doesn't support. A lower bound keeps two, and is rounded down.
+func (e Estimate) Rounded() Estimate {
+	firstPlace := func(x float64) float64 { return math.Pow(10, math.Floor(math.Log10(math.Abs(x)))) }
+	if e.LowerBound && e.Low > 0 {
+		place := firstPlace(e.Low) / 10
+		return atLeast(math.Floor(e.Low/place) * place)
+	}
+	if e.High <= e.Low {
+		return e
+	}
+	// Rounding moves no figure by more than an eighth of the interval.
+	coarsest := firstPlace((e.High - e.Low) / 4)
+	round := func(x float64) float64 {
+		if x == 0 {
+			return 0
+		}
+		place := min(coarsest, firstPlace(x))
+		return math.Round(x/place) * place
+	}
+	return Estimate{Mean: round(e.Mean), Low: round(e.Low), High: round(e.High)}
 }
 
 type estimateJSON struct {

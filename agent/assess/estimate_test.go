@@ -34,3 +34,21 @@ func TestEstimateJSON(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEstimateHasOnlyTheDigitsThatItsIntervalSupports(t *testing.T) {
+	for want, e := range map[string]Estimate{
+		"5,100 (4,800 to 5,300)":    {Mean: 5051, Low: 4838, High: 5279},
+		"5,051 (5,046 to 5,057)":    {Mean: 5051.2, Low: 5045.7, High: 5056.6},
+		"1e19 (2e18 to 6e19)":       {Mean: 9.79e18, Low: 1.75e18, High: 6.21e19},
+		"1.3e14 (1.1e14 to 1.6e14)": {Mean: 1.32e14, Low: 1.07e14, High: 1.59e14},
+		"1.02 (0.97 to 1.07)":       {Mean: 1.0184, Low: 0.9712, High: 1.0687},
+		"0 (0 to 0.023)":            {High: 0.0234},
+		"12.5 (12.5 to 12.5)":       {Mean: 12.5, Low: 12.5, High: 12.5},
+		"at least 17 billion":       atLeast(17.6e9),
+		"at least 0":                atLeast(0),
+	} {
+		if got := e.String(); got != want {
+			t.Errorf("%+v reads %q, want %q", e.Rounded(), got, want)
+		}
+	}
+}

@@ -38,6 +38,9 @@ type Options struct {
 	Games int64
 	// MaxPieces caps each game; 0 is no cap.
 	MaxPieces int64
+	// Rough has splitting go by fixed levels of danger, and learn none. At depth 1 a piece then takes a
+	// fraction of the time, but a bot of over about a billion lines may be overstated.
+	Rough bool
 	// FindLoss asks for [Report.Loss].
 	FindLoss bool
 	// EachGame, if set, receives the played games in order. An error stops the evaluation.
@@ -221,10 +224,13 @@ func (e *evaluation) seed(part string, index int64) uint64 {
 func (e *evaluation) run(ctx context.Context, tasks []Task) ([]Result, error) {
 	played := e.played
 	results, err := work.RunAll(ctx, e.runner, tasks, func(result Result) {
-		if result.Games != nil {
+		switch {
+		case result.Games != nil:
 			played += result.Games.Pieces
-		} else {
+		case result.Split != nil:
 			played += result.Split.Pieces
+		default:
+			played += tasks[0].Lesson.Pieces // Lessons are equally long.
 		}
 		if e.Progress != nil {
 			e.Progress(played, e.expected)

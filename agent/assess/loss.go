@@ -7,7 +7,6 @@ import (
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/lockstep"
-	"github.com/flipstack/flipstack/internal/splitting"
 )
 
 // A Loss is a way for a bot to lose: a whole game, or the way from a safe board
@@ -17,8 +16,8 @@ type Loss struct {
 	Seed  *uint64 // of a whole game
 	Moves int64
 
-	forks  []splitting.Fork
-	played []lockstep.Move // kept for a policy, which may not repeat itself as a bot does
+	pieces []tetris.Piece  // those that splitting dealt, one after each move
+	played []lockstep.Move // kept by splitting, and for a policy, which may not repeat itself as a bot does
 }
 
 // Play has the bot that suffered the loss play it again, and calls visit with
@@ -49,17 +48,19 @@ func (l *Loss) Replay(ctx context.Context, visit func(move tetris.Placement, aft
 }
 
 func (l *Loss) walk(ctx context.Context, visit func(tetris.Placement, *tetris.State) error, choose func(*tetris.State) tetris.Placement) error {
-	game, forks := l.Start, l.forks
+	game := l.Start
 	for done := int64(0); done < l.Moves && !game.Lost(); done++ {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		for ; len(forks) > 0 && forks[0].After == done; forks = forks[1:] {
-			game.Reseed(forks[0].Seed)
-		}
 		move := choose(&game)
 		if _, err := game.Play(move); err != nil {
 			return err
+		}
+		if done < int64(len(l.pieces)) {
+			if err := game.Feed(l.pieces[done]); err != nil {
+				return err
+			}
 		}
 		if err := visit(move, &game); err != nil {
 			return err

@@ -52,7 +52,7 @@ func TestSplittingAgreesWithPlainPlay(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			const seeds = 20
-			games := 40 * c.budget / evaluate(t, c.bot, assess.Options{Games: 20}).Pieces * 20
+			games := max(40*c.budget, 1_600_000) / evaluate(t, c.bot, assess.Options{Games: 20}).Pieces * 20
 			if truth, held, bias := c.coverage(t, games, seeds); held < 17 || math.Abs(math.Log(bias)) > 0.15 {
 				t.Errorf("%d of %d intervals held %v; the estimates were %.2f times that", held, seeds, truth, bias)
 			}
@@ -139,11 +139,32 @@ func TestABotThatSinksSlowlyIsNotOverstated(t *testing.T) {
 		return min(rowsWith(3, o.After())-rowsWith(3, o.Before()), 0)
 	})
 	truth := evaluate(t, bot, assess.Options{Games: 32}).Lines
-	for _, budget := range []int64{3000, 10_000, 30_000} {
+	for _, budget := range []int64{3000, 10_000, 30_000, 300_000} {
 		for _, method := range []assess.Method{assess.Splitting, assess.Auto} {
 			report := evaluate(t, bot, assess.Options{Method: method, Budget: budget})
 			if report.Lines.Low > truth.High {
 				t.Errorf("%s with %d pieces gave %v, plain play %v", method, budget, report.Lines, truth)
+			}
+		}
+	}
+}
+
+// This bot loses beside gaps three columns wide, which the levels of danger don't see coming.
+func TestAShortEstimateOfAStrongBotHoldsTheLongRunFigure(t *testing.T) {
+	const longRun = 1.4e14 // from 80 million pieces; see docs/results.md
+	report := evaluate(t, with(builtin(t, "evolved-preview", 10, 20), tetris.Standard, tetris.Uniform, 1), assess.Options{})
+	if lines := report.Lines; !holds(lines, longRun) || lines.High > 3*lines.Low || report.Warnings != "" {
+		t.Errorf("got %v, with the warnings %q", lines, report.Warnings)
+	}
+}
+
+func TestALowerBoundIsNearWhatPlainPlayWouldProve(t *testing.T) {
+	bot := with(builtin(t, "evolved-preview", 10, 20), tetris.Standard, tetris.Uniform, 1)
+	for _, budget := range []int64{2000, 20_000, 60_000} {
+		plain := evaluate(t, bot, assess.Options{Method: assess.Games, Budget: budget}).Lines
+		for seed := range uint64(4) {
+			if lines := evaluate(t, bot, assess.Options{Budget: budget, Seed: seed}).Lines; lines.Low < plain.Low/4 {
+				t.Errorf("%d pieces gave %v, and plain play %v", budget, lines, plain)
 			}
 		}
 	}

@@ -32,9 +32,9 @@ func TestTasksPastTheLimitsAreRefused(t *testing.T) {
 		"vector 2":       {Bot: bot, Trial: &work.Trial{Weights: [][]float64{bot.Weights, {1}}, Seeds: seeds, Pieces: 1}},
 		"seeds":          {Bot: bot, Trial: &work.Trial{Weights: weights, Pieces: 1}},
 		"no weights":     {Bot: builtin(t, "rookie", 15, 20), Trial: &work.Trial{Weights: weights, Seeds: seeds, Pieces: 1}},
-		"101 targets":    {Bot: bot, Split: &splitting.Run{}},
-		"level 0":        {Bot: bot, Split: &splitting.Run{Targets: make([]float64, 101)}},
-		"lanes":          {Bot: bot, Split: &splitting.Run{Targets: targets, Open: 1, Branch: 1, Limit: 1, Lanes: 1e6}},
+		"101 targets":    {Bot: bot, Rank: &splitting.Run{}},
+		"level 0":        {Bot: bot, Rank: &splitting.Run{Targets: make([]float64, 101)}},
+		"lanes":          {Bot: bot, Rank: &splitting.Run{Targets: targets, Open: 1, Branch: 1, Limit: 1, Lanes: 1e6}},
 	} {
 		if _, err := task.Perform(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want an error with %q, got %v", want, err)
@@ -129,7 +129,7 @@ func TestNothingIsAllocatedForAPiece(t *testing.T) {
 	for _, task := range []assess.Task{
 		{Bot: bot, Games: &work.Games{Games: slices.Repeat([]tetris.State{game}, 32), Pieces: pieces / 32}},
 		{Bot: bot, Trial: &work.Trial{Weights: [][]float64{bot.Weights}, Seeds: make([]uint64, 32), Pieces: pieces / 32}},
-		{Bot: bot, Split: &splitting.Run{Open: pieces, Branch: pieces, Limit: pieces, Lanes: 32, Safe: 6, Targets: targets}},
+		{Bot: bot, Rank: &splitting.Run{Open: pieces, Branch: pieces, Limit: pieces, Lanes: 32, Safe: 6, Targets: targets}},
 	} {
 		allocations := testing.AllocsPerRun(1, func() {
 			if _, err := task.Perform(t.Context()); err != nil {

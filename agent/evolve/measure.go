@@ -8,8 +8,8 @@ import (
 	"github.com/flipstack/flipstack/internal/seed"
 )
 
-// A Measurer is a [Problem] that can tell how good some weights are at the real
-// task. Fitness can't: it is noisy, errs high, and may be of an easier task.
+// A Measurer is a [Problem] that can tell how good some weights are, by one measure
+// for a whole run. Fitness can't: it is noisy, errs high, and changes with the training board.
 type Measurer interface {
 	// Measure plays games that come from seed alone, for about a twentieth of the work
 	// that training has spent. If that is too little to tell anything, the result is "at least 0".

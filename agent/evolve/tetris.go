@@ -13,6 +13,7 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/hazard"
 	"github.com/flipstack/flipstack/internal/seed"
 	"github.com/flipstack/flipstack/internal/splitting"
 	"github.com/flipstack/flipstack/internal/work"
@@ -144,11 +145,11 @@ func (t *tetrisProblem) rank(ctx context.Context, round Round, bot agent.Bot, ca
 		return Evaluation{}, errors.New("there are no candidates to rank")
 	}
 	size := bot.Rules.Size
-	ranking := splitting.NewRanking(windows, splitting.Danger(size).Levels(), round.Seed, pieces, bot.Search.Depth == 1)
+	ranking := splitting.NewRanking(windows, hazard.DangerLevels(size), round.Seed, pieces, bot.Search.Depth == 1)
 	tasks := make([]work.Task, len(candidates))
 	for i, weights := range candidates {
 		bot.Weights = weights
-		tasks[i] = work.Task{Bot: bot, Split: ranking.Run}
+		tasks[i] = work.Task{Bot: bot, Rank: ranking.Run}
 	}
 	results, err := work.Splits(work.RunAll(ctx, t.runner, tasks, nil))
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/flipstack/flipstack/agent/assess"
-	"github.com/flipstack/flipstack/internal/work"
 )
 
 // leastTrial is the fewest pieces worth spending on a finalist.
@@ -43,7 +42,8 @@ func clearlyBetter(challenger, favourite assess.Estimate) bool {
 }
 
 func (t *tetrisProblem) measureLines(ctx context.Context, weights []float64, seed uint64, budget int64) (assess.Estimate, int64, error) {
-	report, err := assess.Evaluate(ctx, t.runner, t.goal.Bot(weights), assess.Options{Seed: seed, Purpose: "choice", Budget: budget})
+	options := assess.Options{Seed: seed, Purpose: "choice", Budget: budget, Rough: true}
+	report, err := assess.Evaluate(ctx, t.runner, t.goal.Bot(weights), options)
 	return report.Lines, report.Pieces, err
 }
 
@@ -62,19 +62,4 @@ func (t *tetrisProblem) measureLastingScore(ctx context.Context, weights []float
 		lines.High = math.Inf(1)
 	}
 	return assess.Estimate{Low: lastingScore(score.Low, lines.Low), High: lastingScore(score.High, lines.High)}, spent + more, err
-}
-
-// Measure implements [Measurer], with lines a game or score a piece on the board of the rules.
-func (t *tetrisProblem) Measure(ctx context.Context, weights []float64, seed uint64, spent int64) (estimate assess.Estimate, err error) {
-	bot, budget := t.goal.Bot(weights), max(spent/measureShare, 1)
-	most := assess.DefaultBudget(bot)/4 + 1
-	if t.goal.Objective == Score {
-		estimate, _, err = t.measureScore(ctx, weights, seed, min(budget, most))
-		return estimate, err
-	}
-	// Splitting needs about this many pieces for more than a lower bound, however young the run.
-	const enoughPieces, enoughWork = 200_000, 600_000
-	enough := int64(min(enoughPieces, enoughWork/work.Cost(bot)))
-	estimate, _, err = t.measureLines(ctx, weights, seed, min(max(budget, min(enough, spent)), most))
-	return estimate, err
 }

@@ -22,7 +22,7 @@ func goForARM64(t *testing.T, args ...string) string {
 		t.Skipf("%s is not on PATH (Debian has it in qemu-user), so the arm64 code is not run", emulator)
 	}
 	// This tells the cache of test results about files that only the cross-compiler reads.
-	for _, file := range []string{"../kernel/vector_arm64.s", "../risk/vector_arm64.s"} {
+	for _, file := range []string{"../kernel/vector_arm64.s", "../risk/vector_arm64.s", "../rows/vector_arm64.s"} {
 		if _, err := os.Stat(file); err != nil {
 			t.Fatal(err)
 		}
@@ -37,7 +37,7 @@ func goForARM64(t *testing.T, args ...string) string {
 }
 
 func TestEmulatedKernelTests(t *testing.T) {
-	goForARM64(t, "test", "-exec", emulator, "../kernel", "../simd", "../risk")
+	goForARM64(t, "test", "-exec", emulator, "../kernel", "../simd", "../risk", "../rows", "../hazard")
 }
 
 func TestEmulatedSignatures(t *testing.T) {

@@ -155,6 +155,7 @@ func eloText(e assess.Estimate, wins, losses, games int) string {
 	case losses:
 		return fmt.Sprintf("at most %+.0f", e.High)
 	}
+	e = e.Rounded()
 	return fmt.Sprintf("%+.0f (%+.0f to %+.0f)", e.Mean, e.Low, e.High)
 }
 

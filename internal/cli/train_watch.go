@@ -66,9 +66,8 @@ func (s *trainScreen) watch(stage training.Stage) {
 	defer s.mutex.Unlock()
 	s.stage.Model, s.stage.Unit, s.stage.Curve = stage.Model, stage.Unit, nil
 	for _, point := range stage.Curve {
-		if point.Known() {
-			s.stage.Curve = append(s.stage.Curve, max(point.Value.Mean, point.Value.Low))
-		}
+		value := point.Value.Rounded()
+		s.stage.Curve = append(s.stage.Curve, max(value.Mean, value.Low))
 	}
 	if s.ended != nil {
 		return

@@ -17,6 +17,7 @@ import (
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/lockstep"
 	"github.com/flipstack/flipstack/internal/splitting"
 	"github.com/flipstack/flipstack/internal/work"
 	"github.com/flipstack/flipstack/models"
@@ -96,12 +97,14 @@ func TestAWorkerTakesOnlyTheAddedFeaturesThatItShares(t *testing.T) {
 
 // Small tasks can have large results: a loss, or the totals of many short weight vectors or modern games.
 func TestRepliesFitAPayloadAndAHistory(t *testing.T) {
-	losing, many := splitProbe(trialTask(t, 1).Bot), trialTask(t, 1)
+	losing, many := splitProbes(trialTask(t, 1).Bot)[2], trialTask(t, 1)
 	many.Trial.Weights = slices.Repeat([][]float64{{1}}, 1024)
 	short := assess.Task{Modern: &work.ModernGames{Seeds: make([]uint64, 1024), Pieces: 1}}
 	const huge = math.MaxInt64
 	tally := modern.Tally{Moves: huge, Lines: huge, Attack: huge, Garbage: huge}
-	loss := &splitting.Loss{Forks: slices.Repeat([]splitting.Fork{{After: work.MaxTaskPieces, Seed: math.MaxUint64}}, splitting.MaxForks)}
+	loss := &splitting.Loss{
+		Moves: slices.Repeat([]lockstep.Move{{23, 15, 27}}, splitting.MaxLossMoves), Pieces: make([]tetris.Piece, splitting.MaxLossMoves),
+	}
 	loss.Start, _ = tetris.New(losing.Bot.Rules, 1)
 	for task, worst := range map[*assess.Task]assess.Result{
 		&losing: {Split: &splitting.Result{Loss: loss}},

@@ -18,6 +18,7 @@ import (
 	"github.com/flipstack/flipstack/flipbfs"
 	"github.com/flipstack/flipstack/internal/cli"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/hazard"
 	"github.com/flipstack/flipstack/internal/risk"
 	"github.com/flipstack/flipstack/internal/splitting"
 	"github.com/flipstack/flipstack/internal/work"
@@ -103,16 +104,21 @@ func tetrisProbes(features feature.Set) (tasks []assess.Task, err error) {
 	all := plain
 	all.Features, all.Weights = features, slices.Repeat([]float64{-1}, len(features))
 	tasks = append(tasks, assess.Task{Bot: all, Trial: &work.Trial{Weights: [][]float64{all.Weights}, Seeds: []uint64{3}, Pieces: 200, Restart: true}})
-	return append(tasks, splitProbe(plain), networkProbe(plain)), nil
+	return slices.Concat(tasks, splitProbes(plain), []assess.Task{networkProbe(plain)}), nil
 }
 
-func splitProbe(bot agent.Bot) assess.Task {
-	run := &splitting.Run{Seed: 1, Open: 1000, Branch: 1500, Limit: 2000, Lanes: 4, Safe: 6, FindLoss: true}
-	run.Targets = halvings(work.Levels(bot, run.By), 8)
-	return assess.Task{Bot: bot, Split: run}
+// splitProbes cover a ranking's run, a lesson and a measurement.
+func splitProbes(bot agent.Bot) []assess.Task {
+	run := splitting.Run{Seed: 1, Open: 1000, Branch: 1500, Limit: 2000, Lanes: 4, Safe: 6}
+	run.Targets = halvings(hazard.DangerLevels(bot.Rules.Size), 8)
+	return []assess.Task{
+		{Bot: bot, Rank: &run},
+		{Bot: bot, Lesson: &hazard.Lesson{Seed: 1, Pieces: 256, Safe: run.Safe}},
+		{Bot: bot, Split: &splitting.Measurement{Run: run, FindLoss: true}},
+	}
 }
 
-// networkProbe plays and splits by a network of arbitrary weights, with the lookouts.
+// networkProbe plays with a network of arbitrary weights.
 func networkProbe(bot agent.Bot) assess.Task {
 	network := risk.New(bot.Rules.Size, risk.Scale{Zero: -10, Point: 2}, 0)
 	for i := range network.Layout().Rows() {
@@ -123,10 +129,7 @@ func networkProbe(bot agent.Bot) assess.Task {
 		network.SetRow(i, &row)
 	}
 	bot.Network = (*agent.Network)(network)
-	run := &splitting.Run{Seed: 2, By: splitting.ByRisk, Open: 500, Branch: 800, Limit: 1000, Lanes: 4, Safe: 6}
-	run.Targets = halvings(work.Levels(bot, run.By), 8)
-	run.Lookouts = slices.Repeat([][]float64{halvings(splitting.LookoutLevels(bot.Rules.Size), 2)}, splitting.Lookouts)
-	return assess.Task{Bot: bot, Split: run}
+	return assess.Task{Bot: bot, Trial: &work.Trial{Weights: [][]float64{bot.Weights}, Seeds: []uint64{2}, Pieces: 1000, Restart: true}}
 }
 
 // halvings are targets that are powers of two, and so the same on every CPU.

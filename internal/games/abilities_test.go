@@ -109,6 +109,10 @@ func testTrainer(t *testing.T, row *ability.Row) {
 		t.Errorf("trained %v, but %v when resumed on two workers", weights, again)
 	}
 	trained := trainer.Bot(weights)
+	job := ability.Job{Runner: assess.Local{}, Model: "trained", Progress: func(int64, int64, string) {}}
+	if measure := must(trainer.HeldOut(t.Context(), job, trained, 1, 100)).Measure; measure.Unit != trainer.Course().Unit {
+		t.Errorf("the held-out result is %v, not in %s", measure, trainer.Course().Unit)
+	}
 	read := must(models.Parse(must(models.Of(trained).Encode()), nil)).Bot
 	further := row.Trainer(read, nil)
 	must(0, further.Configure(new(setting.Values)))

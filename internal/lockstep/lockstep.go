@@ -19,17 +19,14 @@ const Lanes = 32
 type Policy func(ctx context.Context, games []*tetris.State, moves []tetris.Placement) error
 
 // A Move is a placement in three bytes, for keeping millions of them.
-type Move struct {
-	shape       tetris.Shape
-	column, row int8
-}
+type Move [3]int8
 
 // Pack takes a placement that was played.
-func Pack(p tetris.Placement) Move { return Move{p.Shape, int8(p.Column), int8(p.Row)} }
+func Pack(p tetris.Placement) Move { return Move{int8(p.Shape), int8(p.Column), int8(p.Row)} }
 
 // Placement undoes [Pack].
 func (m Move) Placement() tetris.Placement {
-	return tetris.Placement{Shape: m.shape, Column: int(m.column), Row: int(m.row)}
+	return tetris.Placement{Shape: tetris.Shape(m[0]), Column: int(m[1]), Row: int(m[2])}
 }
 
 // illegal shows the position in which a move was refused.

@@ -39,7 +39,7 @@ func (l Log) Float() float32 { return float32(l) / (1 << logBits) }
 func (l Log) Chance() float64 { return math.Exp(min(max(float64(l.Float()), -700), 0)) }
 
 // A Row has a weight for each unit of a layer.
-type Row [Width]float32
+type Row = [Width]float32
 
 // A Scale relates a linear bot's values to the points in which a network counts.
 type Scale struct {

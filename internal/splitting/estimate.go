@@ -2,62 +2,95 @@ package splitting
 
 import (
 	"cmp"
-	"math"
-	"slices"
 
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/hazard"
 	"github.com/flipstack/flipstack/internal/lockstep"
-	"github.com/flipstack/flipstack/internal/stats"
 )
 
 const (
-	learningRounds = 6
-	mostLearning   = 6_000_000 // pieces
+	// leastLearnedBudget is the smallest budget at which networks repay their lessons.
+	leastLearnedBudget = 250_000
+	// Two networks seldom share a blind spot, and their lessons keep two cores busy.
+	networks = 2
+	// A lesson takes a sixth of the budget. A longer lesson than this teaches little more.
+	lessonShare, longestLesson = 6, 1_500_000
+
+	mostTuningRounds = 6
 	// A run should outlast its largest excursion, and still take only seconds.
 	smallRun, largeRun, hugeRun = 400_000, 2_000_000, 8_000_000
 	// A round is at least this many runs, where the budget allows, and at most that many.
-	smallRound, largeRound = 8, 1024
-	// A lane starts on an empty board and ends on one that is only safe, which would flatter a bot in fewer pieces than this.
+	smallRound, largeRound = 2, 1024
+	// A lane starts on an empty board and ends on a board that is only safe, which would flatter a bot in fewer pieces than this.
 	leastLane = 1000
-	// With fewer excursions that ended in a loss, only a lower bound is given.
-	leastLosses = 8
+	// mostClosing is the most pieces that a run keeps for its last excursions to end in.
+	mostClosing = 200_000
 )
 
-// An Estimator plays rounds of independent runs by one kind of level, and sums them
-// up in constant memory. Set the fields before Total, then call Learn and Measure.
+// An Estimator plays rounds of independent runs, and sums them up in constant memory.
+// Set the fields before Total, then call Prepare and Measure.
 type Estimator struct {
-	By       string // the kind of level
-	Play     func([]*Run) ([]*Result, error)
+	Size     tetris.Size
+	Play     func([]*Measurement) ([]*Result, error)
+	Teach    func([]*hazard.Lesson) ([]*hazard.Network, error)
 	Seed     func(purpose string, index int64) uint64
 	Budget   int64 // the pieces that are left
+	Rough    bool  // keeps to the levels of danger
 	FindLoss bool
 	// Tight, if set, is the ratio of the interval's ends at which to stop early.
 	Tight float64
 
-	Total Result // of the measured runs
+	Total   Result   // of the measured runs
+	Learned *Learned // nil if the levels are those of danger
 
-	windows *Windows
-	// started counts all runs, measured those in Total, and stalled those of them that left games stranded.
+	windows        *Windows
+	lookoutWindows []*Windows // used with learned levels
+	// safe is the highest safe level of danger, once the windows are for learned levels.
+	safe int
+	// started counts all runs, measured the runs in Total, and stalled those of them that left games stranded.
 	started, measured, stalled int64
 }
 
-// Learn finds the windows for so many levels, on a board of a size. Each round reaches higher levels than
-// the last. Their results are too noisy to count.
-func (e *Estimator) Learn(levels int, size tetris.Size) error {
+// Prepare finds the levels and their windows. Its results are too noisy to count.
+func (e *Estimator) Prepare() error {
+	levels := hazard.DangerLevels(e.Size)
 	e.windows, e.Total = newWindows(levels), newResult(levels)
-	if e.By == ByGaps {
-		for range Lookouts {
-			e.windows.lookouts = append(e.windows.lookouts, newWindows(LookoutLevels(size)))
-		}
+	budget := e.Budget
+	if e.Rough || budget < leastLearnedBudget {
+		return e.tune(budget/6, mostTuningRounds)
 	}
-	budget := min(e.Budget/6, mostLearning)
-	kept := e.Budget - budget
-	rounds := min(learningRounds, budget/500)
+	// A little ordinary play shows which boards are safe.
+	if err := e.tune(min(budget/50, 100_000), 2); err != nil || !e.Recovers() {
+		return err
+	}
+	e.safe = e.windows.Safe
+	pieces := min(budget/lessonShare, longestLesson)
+	lessons := make([]*hazard.Lesson, networks)
+	for i := range lessons {
+		lessons[i] = &hazard.Lesson{Seed: e.Seed("lesson", int64(i)), Pieces: pieces, Safe: e.safe}
+		e.Budget -= pieces
+	}
+	taught, err := e.Teach(lessons)
+	if err != nil {
+		return err
+	}
+	e.Learned = &Learned{taught}
+	e.windows, e.Total = newLearnedWindows(), newResult(LearnedLevels)
+	for range LookoutKinds {
+		e.lookoutWindows = append(e.lookoutWindows, newWindows(e.Size.Height+1))
+	}
+	return e.tune(min(budget/16, smallRun), mostTuningRounds)
+}
+
+// tune spends some pieces on the windows. Each round reaches higher levels than the last.
+func (e *Estimator) tune(pieces, rounds int64) error {
+	kept := e.Budget - pieces
+	rounds = min(rounds, pieces/500)
 	for round := range rounds {
-		// The rounds get 1, 2, 3... parts of the budget.
+		// The rounds get 1, 2, 3... parts of the pieces.
 		partsLeft := (rounds*(rounds+1) - round*(round+1)) / 2
 		pieces := (e.Budget - kept) * (round + 1) / partsLeft
-		runs := min(1+pieces/(smallRun/4), 2)
+		runs := min(1+pieces/(smallRun/10), 2)
 		results, err := e.round(runs, pieces/runs)
 		if err != nil {
 			return err
@@ -113,11 +146,20 @@ func (e *Estimator) Measure() error {
 }
 
 func (e *Estimator) round(count, limit int64) ([]*Result, error) {
-	runs := make([]*Run, count)
+	var lookouts [][]float64
+	for _, windows := range e.lookoutWindows {
+		lookouts = append(lookouts, windows.Targets)
+	}
+	runs := make([]*Measurement, count)
 	for i := range runs {
-		runs[i] = e.windows.run(e.Seed("split", e.started), limit)
-		runs[i].By, runs[i].FindLoss = e.By, e.FindLoss
-		runs[i].Lanes = min(runs[i].Lanes, int(max(limit/leastLane, 1)))
+		run := e.windows.run(e.Seed("split", e.started), limit)
+		run.Lanes = min(run.Lanes, int(max(limit/leastLane, 1)))
+		// The largest excursions are the ones that end in a loss, and cutting them short would flatter the bot.
+		run.Open = max(run.Branch-min(run.Branch/4, mostClosing), 1)
+		if e.Learned != nil {
+			run.Safe = e.safe
+		}
+		runs[i] = &Measurement{Run: *run, Learned: e.Learned, Lookouts: lookouts, FindLoss: e.FindLoss}
 		e.started++
 	}
 	results, err := e.Play(runs)
@@ -128,75 +170,13 @@ func (e *Estimator) round(count, limit int64) ([]*Result, error) {
 		e.Budget -= result.Pieces
 	}
 	e.windows.learn(results)
-	return results, nil
-}
-
-// Unsettled reports whether stranded games are the rule. A rare one is only slow;
-// many suggest a bot that sinks slowly and never recovers.
-func (e *Estimator) Unsettled() bool { return 3*e.stalled > e.measured }
-
-// stranded is the weight that may as well be lost.
-func (e *Estimator) stranded() float64 {
-	if !e.Unsettled() {
-		return 0
-	}
-	return e.Total.Stranded
-}
-
-// Lines estimates the lines per game.
-func (e *Estimator) Lines() stats.Estimate {
-	seen, stranded := e.Total.Lines, e.stranded()
-	if lines, ok := ofLosses(seen, stranded); ok {
-		return lines
-	}
-	worst := seen.Losses + stranded
-	// A game climbs through the levels to be lost, so it is lost no more often than
-	// it is at any one of them. Take the highest that enough excursions reached.
-	visits, excursions := 0.0, int64(0)
-	for level, peaks := range slices.Backward(e.Total.Peaks) {
-		visits += e.Total.Visits[level]
-		if excursions += peaks; excursions >= leastLosses {
-			break
+	for i, windows := range e.lookoutWindows {
+		seen, losses := newCounts(len(windows.Targets)), 0.0
+		for _, result := range results {
+			seen.add(result.Lookouts[i])
+			losses += result.Lines.Losses
 		}
+		windows.renew(seen, losses*lossVisits)
 	}
-	byLevel := stats.UnseenLosses * max(visits+worst, LeastTarget)
-	// No weight is over 1, so the evidence is also at least that of plain play.
-	byCount := stats.GammaQuantile(worst+1, 1-stats.Tail)
-	return stats.Estimate{Low: seen.Gain / min(byLevel, byCount), LowerBound: true}
-}
-
-// ofLosses estimates the gain per game, with stranded weight counted as lost for the low end.
-// It reports false if the losses are too few for that, or too light beside what is stranded.
-func ofLosses(seen stats.Sample, stranded float64) (stats.Estimate, bool) {
-	if seen.WithLoss < leastLosses || 2*stranded >= seen.Losses {
-		return stats.Estimate{}, false
-	}
-	lines := ofExcursions(&seen)
-	lines.Low *= seen.Losses / (seen.Losses + stranded)
-	return lines, true
-}
-
-// ofExcursions estimates the gain per game from excursions, of which several ended
-// in a loss. Their weights are heavy-tailed, so the low end allows for one more as
-// heavy as the heaviest, as Fay and Feuer's gamma interval for weighted counts does.
-func ofExcursions(s *stats.Sample) stats.Estimate {
-	if s.Gain == 0 {
-		return s.OfGames()
-	}
-	// The rarer the losses, the more it takes to have seen every common way to lose.
-	// Short of that, one far heavier may be missing.
-	enough := leastLosses + 2*math.Log10(s.WithLoss/s.Losses)
-	heaviest := s.MostLosses / s.Losses * math.Pow(max(enough/s.WithLoss, 1), 3)
-	variance := max(s.RelativeVariance(), 1e-12)
-	mean := s.Gain / s.Losses
-	return stats.Estimate{
-		Mean: mean,
-		Low:  mean / quantileByMoments(1+heaviest, variance+heaviest*heaviest, 1-stats.Tail),
-		High: mean / quantileByMoments(1, min(variance, 1), stats.Tail),
-	}
-}
-
-// quantileByMoments is a quantile of the gamma distribution with this mean and variance.
-func quantileByMoments(mean, variance, p float64) float64 {
-	return stats.GammaQuantile(mean*mean/variance, p) * variance / mean
+	return results, nil
 }

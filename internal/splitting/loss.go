@@ -9,57 +9,64 @@ import (
 
 // A Loss is the way from a safe board to the end that a run found.
 type Loss struct {
+	// Start has no generator. Each move is followed by one of Pieces, but perhaps the last.
 	Start  tetris.State    `json:"start"`
-	Forks  []Fork          `json:"forks,omitempty"`
-	Moves  int64           `json:"moves"`
-	Played []lockstep.Move `json:"-"` // if the run recorded them
+	Moves  []lockstep.Move `json:"moves"`
+	Pieces []tetris.Piece  `json:"pieces"`
 }
 
-// A Fork reseeds the unseen pieces of a [Loss] after so many of its moves.
-type Fork struct {
-	After int64  `json:"after"`
-	Seed  uint64 `json:"seed"`
+// MaxLossMoves keeps a loss small enough to send.
+const MaxLossMoves = 16384
+
+// A step is the latest event on a game's way from a safe board. Copies share the steps before they parted.
+// The methods do nothing to a nil way.
+type step struct {
+	earlier *step
+	// One of these is set: start in the first step, and then a move and a piece in turn.
+	start *tetris.State
+	move  lockstep.Move
+	piece tetris.Piece
 }
 
-// MaxForks keeps a loss small enough to send.
-const MaxForks = 4096
-
-// A history lists a particle's forks since it was last safe, latest first. Its
-// last entry holds the safe state instead.
-type history struct {
-	earlier *history
-	fork    Fork
-	start   *tetris.State
-}
-
-// historyFrom begins a history whose moves count from 0.
-func historyFrom(start tetris.State) *history {
+// wayFrom begins a way whose moves count from 0.
+func wayFrom(start tetris.State) *step {
 	board := *start.Board()
 	start.Restart()
 	*start.Board() = board
-	return &history{start: &start}
+	return &step{start: &start}
 }
 
-// A moveList is a particle's moves, latest first. Copies share those before their fork.
-type moveList struct {
-	earlier *moveList
-	move    lockstep.Move
-}
-
-// loss returns the way that a particle took, or nil if it has no history or too long a one.
-func (p particle) loss() *Loss {
-	loss := &Loss{Moves: p.away}
-	for m := p.moves; m != nil; m = m.earlier {
-		loss.Played = append(loss.Played, m.move)
+func (s *step) moved(move tetris.Placement) *step {
+	if s == nil {
+		return nil
 	}
-	slices.Reverse(loss.Played)
-	for h := p.history; h != nil && len(loss.Forks) <= MaxForks; h = h.earlier {
-		if h.start != nil {
-			loss.Start = *h.start
-			slices.Reverse(loss.Forks)
-			return loss
+	return &step{earlier: s, move: lockstep.Pack(move)}
+}
+
+func (s *step) dealt(piece tetris.Piece) *step {
+	if s == nil {
+		return nil
+	}
+	return &step{earlier: s, piece: piece}
+}
+
+// loss returns the way that ends in this step, or nil if there is none or it is too long.
+func (s *step) loss() *Loss {
+	var steps []*step
+	for ; s != nil; s = s.earlier {
+		steps = append(steps, s)
+	}
+	if len(steps) == 0 || len(steps) > 2*MaxLossMoves {
+		return nil
+	}
+	slices.Reverse(steps)
+	loss := &Loss{Start: *steps[0].start}
+	for i, event := range steps[1:] {
+		if i%2 == 0 {
+			loss.Moves = append(loss.Moves, event.move)
+		} else {
+			loss.Pieces = append(loss.Pieces, event.piece)
 		}
-		loss.Forks = append(loss.Forks, h.fork)
 	}
-	return nil
+	return loss
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/internal/hazard"
 	"github.com/flipstack/flipstack/internal/splitting"
 	"github.com/flipstack/flipstack/internal/work"
 	"github.com/flipstack/flipstack/models"
@@ -25,12 +26,12 @@ func rankedLines(t *testing.T, factors ...float64) []float64 {
 	var windows splitting.Windows
 	for round, height := range []int{6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 15, 16} {
 		bot.Rules.Size.Height = height
-		ranking := splitting.NewRanking(windows, splitting.Danger(bot.Rules.Size).Levels(), uint64(round), pieces, true)
+		ranking := splitting.NewRanking(windows, hazard.DangerLevels(bot.Rules.Size), uint64(round), pieces, true)
 		var tasks []work.Task
 		for _, factor := range factors {
 			bot.Weights = slices.Clone(model.Tetris.Weights)
 			bot.Weights[slices.Index(bot.Features.Names(), "rows_with_holes")] *= factor
-			tasks = append(tasks, work.Task{Bot: bot, Split: ranking.Run})
+			tasks = append(tasks, work.Task{Bot: bot, Rank: ranking.Run})
 		}
 		results, err := work.Splits(work.RunAll(t.Context(), assess.Local{}, tasks, nil))
 		if err != nil {

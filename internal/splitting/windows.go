@@ -20,9 +20,6 @@ const (
 	lossVisits = 10
 	// priorVisits is how many moves it takes to outweigh the guess for a level.
 	priorVisits = 150
-	// excursionVisits is the most moves that one excursion counts as at a level, so
-	// that a single heavy game can't fix the targets for good.
-	excursionVisits = 500
 	// recoveryFactor times its mean time since safety is how long a game may need to get back.
 	recoveryFactor = 12
 	// mostLastSplitting is the most pieces that a run keeps for its last excursions to split in.
@@ -41,12 +38,27 @@ type Windows struct {
 	// above it. Both are in units of the target that level had at the time, so
 	// runs count by how much they saw of it.
 	reached, passed []float64
-	lookouts        []*Windows
+	// usualStep is the ratio of two neighbouring targets that is guessed far above the levels that were seen.
+	usualStep float64
+	// excursionVisits is the most moves that one excursion counts as at a level, so
+	// that a single heavy game can't fix the targets for good.
+	excursionVisits float64
 }
 
 // newWindows returns windows that split nothing yet.
 func newWindows(levels int) *Windows {
-	return &Windows{slices.Repeat([]float64{1}, levels), 2, 10, make([]float64, levels), make([]float64, levels), nil}
+	return &Windows{
+		Targets: slices.Repeat([]float64{1}, levels), Safe: 2, Away: 10,
+		reached: make([]float64, levels), passed: make([]float64, levels), usualStep: 1, excursionVisits: 500,
+	}
+}
+
+// newLearnedWindows is newWindows for learned levels. Their networks already say how
+// rare each level is, so it takes many excursions to outweigh that guess.
+func newLearnedWindows() *Windows {
+	w := newWindows(LearnedLevels)
+	w.usualStep, w.excursionVisits = math.Exp(-logRiskPerLevel), 30
+	return w
 }
 
 // learn takes in runs that had the present targets, and renews those.
@@ -57,13 +69,6 @@ func (w *Windows) learn(runs []*Result) {
 	}
 	w.Away = round.Away / float64(round.Pieces)
 	w.renew(round.Counts, round.Lines.Losses*lossVisits)
-	for i, lookout := range w.lookouts {
-		seen := newCounts(len(lookout.Targets))
-		for _, run := range runs {
-			seen.add(run.Lookouts[i])
-		}
-		lookout.renew(seen, round.Lines.Losses*lossVisits)
-	}
 }
 
 // renew takes in the counts of a round, and the visits that count as above every level.
@@ -72,7 +77,7 @@ func (w *Windows) renew(round Counts, above float64) {
 	for level, target := range slices.Backward(w.Targets) {
 		reached := above + round.Visits[level]
 		if excursions += round.Peaks[level]; reached > 0 {
-			evidence := min(reached/target, float64(excursions)*excursionVisits)
+			evidence := min(reached/target, float64(excursions)*w.excursionVisits)
 			w.reached[level] += evidence
 			w.passed[level] += evidence * above / reached
 		}
@@ -90,7 +95,7 @@ func (w *Windows) renew(round Counts, above float64) {
 		share *= step
 		// Where little was seen, guess a slightly gentler fall than just below: too
 		// steep a one would spend a whole run on the copies of one game.
-		guess = math.Sqrt(guess*step)*0.97 + 0.03
+		guess = math.Sqrt(guess*step)*0.97 + 0.03*w.usualStep
 	}
 }
 
@@ -128,9 +133,5 @@ func (w *Windows) run(seed uint64, limit int64) *Run {
 	branch := limit - int64(min(w.recovery()*float64(lanes), float64(limit/3)))
 	// Before that, the last excursions need time to split.
 	open := max(branch-min(branch/5, mostLastSplitting), 1)
-	run := &Run{Seed: seed, Open: open, Branch: branch, Limit: limit, Lanes: lanes, Safe: w.Safe, Targets: w.Targets}
-	for _, lookout := range w.lookouts {
-		run.Lookouts = append(run.Lookouts, lookout.Targets)
-	}
-	return run
+	return &Run{Seed: seed, Open: open, Branch: branch, Limit: limit, Lanes: lanes, Safe: w.Safe, Targets: w.Targets}
 }

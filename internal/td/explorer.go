@@ -6,9 +6,9 @@ import (
 
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/bitboard"
+	"github.com/flipstack/flipstack/internal/hazard"
 	"github.com/flipstack/flipstack/internal/kernel"
 	"github.com/flipstack/flipstack/internal/risk"
-	"github.com/flipstack/flipstack/internal/splitting"
 )
 
 const (
@@ -111,9 +111,8 @@ func (r *reply) choose(candidates []risk.Candidate, logDiscount float64, stray, 
 	copy(r.next.Columns[:], (*bitboard.Board)(&played.Board).Columns())
 	r.next.Score = played.Score
 	if lured {
-		for _, depth := range splitting.LookOut(&played.Board) {
-			r.depth += float64(depth)
-		}
+		gap, valley := hazard.WideGaps(&played.Board)
+		r.depth = float64(gap + valley)
 	}
 }
 

@@ -3,10 +3,12 @@ package td
 import (
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/flipstack/flipstack/internal/risk"
+	"github.com/flipstack/flipstack/internal/rows"
 )
+
+type row = rows.Row
 
 // maxSurprise clips how far over its prediction a target counts, so that no one example swamps a batch.
 const maxSurprise = 2
@@ -59,12 +61,12 @@ func (s *student) study(b *batch, i int, e example, width int, mirrored bool) fl
 	}
 	first, second, output := &b.first[i], &b.second[i], s.weights[s.layout.Output:]
 	b.inputs[i] = s.layout.Inputs(&b.rooms[i], &e.Columns, e.Score)
-	sum(first, s.weights, b.inputs[i])
+	rows.Sum(first, s.weights, b.inputs[i])
 	predicted := first[0] + e.Score.Prior().Float()
-	gate(first, first)
+	rows.Gate(first, first)
 	first[0] = 1
-	mix(second, s.weights[s.layout.Hidden:s.layout.Output], first[:], 1)
-	gate(second, second)
+	rows.Mix(second, s.weights[s.layout.Hidden:s.layout.Output], first[:], 1)
+	rows.Gate(second, second)
 	for unit, weight := range &output[0] {
 		predicted += float32(weight * second[unit])
 	}
@@ -72,10 +74,10 @@ func (s *student) study(b *batch, i int, e example, width int, mirrored bool) fl
 	surprise := min(float64(e.target-predicted), maxSurprise)
 	slope := 1 - math.Exp(max(surprise, -20))
 	b.slopes[i] = float32(slope)
-	mix(&b.secondSlopes[i], output, b.slopes[i:], 1)
-	gate(&b.secondSlopes[i], second)
-	mix(&b.firstSlopes[i], s.backward[:], b.secondSlopes[i][:], 1)
-	gate(&b.firstSlopes[i], first)
+	rows.Mix(&b.secondSlopes[i], output, b.slopes[i:], 1)
+	rows.Gate(&b.secondSlopes[i], second)
+	rows.Mix(&b.firstSlopes[i], s.backward[:], b.secondSlopes[i][:], 1)
+	rows.Gate(&b.firstSlopes[i], first)
 	b.firstSlopes[i][0] = b.slopes[i]
 	return -slope - surprise
 }
@@ -105,23 +107,20 @@ func (b *batch) index() {
 const layerRate = 0.25
 
 // update teaches one row what an indexed batch says of it. It reports false if that is nothing.
-func (s *student) update(b *batch, i int, rates adamRates) bool {
+func (s *student) update(b *batch, i int, rates rows.AdamRates) bool {
 	var gradient row
 	switch {
 	case i == s.layout.Output:
-		mix(&gradient, b.second, b.slopes, 1)
-		rates.step *= layerRate
+		rows.Mix(&gradient, b.second, b.slopes, 1)
+		rates.Step *= layerRate
 	case i >= s.layout.Hidden:
-		mix(&gradient, b.secondSlopes, floats(b.first)[i-s.layout.Hidden:], risk.Width)
-		rates.step *= layerRate
+		rows.Mix(&gradient, b.secondSlopes, rows.Floats(b.first)[i-s.layout.Hidden:], risk.Width)
+		rates.Step *= layerRate
 	case b.starts[i] == b.starts[i+1]:
 		return false
 	default:
-		sum(&gradient, b.firstSlopes, b.users[b.starts[i]:b.starts[i+1]])
+		rows.Sum(&gradient, b.firstSlopes, b.users[b.starts[i]:b.starts[i+1]])
 	}
-	adam(&s.weights[i], &s.mean[i], &s.square[i], &gradient, &rates)
+	rows.Adam(&s.weights[i], &s.mean[i], &s.square[i], &gradient, &rates)
 	return true
 }
-
-// floats views rows as one list.
-func floats(rows []row) []float32 { return unsafe.Slice(&rows[0][0], len(rows)*risk.Width) }

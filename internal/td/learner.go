@@ -11,6 +11,7 @@ import (
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/kernel"
 	"github.com/flipstack/flipstack/internal/risk"
+	"github.com/flipstack/flipstack/internal/rows"
 	"github.com/flipstack/flipstack/internal/seed"
 )
 
@@ -100,7 +101,7 @@ func (l *learner) step() {
 	l.batch.index()
 	l.Boards += boardsPerStep
 
-	rates := adamRates{step: float32(l.rate()), mean: 0.1, square: 0.001, floor: 0.01, tiny: 1e-12}
+	rates := rows.AdamRates{Step: float32(l.rate()), Mean: 0.1, Square: 0.001, Floor: 0.01, Tiny: 1e-12}
 	// The average reaches back over about a sixteenth of all the boards.
 	const stepsPerAverage, averaged, rowsPerPart = 32, 16, 256
 	share := float32(0)
@@ -113,7 +114,7 @@ func (l *learner) step() {
 				l.playing.SetRow(i, &l.Weights[i])
 			}
 			if share > 0 {
-				mix(&l.Average[i], []row{l.Average[i], l.Weights[i]}, []float32{1 - share, share}, 1)
+				rows.Mix(&l.Average[i], []row{l.Average[i], l.Weights[i]}, []float32{1 - share, share}, 1)
 			}
 		}
 	})

@@ -12,6 +12,7 @@ import (
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/bitboard"
 	"github.com/flipstack/flipstack/internal/risk"
+	"github.com/flipstack/flipstack/internal/rows"
 )
 
 // A State is all that a run carries from one generation to the next. Checkpoints hold it as msgpack.
@@ -79,7 +80,7 @@ type table []row
 
 func (t table) MarshalBinary() ([]byte, error) {
 	data := make([]byte, 0, 4*risk.Width*len(t))
-	for _, value := range floats(t) {
+	for _, value := range rows.Floats(t) {
 		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(value))
 	}
 	return data, nil
@@ -87,7 +88,7 @@ func (t table) MarshalBinary() ([]byte, error) {
 
 func (t *table) UnmarshalBinary(data []byte) error {
 	if *t = make(table, len(data)/(4*risk.Width)); len(*t) > 0 {
-		for i := range floats(*t) {
+		for i := range rows.Floats(*t) {
 			(*t)[i/risk.Width][i%risk.Width] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
 		}
 	}

@@ -32,9 +32,10 @@ type Group struct {
 	Settings game.Fields `json:"settings"`
 	Models   []string    `json:"models"`
 	Seeds    []uint64    `json:"seeds"`
-	// Curve has the marks that every run was measured at.
-	Curve   []Spread `json:"curve"`
-	HeldOut Spread   `json:"held_out"`
+	// Curve has the marks that every run was measured at, in CurveUnit.
+	CurveUnit string   `json:"curve_unit"`
+	Curve     []Spread `json:"curve"`
+	HeldOut   Spread   `json:"held_out"`
 
 	runs []*training
 }
@@ -167,10 +168,10 @@ func (g *Group) sumUp() {
 	var heldOut []assess.Estimate
 	var pieces int64
 	for _, t := range g.runs {
-		for _, point := range t.plan.Curve {
-			if point.Known() {
-				byMark[point.Mark] = append(byMark[point.Mark], point.Value)
-			}
+		var points []Point
+		points, g.CurveUnit = t.curve()
+		for _, point := range points {
+			byMark[point.Mark] = append(byMark[point.Mark], point.Value)
 		}
 		heldOut, pieces = append(heldOut, t.plan.Outcome.Measure.Value), pieces+t.plan.Outcome.Pieces
 	}

@@ -8,9 +8,27 @@ import (
 	"github.com/flipstack/flipstack/internal/text"
 )
 
-// Caption says what a comparison's table holds, in two lines with no end to the last.
+// Caption says what a comparison's table holds, in lines with no end to the last.
 func (c *Comparison) Caption() string {
-	return fmt.Sprintf("All runs have %s.\nThe figures are %s: the median over the seeds, and the lowest to the highest.", text.Safe(inWords(c.Shared)), text.Safe(c.Unit))
+	caption := fmt.Sprintf("All runs have %s.\nThe figures are %s: the median over the seeds, and the lowest to the highest.",
+		text.Safe(inWords(c.Shared)), text.Safe(c.Unit))
+	if unit := c.curveUnit(); unit != c.Unit {
+		caption += "\nAbove the held-out row they are " + text.Safe(unit) + "."
+	}
+	return caption
+}
+
+// curveUnit names the unit of the groups' curves or, if they differ, each group's.
+func (c *Comparison) curveUnit() string {
+	first := c.Groups[0].CurveUnit
+	if !slices.ContainsFunc(c.Groups, func(g *Group) bool { return g.CurveUnit != first }) {
+		return first
+	}
+	var units []string
+	for _, g := range c.Groups {
+		units = append(units, g.CurveUnit+" for "+g.Name)
+	}
+	return text.List(units, "and")
 }
 
 // Rows returns a table with a column for each group, the heading first.
@@ -47,7 +65,11 @@ func (c *Comparison) draw(format string) ([]byte, error) {
 	lines := make([]line, len(c.Groups))
 	for i, g := range c.Groups {
 		lines[i].name = g.Name
-		for _, s := range append(slices.Clone(g.Curve), g.HeldOut) {
+		spreads := slices.Clone(g.Curve)
+		if g.CurveUnit == c.Unit {
+			spreads = append(spreads, g.HeldOut)
+		}
+		for _, s := range spreads {
 			value := assess.Estimate{Mean: s.Median, Low: s.Lowest, High: s.Highest}
 			if s.LowerBound {
 				value = assess.Estimate{Low: s.Median, LowerBound: true}
@@ -55,5 +77,5 @@ func (c *Comparison) draw(format string) ([]byte, error) {
 			lines[i].add(s.Pieces, value)
 		}
 	}
-	return drawCurves(lines, inWords(c.Shared), c.work, text.Safe(c.Unit)+": median and range over the seeds", format)
+	return drawCurves(lines, inWords(c.Shared), c.work, text.Safe(c.curveUnit())+": median and range over the seeds", format)
 }

@@ -2,6 +2,7 @@ package training
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -39,8 +40,9 @@ func (t *training) logRow(g evolve.Generation) []string {
 	course := t.trainer.Course()
 	measured := make([]string, len(measureColumns))
 	if i := slices.IndexFunc(t.plan.Curve, func(p Point) bool { return p.Generation == g.Number && p.Known() }); i >= 0 {
-		value := t.plan.Curve[i].Value
-		if measured = []string{number(value.Mean), number(value.Low), number(value.High), course.Unit}; value.LowerBound {
+		value, unit := t.plan.Curve[i].Value, cmp.Or(t.plan.Curve[i].Unit, course.Unit)
+		measured = []string{number(value.Mean), number(value.Low), number(value.High), unit}
+		if value.LowerBound {
 			measured[0], measured[2] = "", ""
 		}
 	}

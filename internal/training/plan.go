@@ -26,6 +26,8 @@ type plan struct {
 	From    string          `json:"from,omitempty"`
 	// FromDigest stands for the weights and the network of From.
 	FromDigest string `json:"from_digest,omitempty"`
+	// FromNetwork is the network of From, in case training ends with a weaker model.
+	FromNetwork json.RawMessage `json:"from_network,omitempty"`
 	// Version and Workers are those that the run started with.
 	Version string `json:"version,omitempty"`
 	Workers int    `json:"workers,omitempty"`
@@ -87,6 +89,9 @@ func (t *training) start() (err error) {
 		Population: cmp.Or(t.Int("population"), course.Population),
 		Seed:       t.Seed(),
 		Start:      startingWeights(from, t.trainer.Bot(nil)),
+	}
+	if err := t.keepStartingNetwork(from); err != nil {
+		return err
 	}
 	t.plan.Limits = givenLimits(t.Values, evolve.Limits{})
 	if !t.Has(limitFlags...) {

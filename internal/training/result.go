@@ -2,7 +2,7 @@ package training
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -13,96 +13,36 @@ import (
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
 )
 
-// An Outcome is how a run ended.
-type Outcome struct {
-	Summary
-	HeldOutText string `json:"held_out_text"`
-	// Measure is nil until the model has been measured.
-	Measure *ability.Measure `json:"measure,omitempty"`
-
-	work string
-	// otherBoard is the last generation's, if that is not the model's own.
-	otherBoard string
-}
-
-// A Summary is an [Outcome] for programs.
-type Summary struct {
-	Model       string          `json:"model"`
-	Generations int             `json:"generations"`
-	Pieces      int64           `json:"pieces"`
-	Seconds     float64         `json:"seconds"`
-	StoppedBy   evolve.Stop     `json:"stopped_by"`
-	HeldOut     json.RawMessage `json:"held_out"`
-}
-
-func newOutcome(result evolve.Result) Outcome {
-	return Outcome{Summary: Summary{
-		Generations: result.Generations, Pieces: result.Spent, StoppedBy: result.StoppedBy,
-		Seconds: math.Round(result.Elapsed.Seconds()*1000) / 1000,
-	}}
-}
-
-// String gives whole lines.
-func (o Outcome) String() string {
-	ending := "stopped by the limit on " + string(o.StoppedBy)
-	switch o.StoppedBy {
-	case evolve.ByBudget:
-		ending = "stopped by the budget"
-	case evolve.Idle:
-		ending = "stopped because its games needed no move, so nothing was learned"
-	case evolve.Interrupted:
-		ending = "interrupted"
-	}
-	elapsed := time.Duration(o.Seconds * float64(time.Second)).Round(100 * time.Millisecond)
-	words := fmt.Sprintf("Saved %s after %s and %s in %v; %s.\n",
-		text.Safe(o.Model), text.Plural(o.Generations, "generation"), text.Plural(o.Pieces, o.work), elapsed, ending)
-	if o.otherBoard != "" {
-		words += "The last generation played on " + text.Safe(o.otherBoard) + ", not on the model's own board.\n"
-	}
-	if o.HeldOutText != "" {
-		words += "On games it never trained on:\n" + o.HeldOutText + "\n"
-	}
-	return words
-}
-
 func (t *training) print(outcome Outcome) {
-	outcome.Model, outcome.work = t.out, t.game.Work
-	if own, played := t.trainer.Bot(nil).Rules().Fields().Get("size"), t.record(0, 0).TrainSize; own != nil && own != played {
-		outcome.otherBoard = played
-	}
+	outcome.Model, outcome.work, outcome.program = t.out, t.game.Work, t.Program
+	outcome.TrainSize = t.record(0, 0).TrainSize
 	t.report(outcome)
 }
 
-// saveFinished saves the model before it is measured, so that nothing is lost
-// if that is cut short, and marks the checkpoint finished last of all.
+// saveFinished marks the checkpoint finished last of all.
 func (t *training) saveFinished(ctx context.Context, result evolve.Result) error {
 	if result.Generations == 0 {
 		t.Notef("The budget is too small for one generation, which takes %s, so nothing was trained; give a much larger --budget.",
 			text.Plural(t.leastBudget(), t.game.Work))
 	}
-	outcome := newOutcome(result)
-	if err := t.saveModelAndPlot(result, outcome); err != nil {
-		return err
+	// A model that can't be worse than its start is saved at once, in case the measurement is killed.
+	if t.plan.From == "" {
+		if err := t.saveModelAndPlot(result, newOutcome(result), t.trainer.Bot(result.Weights)); err != nil {
+			return err
+		}
 	}
 	update, end := t.Progress("measuring")
-	job := ability.Job{Runner: t.runner, Model: t.out, Program: t.Program, Progress: update}
-	heldOut, err := t.trainer.HeldOut(ctx, job, result.Weights, t.settings.Seed, result.Spent)
+	bot, outcome, err := t.judge(ctx, result, result.Spent, update)
 	end()
 	if err != nil {
 		t.Notef("To measure the model, go on with: %s", t.resumeCommand())
-		t.print(outcome)
-		return err
+		return errors.Join(t.saveUnmeasured(ctx, result), err)
 	}
-	if outcome.HeldOut, err = json.Marshal(heldOut.JSON); err != nil {
-		return err
-	}
-	outcome.HeldOutText, outcome.Measure = heldOut.String(), &heldOut.Measure
-	if err := t.saveModelAndPlot(result, outcome); err != nil {
+	if err := t.saveModelAndPlot(result, outcome, bot); err != nil {
 		return err
 	}
 	t.plan.Outcome = &outcome
@@ -118,15 +58,30 @@ func (t *training) leastBudget() int {
 	return 1 + sort.Search(math.MaxInt32, func(less int) bool { return t.run.Reached(evolve.Limits{Budget: int64(less) + 1}) == "" })
 }
 
-// saveInterrupted keeps the best model so far, unmeasured.
-func (t *training) saveInterrupted(result evolve.Result) error {
+// saveInterrupted keeps the best model so far.
+func (t *training) saveInterrupted(ctx context.Context, result evolve.Result) error {
 	defer t.Notef("Go on with: %s", t.resumeCommand())
 	if result.Generations == 0 {
 		t.Notef("No generation had finished, so there is no model to save.")
 		return nil
 	}
-	outcome := newOutcome(result)
-	if err := t.saveModelAndPlot(result, outcome); err != nil {
+	return t.saveUnmeasured(ctx, result)
+}
+
+// saveUnmeasured ends a run that was cut short. A run from a model still gets
+// a moment to see whether it is clearly worse than its start.
+func (t *training) saveUnmeasured(ctx context.Context, result evolve.Result) error {
+	const moment, mostSpent = 5 * time.Second, 1_000_000
+	bot, outcome := t.trainer.Bot(result.Weights), newOutcome(result)
+	if t.plan.From != "" {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), moment)
+		defer cancel()
+		kept, judged, err := t.judge(ctx, result, min(result.Spent, mostSpent), func(int64, int64, string) {})
+		if err == nil {
+			bot, outcome.ChangeText, outcome.KeptStart = kept, judged.ChangeText, judged.KeptStart
+		}
+	}
+	if err := t.saveModelAndPlot(result, outcome, bot); err != nil {
 		t.Notef("%v", err) // An interrupted command shows no error of its own.
 		return err
 	}
@@ -134,20 +89,25 @@ func (t *training) saveInterrupted(result evolve.Result) error {
 	return nil
 }
 
-func (t *training) saveModelAndPlot(result evolve.Result, outcome Outcome) error {
-	if err := t.saveModel(result, outcome); err != nil || t.plan.Plot == "" {
+func (t *training) saveModelAndPlot(result evolve.Result, outcome Outcome, bot game.Bot) error {
+	if err := t.saveModel(result, outcome, bot); err != nil || t.plan.Plot == "" {
 		return err
 	}
 	path := t.besideModel(t.plan.Plot)
-	title := fmt.Sprintf("%s, seed %d: %s", t.settings.Method, t.settings.Seed, game.DescribeBot(t.trainer.Bot(nil)))
+	title := fmt.Sprintf("%s, seed %d: %s", t.settings.Method, t.settings.Seed, game.DescribeBot(bot))
+	points, unit := t.curve()
 	var curve line
-	for _, point := range t.plan.Curve {
+	for _, point := range points {
 		curve.add(point.Spent, point.Value)
 	}
-	if outcome.Measure != nil {
-		curve.add(outcome.Pieces, outcome.Measure.Value)
+	switch measure := outcome.Measure; {
+	case measure == nil || outcome.KeptStart:
+	case measure.Unit == unit:
+		curve.add(outcome.Pieces, measure.Value)
+	default:
+		title += fmt.Sprintf(". In the end, by its own rules and search: %v %s", measure.Value, measure.Unit)
 	}
-	plot, err := drawCurves([]line{curve}, title, t.game.Work, t.trainer.Course().Unit+", with its 95% interval", plotFormat(path))
+	plot, err := drawCurves([]line{curve}, title, t.game.Work, unit+", with its 95% interval", plotFormat(path))
 	if err != nil {
 		return files.WriteError(path, err)
 	}
@@ -167,12 +127,12 @@ func (t *training) record(generations int, spent int64) *models.Training {
 	return record
 }
 
-func (t *training) saveModel(result evolve.Result, outcome Outcome) error {
+func (t *training) saveModel(result evolve.Result, outcome Outcome, bot game.Bot) error {
 	record := t.record(outcome.Generations, outcome.Pieces)
 	record.Commands = append(slices.Clone(t.plan.Earlier), t.repeatCommand(result))
 	record.Budget, record.Seconds, record.Workers = t.plan.Limits.Budget, outcome.Seconds, t.runner.Capacity().Workers
 	record.StoppedBy, record.HeldOut = string(outcome.StoppedBy), outcome.HeldOut
-	model := models.Of(t.trainer.Bot(result.Weights))
+	model := models.Of(bot)
 	model.Training = record
 	data, err := model.Encode()
 	if err != nil {

@@ -6,15 +6,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/internal/files"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/internal/work"
 	"github.com/flipstack/flipstack/models"
 )
@@ -107,7 +104,7 @@ func (t *training) train(ctx context.Context) (err error) {
 
 	result, err := t.evolve(ctx)
 	if errors.Is(err, context.Canceled) {
-		return errors.Join(t.saveInterrupted(result), err)
+		return errors.Join(t.saveInterrupted(ctx, result), err)
 	}
 	if err != nil {
 		return err
@@ -132,11 +129,11 @@ func (t *training) evolve(ctx context.Context) (result evolve.Result, err error)
 	update(0, progressSteps, "") // One generation of a deep search can take long.
 
 	result, err = t.run.Train(ctx, t.plan.Limits, func(generation evolve.Generation) error {
-		update(progress(generation, t.plan.Limits), progressSteps, fmt.Sprintf("generation %d on %s, %s %s",
-			generation.Number, generation.Size, text.Amount(generation.MeanFitness), t.trainer.Course().Fitness))
 		unmeasured := t.measure(ctx, generation)
+		update(progress(generation, t.plan.Limits), progressSteps, t.status(generation))
 		if t.Watch != nil {
-			t.Watch(Stage{generation, models.Of(t.trainer.Bot(t.run.Weights())), slices.Clip(t.plan.Curve), t.trainer.Course().Unit})
+			points, unit := t.curve()
+			t.Watch(Stage{generation, models.Of(t.trainer.Bot(t.run.Weights())), points, unit})
 		}
 		// The row goes first: a resumed run can drop rows more easily than find them.
 		if err := t.log.add(generation); err != nil {

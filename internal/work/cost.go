@@ -38,6 +38,13 @@ func Cost(bot agent.Bot) float64 {
 	return cost
 }
 
+// SplittingBudget is the most pieces that splitting plays by default.
+func SplittingBudget(bot agent.Bot) int64 {
+	// In the units of Cost: all the work, and what learned levels add to each piece.
+	const splittingWork, learnedLevelsCost = 140e6, 16
+	return int64(splittingWork / (Cost(bot) + learnedLevelsCost))
+}
+
 func possiblePieces(r tetris.Randomizer) float64 {
 	switch r {
 	case tetris.SZ:

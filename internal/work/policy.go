@@ -7,25 +7,25 @@ import (
 	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
-	"github.com/flipstack/flipstack/internal/splitting"
 )
 
 // A Policy chooses moves in place of a task's bot. The ids are the [Games.IDs] of
 // the games, and nil under splitting.
 type Policy func(ctx context.Context, games []*tetris.State, ids []uint64, moves []tetris.Placement) error
 
-// PerformWith performs games or a splitting run under the valid rules of the task's
+// PerformWith performs games, a lesson or a splitting run under the valid rules of the task's
 // bot, with a policy in its place.
 func PerformWith(ctx context.Context, task Task, policy Policy) (Result, error) {
 	if task.Games != nil {
 		return task.Games.play(ctx, policy)
 	}
-	rules := task.Bot.Rules
-	result, err := task.Split.Play(ctx, rules, splitting.Danger(rules.Size),
-		func(ctx context.Context, games []*tetris.State, moves []tetris.Placement) error {
-			return policy(ctx, games, nil, moves)
-		})
-	return Result{Split: result}, err
+	ofCopies := func(ctx context.Context, games []*tetris.State, moves []tetris.Placement) error {
+		return policy(ctx, games, nil, moves)
+	}
+	if task.Lesson != nil {
+		return lessonJob{task.Lesson}.play(ctx, task.Bot.Rules, ofCopies)
+	}
+	return splitJob{task.Split}.play(ctx, task.Bot.Rules, ofCopies)
 }
 
 // A FlipPolicy chooses presses in place of a task's bot.

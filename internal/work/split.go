@@ -1,35 +1,24 @@
 package work
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/flipstack/flipstack/agent"
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/hazard"
 	"github.com/flipstack/flipstack/internal/lockstep"
 	"github.com/flipstack/flipstack/internal/splitting"
 )
 
-// splitJob makes a job of a splitting run.
-type splitJob struct{ *splitting.Run }
-
-// LevelKinds lists the kinds of level by which a bot is measured. The first needs the fewest pieces.
-func LevelKinds(bot agent.Bot) []string {
-	if bot.Network != nil {
-		return []string{splitting.ByRisk, splitting.ByGaps}
-	}
-	return []string{splitting.ByDanger, splitting.ByGaps}
-}
-
-// Levels counts the levels of one kind.
-func Levels(bot agent.Bot, by string) int {
-	if by == splitting.ByRisk {
-		return newRiskLevels(bot.Network).Levels()
-	}
-	return splitting.Danger(bot.Rules.Size).Levels()
-}
+// These make jobs of the three kinds of work that splitting has.
+type (
+	rankJob   struct{ *splitting.Run }
+	splitJob  struct{ *splitting.Measurement }
+	lessonJob struct{ *hazard.Lesson }
+)
 
 // Splits takes what [RunAll] gave for splitting runs out of its wrapping.
 func Splits(results []Result, err error) ([]*splitting.Result, error) {
@@ -40,32 +29,22 @@ func Splits(results []Result, err error) ([]*splitting.Result, error) {
 	return splits, err
 }
 
-func (s splitJob) validate(bot agent.Bot) error {
+func (r rankJob) validate(bot agent.Bot) error {
 	if err := bot.Validate(); err != nil {
 		return err
 	}
-	if by := cmp.Or(s.By, splitting.ByDanger); by != splitting.ByDanger && !slices.Contains(LevelKinds(bot), by) {
-		return fmt.Errorf("the bot can't be split by %q", by)
-	}
-	levels := Levels(bot, s.By)
-	if s.Safe < 0 || s.Safe >= levels {
-		return fmt.Errorf("a splitting run on this board needs %d targets, and a safe level among them", levels)
-	}
-	if s.Lookouts != nil && len(s.Lookouts) != splitting.Lookouts {
-		return fmt.Errorf("a splitting run has %d lookouts, or none", splitting.Lookouts)
-	}
-	faults := []error{checkTargets(s.Targets, levels)}
-	for _, targets := range s.Lookouts {
-		faults = append(faults, checkTargets(targets, splitting.LookoutLevels(bot.Rules.Size)))
-	}
-	if err := cmp.Or(faults...); err != nil {
+	return checkRun(r.Run, hazard.DangerLevels(bot.Rules.Size))
+}
+
+func checkRun(run *splitting.Run, levels int) error {
+	if err := checkTargets(run.Targets, levels); err != nil {
 		return err
 	}
 	return errors.Join(
-		within("the limit of a splitting run", s.Limit, MaxTaskPieces),
-		within("the pieces for which a splitting run branches", s.Branch, s.Limit),
-		within("the pieces for which a splitting run is open", s.Open, s.Branch),
-		within("the lanes of a splitting run", s.Lanes, lockstep.Lanes))
+		within("the limit of a splitting run", run.Limit, MaxTaskPieces),
+		within("the pieces for which a splitting run branches", run.Branch, run.Limit),
+		within("the pieces for which a splitting run is open", run.Open, run.Branch),
+		within("the lanes of a splitting run", run.Lanes, lockstep.Lanes))
 }
 
 func checkTargets(targets []float64, levels int) error {
@@ -80,29 +59,81 @@ func checkTargets(targets []float64, levels int) error {
 	return nil
 }
 
+func (r rankJob) mostPieces() float64  { return float64(r.Limit) }
+func (r rankJob) mostResultBytes() int { return levelBytes * len(r.Targets) }
+
+func (r rankJob) answeredBy(result Result) bool {
+	return result.Split != nil && result.Split.Pieces > 0 && countsFit(result.Split.Counts, r.Targets)
+}
+
+func countsFit(counts splitting.Counts, targets []float64) bool {
+	return len(counts.Visits) == len(targets) && len(counts.Peaks) == len(targets)
+}
+
+func (r rankJob) perform(ctx context.Context, bot agent.Bot) (Result, error) {
+	result, err := r.Rank(ctx, bot.Rules, policyOf(bot))
+	return Result{Split: result}, err
+}
+
+func (s splitJob) validate(bot agent.Bot) error {
+	if err := bot.Validate(); err != nil {
+		return err
+	}
+	if s.Lookouts != nil && len(s.Lookouts) != splitting.LookoutKinds {
+		return fmt.Errorf("a splitting run has %d lookouts, or none", splitting.LookoutKinds)
+	}
+	for _, targets := range s.Lookouts {
+		if err := checkTargets(targets, bot.Rules.Size.Height+1); err != nil {
+			return err
+		}
+	}
+	if s.Learned == nil {
+		return checkRun(&s.Run, hazard.DangerLevels(bot.Rules.Size))
+	}
+	for _, network := range s.Learned.Networks {
+		if !network.Fits(bot.Rules) {
+			return errors.New("a splitting run has a network for other rules")
+		}
+	}
+	return checkRun(&s.Run, splitting.LearnedLevels)
+}
+
 func (s splitJob) mostPieces() float64 { return float64(s.Limit) }
+
+func (s splitJob) answeredBy(result Result) bool {
+	return rankJob{&s.Run}.answeredBy(result) && slices.EqualFunc(result.Split.Lookouts, s.Lookouts, countsFit)
+}
 
 func (s splitJob) mostResultBytes() int {
 	bytes := levelBytes * (len(s.Targets) + len(slices.Concat(s.Lookouts...)))
 	if s.FindLoss {
-		bytes += gameBytes + forkBytes*splitting.MaxForks
+		bytes += gameBytes + lossMoveBytes*splitting.MaxLossMoves
 	}
 	return bytes
 }
 
-func (s splitJob) answeredBy(r Result) bool {
-	fits := func(c splitting.Counts, targets []float64) bool {
-		return len(c.Visits) == len(targets) && len(c.Peaks) == len(targets)
-	}
-	return r.Split != nil && r.Split.Pieces > 0 && fits(r.Split.Counts, s.Targets) && slices.EqualFunc(r.Split.Lookouts, s.Lookouts, fits)
+func (s splitJob) perform(ctx context.Context, bot agent.Bot) (Result, error) {
+	return s.play(ctx, bot.Rules, policyOf(bot))
 }
 
-func (s splitJob) perform(ctx context.Context, bot agent.Bot) (Result, error) {
-	if s.By == splitting.ByRisk {
-		judge := newRiskJudge(bot)
-		result, err := s.Play(ctx, bot.Rules, judge, judge.choose)
-		return Result{Split: result}, err
-	}
-	result, err := s.Play(ctx, bot.Rules, splitting.Danger(bot.Rules.Size), policyOf(bot))
+func (s splitJob) play(ctx context.Context, rules tetris.Rules, policy lockstep.Policy) (Result, error) {
+	result, err := s.Play(ctx, rules, policy)
 	return Result{Split: result}, err
+}
+
+func (l lessonJob) validate(bot agent.Bot) error {
+	return errors.Join(bot.Validate(), within("the pieces of a lesson", l.Pieces, MaxTaskPieces))
+}
+
+func (l lessonJob) mostPieces() float64           { return float64(l.Pieces) }
+func (l lessonJob) mostResultBytes() int          { return hazard.MostTextBytes }
+func (l lessonJob) answeredBy(result Result) bool { return result.Network != nil }
+
+func (l lessonJob) perform(ctx context.Context, bot agent.Bot) (Result, error) {
+	return l.play(ctx, bot.Rules, policyOf(bot))
+}
+
+func (l lessonJob) play(ctx context.Context, rules tetris.Rules, policy lockstep.Policy) (Result, error) {
+	network, err := l.Play(ctx, rules, policy)
+	return Result{Network: network}, err
 }

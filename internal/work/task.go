@@ -14,6 +14,7 @@ import (
 
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/hazard"
 	"github.com/flipstack/flipstack/internal/lockstep"
 	"github.com/flipstack/flipstack/internal/splitting"
 )
@@ -31,21 +32,24 @@ const (
 // survives a round trip through JSON, so that another machine can perform it.
 // Its keys are fixed by the cluster's parcel format.
 type Task struct {
-	Bot    agent.Bot      `json:"bot,omitzero"`
-	Games  *Games         `json:"stretch,omitempty"`
-	Trial  *Trial         `json:"relay,omitempty"`
-	Split  *splitting.Run `json:"split,omitempty"`
-	Flip   *FlipGames     `json:"flip,omitempty"`
-	Modern *ModernGames   `json:"modern,omitempty"`
+	Bot    agent.Bot              `json:"bot,omitzero"`
+	Games  *Games                 `json:"stretch,omitempty"`
+	Trial  *Trial                 `json:"relay,omitempty"`
+	Rank   *splitting.Run         `json:"rank,omitempty"`
+	Split  *splitting.Measurement `json:"split,omitempty"`
+	Lesson *hazard.Lesson         `json:"lesson,omitempty"`
+	Flip   *FlipGames             `json:"flip,omitempty"`
+	Modern *ModernGames           `json:"modern,omitempty"`
 }
 
 // A Result is what a task gave. Only the field for its kind of work is set.
 type Result struct {
-	Games  *GamesResult      `json:"stretch,omitempty"`
-	Trial  []Totals          `json:"relay,omitempty"`
-	Split  *splitting.Result `json:"split,omitempty"`
-	Flip   []FlipTotals      `json:"flip,omitempty"`
-	Modern []ModernTotals    `json:"modern,omitempty"`
+	Games   *GamesResult      `json:"stretch,omitempty"`
+	Trial   []Totals          `json:"relay,omitempty"`
+	Split   *splitting.Result `json:"split,omitempty"`
+	Network *hazard.Network   `json:"network,omitempty"`
+	Flip    []FlipTotals      `json:"flip,omitempty"`
+	Modern  []ModernTotals    `json:"modern,omitempty"`
 }
 
 // A job is one of the kinds of work that a task can hold.
@@ -65,6 +69,12 @@ func (t Task) job() (job, error) {
 	if t.Trial != nil {
 		jobs = append(jobs, t.Trial)
 	}
+	if t.Rank != nil {
+		jobs = append(jobs, rankJob{t.Rank})
+	}
+	if t.Lesson != nil {
+		jobs = append(jobs, lessonJob{t.Lesson})
+	}
 	if t.Split != nil {
 		jobs = append(jobs, splitJob{t.Split})
 	}
@@ -75,7 +85,7 @@ func (t Task) job() (job, error) {
 		jobs = append(jobs, t.Modern)
 	}
 	if len(jobs) != 1 {
-		return nil, errors.New("a task needs exactly one of stretch, relay, split, flip and modern")
+		return nil, errors.New("a task needs exactly one of stretch, relay, rank, split, lesson, flip and modern")
 	}
 	return jobs[0], nil
 }
@@ -108,7 +118,7 @@ func (t Task) Work() float64 {
 }
 
 // The most JSON that each part of a result takes.
-const frameBytes, gameBytes, totalsBytes, levelBytes, forkBytes = 1024, 512, 192, 48, 64
+const frameBytes, gameBytes, totalsBytes, levelBytes, lossMoveBytes = 1024, 512, 192, 48, 16
 
 // MostResultBytes bounds the JSON of a task's result.
 func MostResultBytes(t Task) int {

@@ -2,12 +2,14 @@ package ability
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"strings"
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/internal/work"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
@@ -78,6 +80,8 @@ type Report struct {
 	Lines []string
 	// Measure is what the bot is judged by: in a held-out report, what it was trained for.
 	Measure Measure
+	// Second, if set, is another measure that training must not give up for nothing.
+	Second *Measure
 	// Row is the report's line of a table, in words, and Warnings go under the table.
 	Row      game.Fields
 	Warnings []string
@@ -93,6 +97,16 @@ type Measure struct {
 	// Unit is such as "lines a game".
 	Unit  string          `json:"unit"`
 	Value assess.Estimate `json:"value"`
+}
+
+// String words the measure with its interval, in the digits that the interval supports.
+func (m Measure) String() string {
+	if m.Value.LowerBound {
+		return fmt.Sprintf("%v %s (95%% lower bound)", m.Value, m.Unit)
+	}
+	value := m.Value.Rounded()
+	return fmt.Sprintf("%s %s (95%% interval %s to %s)",
+		text.Amount(value.Mean), m.Unit, text.Amount(value.Low), text.Amount(value.High))
 }
 
 // Figure is the mean or, if only a lower bound is known, that.

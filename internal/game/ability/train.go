@@ -37,9 +37,9 @@ type Trainer interface {
 	Problem(runner work.Runner, seed uint64) (evolve.Problem, error)
 	// Bot returns the bot that is being trained, with some weights.
 	Bot(weights []float64) game.Bot
-	// HeldOut measures weights as eval would, on games that a run with this seed
+	// HeldOut measures a bot of the trainer's rules as eval would, on games that a run with this seed
 	// never saw. The run's own work says how much this is worth.
-	HeldOut(ctx context.Context, job Job, weights []float64, seed uint64, spent int64) (*Report, error)
+	HeldOut(ctx context.Context, job Job, bot game.Bot, seed uint64, spent int64) (*Report, error)
 }
 
 // A Course describes what a [Trainer] will do.
@@ -48,9 +48,9 @@ type Course struct {
 	About string
 	// Objective is empty if the game has only one. Fitness is the unit of its measure.
 	Objective, Fitness string
-	// Unit is that of the [Measure] in a held-out report. If the problem is an
-	// [evolve.Measurer], it measures the same.
-	Unit string
+	// Unit is that of the [Measure] in a held-out report. CurveUnit is that of the
+	// problem's measurements along the way, and empty if it is the same.
+	Unit, CurveUnit string
 	// Rules are set if the run was given other rules than its bot is saved with.
 	Rules game.Rules
 	// Budget and Population are the defaults.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
+	"strconv"
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/internal/flip/flipplay"
@@ -62,6 +64,7 @@ func describeShare(share assess.Estimate) string {
 	if share.Low == share.High {
 		return percent(share.Mean)
 	}
+	share = roundedShare(share)
 	return fmt.Sprintf("%s (%s to %s)", percent(share.Mean), percent(share.Low), percent(share.High))
 }
 
@@ -70,8 +73,13 @@ func describeReport(r assess.FlipReport, bot game.Bot) []string {
 	if r.HeldOut {
 		boards = text.Plural(r.Boards, "held-out board")
 	}
+	solved, optimal := r.Solved, r.Optimal
+	if r.Sample != nil {
+		r.Sample = &assess.FlipIntervals{Solved: roundedShare(r.Sample.Solved), Optimal: roundedShare(r.Sample.Optimal)}
+		solved, optimal = r.Sample.Solved.Mean, r.Sample.Optimal.Mean
+	}
 	lines := []string{
-		fmt.Sprintf("%s: solves %s of the boards, %s in the fewest presses", text.Safe(r.Model), percent(r.Solved), percent(r.Optimal)),
+		fmt.Sprintf("%s: solves %s of the boards, %s in the fewest presses", text.Safe(r.Model), percent(solved), percent(optimal)),
 		fmt.Sprintf("%s; seed %d", game.DescribeBot(bot), r.Seed),
 	}
 	if s := r.Sample; s != nil {
@@ -86,10 +94,21 @@ func describeReport(r assess.FlipReport, bot game.Bot) []string {
 	return append(lines, r.Warnings.List()...)
 }
 
+// roundedShare rounds the smaller of a share and the rest, so that nearly all never reads as all.
+func roundedShare(share assess.Estimate) assess.Estimate {
+	rest := func(e assess.Estimate) assess.Estimate {
+		return assess.Estimate{Mean: 1 - e.Mean, Low: 1 - e.High, High: 1 - e.Low}
+	}
+	if share.Mean > 0.5 {
+		return rest(rest(share).Rounded())
+	}
+	return share.Rounded()
+}
+
 // percent says 0% and 100% only for none and all.
 func percent(share float64) string {
 	if share == 0 || share == 1 {
 		return fmt.Sprintf("%.0f%%", 100*share)
 	}
-	return fmt.Sprintf("%.2f%%", min(max(100*share, 0.01), 99.99))
+	return strconv.FormatFloat(min(max(math.Round(1e4*share), 1), 9999)/100, 'f', -1, 64) + "%"
 }

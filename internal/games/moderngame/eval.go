@@ -136,16 +136,17 @@ func (e *evaluator) report(measured assess.ModernReport, bot game.Bot, forfeits 
 		r.Warnings = append(r.Warnings, caveat)
 	}
 	r.Warnings = append(r.Warnings, capWarnings(measured)...)
-	attack := r.AttackPerPiece
+	attack := ability.Measure{Unit: attackUnit, Value: r.AttackPerPiece}
+	survival := ability.Measure{Unit: "pieces a game", Value: r.Survival}
 	lines := []string{
-		fmt.Sprintf("%s: %.3f attack a piece (95%% interval %.3f to %.3f)", text.Safe(r.Model), attack.Mean, attack.Low, attack.High),
+		fmt.Sprintf("%s: %v", text.Safe(r.Model), attack),
 		fmt.Sprintf("%s; seed %d", game.DescribeBot(bot), r.Seed),
 		fmt.Sprintf("Played %s, %s in all, and lost %s.", text.Plural(r.Games, "game"), text.Plural(r.Pieces, "piece"), text.Count(r.Games-r.Capped)),
 	}
-	row := game.FieldsOf("Attack a piece", attack.String())
+	row := game.FieldsOf("Attack a piece", attack.Value.String())
 	survivalCell := ""
 	if r.HasSurvival() {
-		lines = append(lines, describeSurvival(r.Survival))
+		lines = append(lines, fmt.Sprintf("It lasts %v.", survival))
 		survivalCell, e.anySurvival = r.Survival.String(), true
 	}
 	if e.anySurvival {
@@ -168,7 +169,11 @@ func (e *evaluator) report(measured assess.ModernReport, bot game.Bot, forfeits 
 			row = append(row, game.FieldsOf("Survival against "+e.first.Model, verdictCell)...)
 		}
 	}
-	return &ability.Report{JSON: r, Lines: lines, Measure: ability.Measure{Unit: attackUnit, Value: attack}, Row: row, Warnings: r.Warnings}
+	report := &ability.Report{JSON: r, Lines: lines, Measure: attack, Row: row, Warnings: r.Warnings}
+	if r.HasSurvival() && !r.Biased {
+		report.Second = &survival
+	}
+	return report
 }
 
 // capWarnings says how the cap may have bent the figures.
@@ -184,14 +189,6 @@ func capWarnings(r assess.ModernReport) (warnings []string) {
 			text.Plural(r.MaxPieces, "piece")))
 	}
 	return warnings
-}
-
-func describeSurvival(survival assess.Estimate) string {
-	if survival.LowerBound {
-		return fmt.Sprintf("It lasts %v pieces a game (95%% lower bound).", survival)
-	}
-	return fmt.Sprintf("It lasts %s pieces a game (95%% interval %s to %s).",
-		text.Amount(survival.Mean), text.Amount(survival.Low), text.Amount(survival.High))
 }
 
 func describeComparison(measure, base string, c *assess.Comparison) string {

@@ -100,8 +100,10 @@ func (t *trainer) Bot(weights []float64) game.Bot {
 }
 
 // HeldOut takes about a tenth of training's time, and no more than eval's default.
-func (t *trainer) HeldOut(ctx context.Context, job ability.Job, weights []float64, seed uint64, spent int64) (*ability.Report, error) {
-	const shortestGame = 50
+func (t *trainer) HeldOut(ctx context.Context, job ability.Job, trained game.Bot, seed uint64, spent int64) (*ability.Report, error) {
+	weights := trained.(modernplay.Bot).Data.Weights
+	// Short games understate a bot that saves up rows, so only a very short run gets them.
+	shortestGame := min(max(spent/500, 50), assess.ModernSettling)
 	bot, candidate := t.Measured(weights), t.ModernGoal.Bot(weights)
 	candidate.Search = t.TrainSearch()
 	pieces := int64(float64(spent) / 10 * work.ModernCost(candidate) / work.ModernCost(bot))

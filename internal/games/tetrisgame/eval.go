@@ -122,15 +122,12 @@ func (e *evaluator) longerGames(r assess.Report) string {
 }
 
 func describeReport(r assess.Report, bot game.Bot) []string {
-	lines := []string{fmt.Sprintf("%s: %s", text.Safe(r.Model), describeLines(r.Lines))}
+	lines := []string{fmt.Sprintf("%s: %s", text.Safe(r.Model), ability.Measure{Unit: linesUnit, Value: r.Lines})}
 	add := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 	add("%s; seed %d", game.DescribeBot(bot), r.Seed)
 	pieces := text.Plural(r.Pieces, "piece")
 	if r.Method == assess.Splitting {
 		add("Estimated by splitting, from %s; score %s a piece.", pieces, text.Amount(r.ScorePerPiece))
-		if len(r.Levels.List()) > 1 {
-			add("Its levels gave: %v.", r.Levels)
-		}
 	} else {
 		add("Played %s, %s in all; score %v.", text.Plural(r.Games, "game"), pieces, r.Score)
 		if lost := r.Games - r.Capped; !r.Lines.LowerBound && r.Capped > 0 {
@@ -138,11 +135,4 @@ func describeReport(r assess.Report, bot game.Bot) []string {
 		}
 	}
 	return append(lines, r.Warnings.List()...)
-}
-
-func describeLines(e assess.Estimate) string {
-	if e.LowerBound {
-		return e.String() + " lines a game (95% lower bound)"
-	}
-	return fmt.Sprintf("%s lines a game (95%% interval %s to %s)", text.Amount(e.Mean), text.Amount(e.Low), text.Amount(e.High))
 }

@@ -57,6 +57,17 @@ func (r result) report(bot game.Bot) *ability.Report {
 	return report
 }
 
+// briefReport leaves out how the result was measured.
+func (r result) briefReport(bot game.Bot) *ability.Report {
+	report := r.report(bot)
+	report.Lines = report.Lines[:1]
+	if r.ScoreRate != nil {
+		report.Lines = append(report.Lines, fmt.Sprintf("Its score a piece is %v.", r.ScoreRate))
+	}
+	report.Lines = append(report.Lines, report.Warnings...)
+	return report
+}
+
 // compare adds to the result's report whether it really differs from the first.
 func (r result) compare(first result, report *ability.Report) {
 	what := "as many lines"

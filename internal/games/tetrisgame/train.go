@@ -92,20 +92,36 @@ const population = 48
 
 func (t *trainer) Course() ability.Course {
 	course := ability.Course{Objective: string(t.Objective), Fitness: "lines per loss", Unit: linesUnit, Budget: t.DefaultBudget(), Population: population}
-	board := "a board that grows to " + t.Rules.Size.String()
+	course.CurveUnit = t.gaugeUnit()
 	if t.Objective == evolve.Score {
-		course.Fitness, course.Unit, board = "score per piece", scoreUnit, t.Rules.Size.String()
+		course.Fitness, course.Unit = "score per piece", scoreUnit
 	}
+	course.About = fmt.Sprintf("%s; for %s", describeFeatureSet(t.Features), t.Objective)
 	if t.TrainSize != (tetris.Size{}) {
-		board = t.TrainSize.String()
+		course.About += ", on " + t.TrainSize.String()
 	}
-	course.About = fmt.Sprintf("%s; for %s, on %s", describeFeatureSet(t.Features), t.Objective, board)
-	if shallow := t.ShallowPieces(); shallow > 0 && t.Start == nil {
-		course.About += fmt.Sprintf("; the first %s pieces at depth 1", text.Amount(float64(shallow)))
-	} else {
-		course.Budget -= shallow // A run from given weights skips that stage.
+	if t.Start != nil {
+		course.Budget -= t.ShallowPieces() // A run from given weights skips the stage at depth 1.
 	}
 	return course
+}
+
+// gaugeUnit names how the measurements along the way differ from the bot's own game, or is empty if they don't.
+func (t *trainer) gaugeUnit() string {
+	gauge, differences := t.Gauge(), ""
+	if gauge.Search != t.Search {
+		differences += " at depth 1"
+	}
+	if gauge.Rules.Size != t.Rules.Size {
+		differences += " on " + gauge.Rules.Size.String()
+	}
+	if gauge.Rules.Randomizer != t.Rules.Randomizer {
+		differences += " without the bag"
+	}
+	if differences == "" {
+		return ""
+	}
+	return linesUnit + differences
 }
 
 // describeFeatureSet counts features, and names their set if they are one.
@@ -127,22 +143,27 @@ func (t *trainer) Bot(weights []float64) game.Bot {
 	return tetrisplay.Bot{Data: new(t.TetrisGoal.Bot(weights))}
 }
 
-// HeldOut takes a quarter as many pieces as training did: enough for a first
-// idea after a short run, and no more than eval's default after a long one.
-func (t *trainer) HeldOut(ctx context.Context, job ability.Job, weights []float64, seed uint64, spent int64) (*ability.Report, error) {
-	return heldOut(ctx, job, t.TetrisGoal.Bot(weights), t.Objective, seed, spent)
-}
-
-func heldOut(ctx context.Context, job ability.Job, bot agent.Bot, objective evolve.Objective, seed uint64, spent int64) (*ability.Report, error) {
-	most := assess.DefaultBudget(bot)
-	options := assess.Options{Seed: seed, Purpose: "held-out", Budget: min(max(spent/4, most/500, 100), most)}
-	judged, err := judge(ctx, job, tetrisplay.Bot{Data: &bot}, options, objective)
-	if err != nil {
-		return nil, err
+// HeldOut takes a quarter as many pieces as training did. If their result needs a warning, it takes
+// more, up to eight times as many as training. It never takes more than eval's default.
+func (t *trainer) HeldOut(ctx context.Context, job ability.Job, bot game.Bot, seed uint64, spent int64) (*ability.Report, error) {
+	data := *bot.(tetrisplay.Bot).Data
+	usual := min(assess.DefaultBudget(data), work.SplittingBudget(data))
+	var judged result
+	least := max(usual/200, 100)
+	for _, budget := range slices.Compact([]int64{max(spent/4, least), max(3*spent/2, least), max(8*spent, least)}) {
+		options := assess.Options{Seed: seed, Purpose: "held-out"}
+		if budget < usual {
+			options.Budget = budget
+		}
+		var err error
+		if judged, err = judge(ctx, job, bot, options, t.Objective); err != nil {
+			return nil, err
+		}
+		if len(judged.Warnings.List()) == 0 || budget >= usual {
+			return judged.briefReport(bot), nil
+		}
 	}
-	report := judged.report(tetrisplay.Bot{Data: &bot})
-	if judged.Lines.LowerBound || judged.Biased {
-		report.Lines = append(report.Lines, fmt.Sprintf("For a longer measurement: %s eval %s", job.Program, text.ShellWord(job.Model)))
-	}
+	report := judged.briefReport(bot)
+	report.Lines = append(report.Lines, fmt.Sprintf("For a longer measurement: %s eval %s", job.Program, text.ShellWord(job.Model)))
 	return report, nil
 }

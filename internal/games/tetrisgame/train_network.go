@@ -2,7 +2,6 @@ package tetrisgame
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/evolve"
@@ -37,10 +36,7 @@ func (t *networkTrainer) Configure(values *setting.Values) error {
 	return cmp.Or(td.Check(t.bot()), t.bot().Validate())
 }
 
-const (
-	networkBudget = 100_000_000 // a minute or two on two cores
-	youngBoards   = 1_400_000
-)
+const networkBudget = 100_000_000 // a minute or two on two cores
 
 func (t *networkTrainer) Course() ability.Course {
 	return ability.Course{
@@ -72,12 +68,4 @@ func (t *networkTrainer) Run(runner work.Runner, seed uint64, saved *td.State) (
 		t.run, err = td.Resume(t.bot(), seed, runner, saved)
 	}
 	return t.run, err
-}
-
-func (t *networkTrainer) HeldOut(ctx context.Context, job ability.Job, _ []float64, seed uint64, spent int64) (*ability.Report, error) {
-	report, err := heldOut(ctx, job, t.bot(), evolve.Lines, seed, spent)
-	if err == nil && t.run.State().Boards < youngBoards {
-		report.Lines = append(report.Lines, "So young a network may do more harm than good; train it for 10 million pieces at least.")
-	}
-	return report, err
 }

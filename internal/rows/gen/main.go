@@ -1,25 +1,39 @@
-// Command gen writes the AVX2 code of package td. Each function has a twin in
-// plain Go there, and rounds as that does: no multiplication is fused with an addition.
+// Command gen writes the amd64 code of package rows. Each function has a twin in
+// plain Go there, and rounds as the twin does: no multiplication is fused with an addition.
 package main
 
 import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
-	"github.com/flipstack/flipstack/internal/risk"
+	"github.com/flipstack/flipstack/internal/rows"
 )
 
 const (
-	vectors  = risk.Width / 8
-	rowBytes = 4 * risk.Width
+	vectors  = rows.Width / 8
+	rowBytes = 4 * rows.Width
 )
 
 func main() {
-	sum()
-	mix()
+	for _, set := range []instructionSet{{"AVX2", 32, build.YMM}, {"AVX512", 64, build.ZMM}} {
+		set.sum()
+		set.mix()
+	}
 	gate()
+	dot()
 	adam()
 	build.Generate()
+}
+
+// An instructionSet has vectors of so many bytes.
+type instructionSet struct {
+	name     string
+	bytes    int
+	register func() reg.VecVirtual
+}
+
+func (s instructionSet) vector(row reg.Register, i int) operand.Mem {
+	return operand.Mem{Base: row, Disp: s.bytes * i}
 }
 
 func param(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
@@ -32,44 +46,44 @@ func end() {
 }
 
 // accumulate runs add "count" times, and stores the sums at "to".
-func accumulate(add func(sums []reg.VecVirtual)) {
+func (s instructionSet) accumulate(add func(sums []reg.VecVirtual)) {
 	to, count := param("to"), param("count")
-	sums := make([]reg.VecVirtual, vectors)
+	sums := make([]reg.VecVirtual, rowBytes/s.bytes)
 	for i := range sums {
-		sums[i] = build.YMM()
-		build.VXORPS(sums[i], sums[i], sums[i])
+		sums[i] = s.register()
+		build.VXORPS(sums[i].AsX(), sums[i].AsX(), sums[i].AsX())
 	}
 	build.Label("row")
 	add(sums)
 	build.DECQ(count)
 	build.JNZ(operand.LabelRef("row"))
 	for i, sum := range sums {
-		build.VMOVUPS(sum, vector(to, i))
+		build.VMOVUPS(sum, s.vector(to, i))
 	}
 	end()
 }
 
-func sum() {
-	build.TEXT("sumAVX2", build.NOSPLIT, "func(to, rows *float32, indexes *uint16, count int)")
+func (s instructionSet) sum() {
+	build.TEXT("sum"+s.name, build.NOSPLIT, "func(to, rows *float32, indexes *uint16, count int)")
 	rows, indexes, offset := param("rows"), param("indexes"), build.GP64()
-	accumulate(func(sums []reg.VecVirtual) {
+	s.accumulate(func(sums []reg.VecVirtual) {
 		build.MOVWQZX(operand.Mem{Base: indexes}, offset)
 		build.IMUL3Q(operand.U32(rowBytes), offset, offset)
 		for i, sum := range sums {
-			build.VADDPS(vector(rows, i).Idx(offset, 1), sum, sum)
+			build.VADDPS(s.vector(rows, i).Idx(offset, 1), sum, sum)
 		}
 		build.ADDQ(operand.U8(2), indexes)
 	})
 }
 
-func mix() {
-	build.TEXT("mixAVX2", build.NOSPLIT, "func(to, rows, factors *float32, stride, count int)")
+func (s instructionSet) mix() {
+	build.TEXT("mix"+s.name, build.NOSPLIT, "func(to, rows, factors *float32, stride, count int)")
 	rows, factors, stride := param("rows"), param("factors"), param("stride")
-	accumulate(func(sums []reg.VecVirtual) {
-		factor, product := build.YMM(), build.YMM()
+	s.accumulate(func(sums []reg.VecVirtual) {
+		factor, product := s.register(), s.register()
 		build.VBROADCASTSS(operand.Mem{Base: factors}, factor)
 		for i, sum := range sums {
-			build.VMULPS(vector(rows, i), factor, product)
+			build.VMULPS(s.vector(rows, i), factor, product)
 			build.VADDPS(product, sum, sum)
 		}
 		build.ADDQ(operand.U32(rowBytes), rows)
@@ -88,6 +102,25 @@ func gate() {
 		build.VMOVUPS(open, vector(row, i))
 	}
 	end()
+}
+
+func dot() {
+	build.TEXT("dotAVX2", build.NOSPLIT, "func(a, b *float32) float32")
+	a, b, sums, product := param("a"), param("b"), build.YMM(), build.YMM()
+	build.VXORPS(sums, sums, sums)
+	for i := range vectors {
+		build.VMOVUPS(vector(a, i), product)
+		build.VMULPS(vector(b, i), product, product)
+		build.VADDPS(product, sums, sums)
+	}
+	total := build.XMM()
+	build.VEXTRACTF128(operand.U8(1), sums, total)
+	build.VADDPS(sums.AsX(), total, total)
+	build.VHADDPS(total, total, total)
+	build.VHADDPS(total, total, total)
+	build.VZEROUPPER()
+	build.Store(total, build.ReturnIndex(0))
+	build.RET()
 }
 
 func adam() {

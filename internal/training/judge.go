@@ -58,8 +58,8 @@ func (t *training) noteChange(outcome *Outcome, before, after *ability.Report) (
 	compare(before.Second, after.Second)
 	if slices.Contains(verdicts, assess.Worse) && !slices.Contains(verdicts, assess.Better) {
 		outcome.KeptStart = true
-		outcome.ChangeText += fmt.Sprintf("So far training has made it worse, so the model plays as %s does. To train further, add a higher limit to: %s\n",
-			text.Safe(t.plan.From), t.resumeCommand())
+		outcome.ChangeText += "So far training has made it worse, so the model is saved as it began. " +
+			"To train further, add a higher limit to: " + t.resumeCommand() + "\n"
 	}
 	if outcome.Before, err = json.Marshal(before.JSON); err != nil {
 		return err

@@ -7,7 +7,7 @@ import (
 
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/kernel"
+	"github.com/flipstack/flipstack/internal/tetris/kernel"
 )
 
 // A Policy plays Tetris. One serves one goroutine at a time.

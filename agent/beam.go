@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/kernel"
+	"github.com/flipstack/flipstack/internal/tetris/kernel"
 )
 
 // A child is a line and one more placement, packed so that a greater child has

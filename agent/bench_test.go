@@ -8,7 +8,7 @@ import (
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/benchtest"
+	"github.com/flipstack/flipstack/internal/testkit/benchtest"
 	"github.com/flipstack/flipstack/models"
 )
 

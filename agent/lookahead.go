@@ -7,8 +7,8 @@ import (
 
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/kernel"
-	"github.com/flipstack/flipstack/internal/risk"
+	"github.com/flipstack/flipstack/internal/network/risk"
+	"github.com/flipstack/flipstack/internal/tetris/kernel"
 )
 
 // A Lookahead plays the first move of the line of play that its weights value

@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/kernel"
-	"github.com/flipstack/flipstack/internal/risk"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/network/risk"
+	"github.com/flipstack/flipstack/internal/tetris/kernel"
 )
 
 // A Network gives the chance of losing soon from a board. A [Bot] that has one ranks

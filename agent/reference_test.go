@@ -11,7 +11,7 @@ import (
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/bitboard"
+	"github.com/flipstack/flipstack/internal/tetris/bitboard"
 )
 
 var published = map[string][]float64{

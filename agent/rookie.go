@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/bitboard"
+	"github.com/flipstack/flipstack/internal/tetris/bitboard"
 )
 
 // Rookie is a hobbyist's bot for the wide rules, move for move and with all its

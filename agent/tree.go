@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/kernel"
-	"github.com/flipstack/flipstack/internal/risk"
+	"github.com/flipstack/flipstack/internal/network/risk"
+	"github.com/flipstack/flipstack/internal/tetris/kernel"
 )
 
 const (

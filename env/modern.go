@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // Attack rewards the rows that a clear is worth, before they cancel any garbage.

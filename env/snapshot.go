@@ -6,7 +6,7 @@ import (
 
 	"github.com/vmihailenco/msgpack/v5"
 
-	"github.com/flipstack/flipstack/internal/pack"
+	"github.com/flipstack/flipstack/internal/base/pack"
 )
 
 const snapshotFormat = 1

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/bitboard"
+	"github.com/flipstack/flipstack/internal/tetris/bitboard"
 )
 
 const (

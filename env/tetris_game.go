@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // A Reward says what a step of Tetris earns.

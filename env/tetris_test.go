@@ -9,7 +9,7 @@ import (
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/env"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/pack"
+	"github.com/flipstack/flipstack/internal/base/pack"
 )
 
 func TestActionsAreOrientationTimesWidthPlusColumn(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flipstack/flipstack/internal/benchtest"
+	"github.com/flipstack/flipstack/internal/testkit/benchtest"
 )
 
 // BenchmarkSolve includes making the solver. Only the last two sizes have a null space to search.

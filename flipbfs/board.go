@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // Size is a board's extent in cells. Its text form is "5x4", width first.

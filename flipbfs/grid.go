@@ -3,8 +3,8 @@ package flipbfs
 import (
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/gridtext"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/notation/gridtext"
 )
 
 // grid is a board being read, row by row.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/flipstack/flipstack/internal/gridtext"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/notation/gridtext"
 )
 
 // Options settle what the text of a puzzle leaves open. The zero value takes

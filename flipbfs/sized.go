@@ -3,7 +3,7 @@ package flipbfs
 import (
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // A filling is a board of [Options.Size] that takes cells in any layout.

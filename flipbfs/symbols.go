@@ -5,8 +5,8 @@ import (
 	"slices"
 	"unicode"
 
-	"github.com/flipstack/flipstack/internal/gridtext"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/notation/gridtext"
 )
 
 // pair is two symbols, as fold leaves them.

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/gridtext"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/notation/gridtext"
 )
 
 // longestLink is how far into a line a game ID may begin.

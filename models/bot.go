@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/strictjson"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/known"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/strictjson"
-	"github.com/flipstack/flipstack/internal/text"
 )
 
 // parseBot reads the keys that say how a model plays.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // Each JSON file in this folder is the built-in model of its name.

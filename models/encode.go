@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/risk"
+	"github.com/flipstack/flipstack/internal/network/risk"
 	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 )
 

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/agent"
+	"github.com/flipstack/flipstack/internal/base/strictjson"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/risk"
-	"github.com/flipstack/flipstack/internal/strictjson"
+	"github.com/flipstack/flipstack/internal/network/risk"
 	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
-	"github.com/flipstack/flipstack/internal/text"
 )
 
 func mentionsNetwork(data []byte) bool {

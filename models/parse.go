@@ -8,10 +8,10 @@ import (
 
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/agent/modernbot"
+	"github.com/flipstack/flipstack/internal/base/strictjson"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/risk"
-	"github.com/flipstack/flipstack/internal/strictjson"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/network/risk"
 )
 
 // Parse reads a model file, however an editor saved it. A Tetris model may use

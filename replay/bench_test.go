@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/benchtest"
-	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/base/seed"
+	"github.com/flipstack/flipstack/internal/testkit/benchtest"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
 )

@@ -13,8 +13,8 @@ import (
 
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
-	"github.com/flipstack/flipstack/internal/pack"
-	"github.com/flipstack/flipstack/internal/replaytest"
+	"github.com/flipstack/flipstack/internal/base/pack"
+	"github.com/flipstack/flipstack/internal/testkit/replaytest"
 	"github.com/flipstack/flipstack/replay"
 )
 

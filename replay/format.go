@@ -7,9 +7,9 @@ import (
 	"math"
 	"unicode/utf8"
 
+	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/known"
-	"github.com/flipstack/flipstack/internal/setting"
 )
 
 // A Header is what a replay says before its first move.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
-	"github.com/flipstack/flipstack/internal/pack"
+	"github.com/flipstack/flipstack/internal/base/pack"
 )
 
 // Every record is a msgpack map whose first and last entries lie at fixed places:

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/replaytest"
+	"github.com/flipstack/flipstack/internal/testkit/replaytest"
 	"github.com/flipstack/flipstack/replay"
 )
 

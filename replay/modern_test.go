@@ -12,7 +12,7 @@ import (
 
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/modern/modernplay"
-	"github.com/flipstack/flipstack/internal/replaytest"
+	"github.com/flipstack/flipstack/internal/testkit/replaytest"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
 )

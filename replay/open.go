@@ -7,9 +7,9 @@ import (
 	"io"
 	"os"
 
+	"github.com/flipstack/flipstack/internal/base/pack"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/pack"
-	"github.com/flipstack/flipstack/internal/text"
 )
 
 // A Summary is how a recorded game came out.

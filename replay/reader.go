@@ -9,7 +9,7 @@ import (
 	"math"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 // A Reader stands at one position of a replay, at first its start. Moves are

@@ -6,8 +6,8 @@ import (
 	"io"
 	"io/fs"
 
+	"github.com/flipstack/flipstack/internal/base/pack"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/pack"
 )
 
 // Chunks grow with the game, so that a short game has several and a long one

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/flipstack/flipstack/agent/assess"
-	"github.com/flipstack/flipstack/internal/benchtest"
+	"github.com/flipstack/flipstack/internal/testkit/benchtest"
 )
 
 func BenchmarkEvaluate(b *testing.B) {

@@ -8,7 +8,7 @@ import (
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/bitboard"
+	"github.com/flipstack/flipstack/internal/tetris/bitboard"
 )
 
 // A waller plays as its bot does until it meets a gap two columns wide and so

@@ -10,8 +10,8 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/td"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/network/td"
+	"github.com/flipstack/flipstack/internal/run/work"
 	"github.com/flipstack/flipstack/models"
 )
 

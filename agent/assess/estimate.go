@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // An Estimate is a mean with its 95% interval.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/lockstep"
-	"github.com/flipstack/flipstack/internal/seed"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/base/seed"
+	"github.com/flipstack/flipstack/internal/run/work"
+	"github.com/flipstack/flipstack/internal/tetris/lockstep"
 )
 
 // A Method is a way to measure a bot.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/flipbfs"
-	"github.com/flipstack/flipstack/internal/seed"
-	"github.com/flipstack/flipstack/internal/stats"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/base/seed"
+	"github.com/flipstack/flipstack/internal/base/stats"
+	"github.com/flipstack/flipstack/internal/run/work"
 )
 
 // MaxFlipBoards is the most boards that [EvaluateFlip] plays.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/flipbfs"
-	"github.com/flipstack/flipstack/internal/stats"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/base/stats"
+	"github.com/flipstack/flipstack/internal/run/work"
 )
 
 func flipCounter(rules flipbfs.Rules) flipbot.Bot {

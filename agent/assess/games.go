@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/lockstep"
-	"github.com/flipstack/flipstack/internal/text"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/run/work"
+	"github.com/flipstack/flipstack/internal/tetris/lockstep"
 )
 
 const (

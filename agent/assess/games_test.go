@@ -10,7 +10,7 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/env"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/run/work"
 )
 
 func listGames(t *testing.T, bot agent.Bot, options assess.Options) (games []assess.Game, report assess.Report) {

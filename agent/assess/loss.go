@@ -6,7 +6,7 @@ import (
 
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/lockstep"
+	"github.com/flipstack/flipstack/internal/tetris/lockstep"
 )
 
 // A Loss is a way for a bot to lose: a whole game, or the way from a safe board

@@ -15,9 +15,9 @@ import (
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/seed"
-	"github.com/flipstack/flipstack/internal/stats"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/base/seed"
+	"github.com/flipstack/flipstack/internal/base/stats"
+	"github.com/flipstack/flipstack/internal/run/work"
 )
 
 // ModernOptions steer [EvaluateModern]. The zero value is a sound choice.

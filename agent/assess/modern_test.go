@@ -11,7 +11,7 @@ import (
 
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/run/work"
 )
 
 func modernBot(t *testing.T, garbage float64) modernbot.Bot {

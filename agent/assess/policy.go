@@ -9,7 +9,7 @@ import (
 	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/run/work"
 )
 
 // policyBudget is the default for a policy of unknown speed. Splitting gets to within about 15% with it.

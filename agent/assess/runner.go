@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/run/work"
 	"golang.org/x/sync/errgroup"
 )
 

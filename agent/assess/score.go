@@ -9,10 +9,10 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/flipstack/flipstack/agent"
-	"github.com/flipstack/flipstack/internal/lockstep"
-	"github.com/flipstack/flipstack/internal/seed"
-	"github.com/flipstack/flipstack/internal/stats"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/base/seed"
+	"github.com/flipstack/flipstack/internal/base/stats"
+	"github.com/flipstack/flipstack/internal/run/work"
+	"github.com/flipstack/flipstack/internal/tetris/lockstep"
 )
 
 // ScoreRate estimates a bot's score a piece over ordinary play, in which a lost

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/flipstack/flipstack/internal/hazard"
-	"github.com/flipstack/flipstack/internal/splitting"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/run/work"
+	"github.com/flipstack/flipstack/internal/tetris/hazard"
+	"github.com/flipstack/flipstack/internal/tetris/splitting"
 )
 
 // SplittingReport is the part of a [Report] that only splitting has.

@@ -10,8 +10,8 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/splitting"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/run/work"
+	"github.com/flipstack/flipstack/internal/tetris/splitting"
 )
 
 func TestTasksPastTheLimitsAreRefused(t *testing.T) {

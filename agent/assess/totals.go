@@ -1,7 +1,7 @@
 package assess
 
 import (
-	"github.com/flipstack/flipstack/internal/stats"
+	"github.com/flipstack/flipstack/internal/base/stats"
 )
 
 // settlingPerCell is how many pieces, for each cell of the board, a game is given to

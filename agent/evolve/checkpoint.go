@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/checkpoint"
+	"github.com/flipstack/flipstack/internal/base/checkpoint"
 )
 
 // A Checkpoint is a run between two generations. It shares nothing that the run

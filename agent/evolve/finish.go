@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/base/seed"
 )
 
 // recentMeans is how many of the optimiser's last means are kept. Under noise

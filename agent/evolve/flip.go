@@ -9,8 +9,8 @@ import (
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/flipbot"
-	"github.com/flipstack/flipstack/internal/stats"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/base/stats"
+	"github.com/flipstack/flipstack/internal/run/work"
 )
 
 // flipRoundPresses is the most that a candidate presses in one generation: 256 boards of 4x4.

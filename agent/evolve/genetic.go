@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/pack"
+	"github.com/flipstack/flipstack/internal/base/pack"
 	"gonum.org/v1/gonum/floats"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/flipstack/flipstack/agent/assess"
-	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/base/seed"
 )
 
 // A Measurer is a [Problem] that can tell how good some weights are, by one measure

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/base/seed"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )

@@ -13,10 +13,10 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/hazard"
-	"github.com/flipstack/flipstack/internal/seed"
-	"github.com/flipstack/flipstack/internal/splitting"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/base/seed"
+	"github.com/flipstack/flipstack/internal/run/work"
+	"github.com/flipstack/flipstack/internal/tetris/hazard"
+	"github.com/flipstack/flipstack/internal/tetris/splitting"
 )
 
 // An Objective is what a Tetris bot is trained for.

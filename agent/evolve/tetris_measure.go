@@ -6,7 +6,7 @@ import (
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/run/work"
 )
 
 // A fraction of a second can measure the strongest bots at depth 1 on gaugeCells, and at depth 2 on deepGaugeCells.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/run/work"
 )
 
 // How many pieces a candidate plays in a generation. Poor candidates are told

@@ -1,6 +1,6 @@
 package feature
 
-import "github.com/flipstack/flipstack/internal/bitboard"
+import "github.com/flipstack/flipstack/internal/tetris/bitboard"
 
 // Features of the holes, and of what it takes to dig them out.
 

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // otherNames are what papers and well-known bots call the built-in features.

@@ -2,7 +2,7 @@ package feature
 
 import (
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/bitboard"
+	"github.com/flipstack/flipstack/internal/tetris/bitboard"
 )
 
 // An Outcome is a placement and the board that it leaves. One can be loaded

@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // A Set is features in the order of their weights. Its JSON form is the list of

@@ -8,7 +8,7 @@ import (
 
 	"github.com/flipstack/flipstack/agent/explain"
 	"github.com/flipstack/flipstack/flipbfs"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // Explain sets a press against the best of the others, as the bot sees them. The

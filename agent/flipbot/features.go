@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // The sets of features, for [Select]. They never change.

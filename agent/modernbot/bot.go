@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // A Policy plays modern Tetris. One serves one goroutine at a time.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/base/seed"
 )
 
 // lay sets out the levels. The futures start with different pieces as far as the

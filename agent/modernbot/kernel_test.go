@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/modern/srs"
 	"github.com/flipstack/flipstack/internal/simd"
-	"github.com/flipstack/flipstack/internal/srs"
 )
 
 // testBoards returns boards from real play, boards one move short of a slot or a

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/srs"
+	"github.com/flipstack/flipstack/internal/modern/srs"
 )
 
 // A node is a position in a line of play.

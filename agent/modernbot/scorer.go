@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/modernkernel"
-	"github.com/flipstack/flipstack/internal/srs"
+	"github.com/flipstack/flipstack/internal/modern/modernkernel"
+	"github.com/flipstack/flipstack/internal/modern/srs"
 )
 
 // The largest weight is scaled to this, and all are rounded.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/benchtest"
+	"github.com/flipstack/flipstack/internal/testkit/benchtest"
 )
 
 func must[V any](value V, err error) V {

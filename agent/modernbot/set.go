@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // A Feature measures one thing about a placement or the position it leaves.

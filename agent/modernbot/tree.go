@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/base/seed"
 )
 
 const (

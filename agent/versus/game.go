@@ -9,9 +9,9 @@ import (
 
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/cputime"
-	"github.com/flipstack/flipstack/internal/seed"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/seed"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/modern/cputime"
 )
 
 // A Game is one finished game of a match.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/cputime"
+	"github.com/flipstack/flipstack/internal/modern/cputime"
 )
 
 type policyFunc func(*modern.State) (modern.Placement, error)

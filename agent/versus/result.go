@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/flipstack/flipstack/agent/assess"
-	"github.com/flipstack/flipstack/internal/elo"
+	"github.com/flipstack/flipstack/internal/base/elo"
 )
 
 // A Result sums up a match, from the first player's side.

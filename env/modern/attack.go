@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/strictjson"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/strictjson"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // A Clear is all that a placement's attack depends on.

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/srs"
+	"github.com/flipstack/flipstack/internal/modern/srs"
 )
 
 // The size of the matrix, and how many of its rows a player sees.

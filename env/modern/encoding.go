@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/pack"
-	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/base/pack"
+	"github.com/flipstack/flipstack/internal/base/seed"
 )
 
 const stateVersion = 2

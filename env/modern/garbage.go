@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/base/seed"
 )
 
 // A garbageQueue is the attacks that wait to rise. Its fields are exported for

@@ -3,7 +3,7 @@ package modern
 import (
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/srs"
+	"github.com/flipstack/flipstack/internal/modern/srs"
 )
 
 // A Key moves the falling piece.

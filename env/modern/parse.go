@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/cells"
+	"github.com/flipstack/flipstack/internal/notation/cells"
 )
 
 // ParseBoard reads rows from the top, as [tetris.ParseBoard] does.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/srs"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/modern/srs"
 )
 
 // A Piece is a tetromino. Its text form is its letter.

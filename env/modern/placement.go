@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/srs"
+	"github.com/flipstack/flipstack/internal/modern/srs"
 )
 
 // A Placement is a piece in a pose, with its spin class: where it locks, or

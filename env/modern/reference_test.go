@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flipstack/flipstack/internal/benchtest"
+	"github.com/flipstack/flipstack/internal/testkit/benchtest"
 )
 
 var (

@@ -3,8 +3,8 @@ package modern
 import (
 	"fmt"
 
-	"github.com/flipstack/flipstack/internal/strictjson"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/strictjson"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // Name is what [Rules.Name] always is. It tells these rules from others in a file.

@@ -1,6 +1,6 @@
 package tetris
 
-import "github.com/flipstack/flipstack/internal/bitboard"
+import "github.com/flipstack/flipstack/internal/tetris/bitboard"
 
 // A Board is the locked cells of a game. It is a value: assignment copies it,
 // and == compares it.

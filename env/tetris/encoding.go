@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"math/bits"
 
-	"github.com/flipstack/flipstack/internal/bitboard"
-	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/base/seed"
+	"github.com/flipstack/flipstack/internal/tetris/bitboard"
 )
 
 const stateVersion = 1

@@ -3,7 +3,7 @@ package tetris
 import (
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/bitboard"
+	"github.com/flipstack/flipstack/internal/tetris/bitboard"
 )
 
 // A Key moves the falling piece.

@@ -7,9 +7,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/flipstack/flipstack/internal/cells"
-	"github.com/flipstack/flipstack/internal/gridtext"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/notation/cells"
+	"github.com/flipstack/flipstack/internal/notation/gridtext"
 )
 
 // ParseBoard reads rows from the top: on lines, joined by "/", or as programs

@@ -3,7 +3,7 @@ package tetris
 import (
 	"fmt"
 
-	"github.com/flipstack/flipstack/internal/bitboard"
+	"github.com/flipstack/flipstack/internal/tetris/bitboard"
 )
 
 // A Placement is a shape at a place: where a piece locks, or where it is while

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/bitboard"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/tetris/bitboard"
 )
 
 // The limits of the rules.

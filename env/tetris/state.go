@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/base/seed"
 )
 
 // A Tally counts what a game has done so far.

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 func must[T any](value T, err error) T {

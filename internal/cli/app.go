@@ -17,10 +17,10 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/simd"
-	"github.com/flipstack/flipstack/internal/text"
 )
 
 // Command is one subcommand.

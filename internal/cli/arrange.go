@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/files"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/files"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // arrange checks the names in a command line and rewrites it as

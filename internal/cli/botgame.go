@@ -4,18 +4,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/files"
+	"github.com/flipstack/flipstack/internal/base/files"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
 )
 
 // botGameFlags are those that set up the game of record and watch.
 func botGameFlags() []setting.Setting {
-	return slices.Concat(botFlags(), []setting.Setting{dealSeedFlag()}, games.Settings(games.Start), []setting.Setting{againstFlag(), timeoutFlag()})
+	return slices.Concat(botFlags(), []setting.Setting{dealSeedFlag()}, catalog.Settings(catalog.Start), []setting.Setting{againstFlag(), timeoutFlag()})
 }
 
 func dealSeedFlag() setting.Setting {

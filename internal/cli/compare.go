@@ -4,9 +4,9 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
-	"github.com/flipstack/flipstack/internal/training"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/run/training"
 )
 
 func compareCommand() Command {

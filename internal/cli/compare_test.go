@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/game/catalog"
 )
 
 // Each case trains a base run, and one more for each change.
@@ -59,7 +59,7 @@ var compareCases = []struct {
 }
 
 func TestCompareCasesCoverEverySetting(t *testing.T) {
-	for _, name := range setting.Names(games.Settings(games.Rules, games.Search, games.Train)) {
+	for _, name := range setting.Names(catalog.Settings(catalog.Rules, catalog.Search, catalog.Train)) {
 		covered := false
 		for _, c := range compareCases {
 			for flags := range c.apart {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // The shell scripts run "PROGRAM __complete WORD... PARTIAL", which prints the

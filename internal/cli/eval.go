@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game/ability"
-	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/models"
 )
 
@@ -32,7 +32,7 @@ func evalCommand() Command {
 		Flags: slices.Concat(ability.Measuring, []setting.Setting{
 			setting.File("per-game", "write each game's seed and result to this CSV file"),
 			ability.RecordLoss,
-		}, games.Settings(games.Eval), botFlags(), []setting.Setting{
+		}, catalog.Settings(catalog.Eval), botFlags(), []setting.Setting{
 			timeoutFlag(), ability.EvalSeed, WorkersFlag(), ForceFlag(), tableFlag(), JSONFlag(),
 		}),
 		Run: runEval,
@@ -47,7 +47,7 @@ func runEval(c *Call) error {
 	if err != nil {
 		return err
 	}
-	evaluator, err := games.NewEvaluator(loaded[0].Bot.Rules(), c.Values)
+	evaluator, err := catalog.NewEvaluator(loaded[0].Bot.Rules(), c.Values)
 	if err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ func evalModels(c *Call) (loaded []*models.Model, err error) {
 			return nil, err
 		}
 		loaded = append(loaded, model)
-		if err := games.SameRules(c.Args[0], word, loaded[0].Bot.Rules(), model.Bot.Rules()); err != nil {
+		if err := catalog.SameRules(c.Args[0], word, loaded[0].Bot.Rules(), model.Bot.Rules()); err != nil {
 			return nil, err
 		}
 	}

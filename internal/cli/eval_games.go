@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/flipstack/flipstack/internal/files"
+	"github.com/flipstack/flipstack/internal/base/files"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/text"
 )
 
 // A gameList is the CSV of --per-game. A nil one lists nothing.

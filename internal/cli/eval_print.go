@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game/ability"
-	"github.com/flipstack/flipstack/internal/text"
 )
 
 // printReports prints what needs all the reports: the JSON, the table, or the ranking.

@@ -7,9 +7,9 @@ import (
 	"runtime"
 	"syscall"
 
-	"github.com/flipstack/flipstack/internal/files"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/files"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 const (

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/files"
-	"github.com/flipstack/flipstack/internal/fumen"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/files"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/notation/fumen"
 	"github.com/flipstack/flipstack/replay"
 	"github.com/flipstack/flipstack/replay/export"
 )

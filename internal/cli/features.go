@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/internal/game/known"
-	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/setting"
 )
 
 func featuresCommand() Command {
@@ -45,7 +45,7 @@ func runFeatures(c *Call) error {
 	var sets []listedSet
 	var page strings.Builder
 	for _, name := range known.Names() {
-		g, err := games.Find(name, c.String("rules"))
+		g, err := catalog.Find(name, c.String("rules"))
 		if err != nil || c.Has("game") && c.String("game") != name || c.Has("rules") && g.RuleSets == nil {
 			continue
 		}

@@ -6,8 +6,8 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // JSONFlag is --json. See [Call.JSON].

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/flipstack/flipstack/agent/assess"
-	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/base/setting"
 )
 
 // runProbe runs a command named probe in this process.

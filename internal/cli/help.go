@@ -8,8 +8,8 @@ import (
 	"github.com/rivo/uniseg"
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 const helpWidth = 80

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/files"
+	"github.com/flipstack/flipstack/internal/base/files"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/outcome"
-	"github.com/flipstack/flipstack/internal/scene"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/game/outcome"
+	"github.com/flipstack/flipstack/internal/game/scene"
 	"github.com/flipstack/flipstack/replay"
 )
 

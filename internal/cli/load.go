@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/files"
+	"github.com/flipstack/flipstack/internal/base/files"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/risk"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/game/catalog"
+	"github.com/flipstack/flipstack/internal/network/risk"
 	"github.com/flipstack/flipstack/models"
 )
 
@@ -76,7 +76,7 @@ func (c *Call) Model(word string) (*models.Model, error) {
 	if random, ok := bot.(game.Random); ok && c.lastRules != nil {
 		random.Under = c.lastRules
 	}
-	err = games.Configure(bot, c.valuesFor(word, bot))
+	err = catalog.Configure(bot, c.valuesFor(word, bot))
 	c.lastRules = bot.Rules()
 	if c.hidesGarbage(word) {
 		hideGarbage(bot)
@@ -94,7 +94,7 @@ func (c *Call) valuesFor(word string, bot game.Bot) *setting.Values {
 	if !slices.ContainsFunc(c.botWords(), searches) {
 		return c.Values
 	}
-	return c.Without(setting.Names(games.Settings(games.Search))...)
+	return c.Without(setting.Names(catalog.Settings(catalog.Search))...)
 }
 
 // isPolicy reports whether a word names the baseline or one of the program's own bots.
@@ -115,7 +115,7 @@ func (c *Call) botWords() []string {
 }
 
 // botFlags set the rules and the search of any game's bot.
-func botFlags() []setting.Setting { return games.Settings(games.Rules, games.Search) }
+func botFlags() []setting.Setting { return catalog.Settings(catalog.Rules, catalog.Search) }
 
 // describeModel words a model's rules and search.
 func describeModel(model *models.Model) string { return game.DescribeBot(model.Bot) }

@@ -11,14 +11,14 @@ import (
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/agent/versus"
 	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/games/moderngame"
+	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/internal/modern/modernplay"
-	"github.com/flipstack/flipstack/internal/outside"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/tbp"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/modern/modernrow"
+	"github.com/flipstack/flipstack/internal/modern/outside"
+	"github.com/flipstack/flipstack/internal/modern/tbp"
 )
 
 const (
@@ -160,7 +160,7 @@ func matchBots(c *Call) (bots [2]game.Bot, rules modern.Rules, err error) {
 			both[i].Garbage.Rate = 0
 		}
 	}
-	return bots, modern.Rules(both[0]), games.SameRules(c.Args[0], c.Args[1], both[0], both[1])
+	return bots, modern.Rules(both[0]), catalog.SameRules(c.Args[0], c.Args[1], both[0], both[1])
 }
 
 // seatBots settles each bot's limit, and returns the players.
@@ -190,7 +190,7 @@ func seatBots(c *Call, bots [2]game.Bot, match *versus.Match, report *matchRepor
 			players[i] = versus.PlayerOf(*bot.Data)
 			report.Players[i].think = search.Time
 		default:
-			players[i] = func() (modernbot.Policy, error) { return moderngame.PolicyOf(game.GuestOf(bot)) }
+			players[i] = func() (modernbot.Policy, error) { return modernrow.PolicyOf(game.GuestOf(bot)) }
 		}
 	}
 	return players, nil

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/flipstack/flipstack/agent/versus"
-	"github.com/flipstack/flipstack/internal/files"
+	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/replay"
 )
 

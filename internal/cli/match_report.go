@@ -7,11 +7,11 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/versus"
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/cputime"
-	"github.com/flipstack/flipstack/internal/elo"
+	"github.com/flipstack/flipstack/internal/base/elo"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/modern/cputime"
 	"github.com/flipstack/flipstack/internal/modern/modernplay"
-	"github.com/flipstack/flipstack/internal/text"
 )
 
 // A matchReport is the result of match, from the first bot's side.

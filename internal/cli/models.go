@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/flipstack/flipstack/agent/assess"
-	"github.com/flipstack/flipstack/internal/files"
+	"github.com/flipstack/flipstack/internal/base/files"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
-	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
 )
 

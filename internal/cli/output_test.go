@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/base/setting"
 )
 
 func writeNew(w io.Writer) error {

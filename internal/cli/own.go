@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/models"
 )
 
@@ -52,7 +52,7 @@ func (e *Extension) checkOwn() error {
 	if e.Own == nil {
 		return nil
 	}
-	for _, g := range games.All {
+	for _, g := range catalog.All {
 		names, err := game.OwnFeatures(g.Rules, e.Own)
 		if err != nil {
 			return err

@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/files"
+	"github.com/flipstack/flipstack/internal/base/files"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/internal/game/known"
-	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
 	"github.com/flipstack/flipstack/replay/player"
@@ -123,7 +123,7 @@ func playOpponent(c *Call) (contestant, error) {
 	opponent, err := c.contestant(c.String("against"))
 	switch {
 	case err != nil:
-	case games.Of(opponent.rules).Against == nil:
+	case catalog.Of(opponent.rules).Against == nil:
 		err = setting.Usagef("--against needs a model for the modern rules, and %s is for %s", opponent.name, game.Describe(opponent.rules))
 	case c.Has("game") && c.String("game") != opponent.rules.Game().Name:
 		err = c.Refuse(opponent.name+" plays "+opponent.rules.Game().Title, "game")
@@ -144,13 +144,13 @@ func playHintModel(c *Call, opponent game.Rules) (*models.Model, error) {
 		return model, err
 	}
 	if opponent != nil {
-		model, err := models.Builtin(games.Of(opponent).Hint)
+		model, err := models.Builtin(catalog.Of(opponent).Hint)
 		if err == nil {
 			err = model.Bot.Configure(opponent, c.Values)
 		}
 		return model, err
 	}
-	g, err := games.Chosen(c.Values)
+	g, err := catalog.Chosen(c.Values)
 	if err != nil {
 		return nil, err
 	}
@@ -165,7 +165,7 @@ func playHintModel(c *Call, opponent game.Rules) (*models.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return model, cmp.Or(games.Configure(model.Bot, suiting), games.Configure(model.Bot, c.Values))
+	return model, cmp.Or(catalog.Configure(model.Bot, suiting), catalog.Configure(model.Bot, c.Values))
 }
 
 // offerToSave asks whether and where to save a replay, until it is saved or declined.

@@ -8,9 +8,9 @@ import (
 	"io"
 	"math"
 
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
 	"github.com/flipstack/flipstack/replay"
 	"github.com/flipstack/flipstack/replay/player"
 )

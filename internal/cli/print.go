@@ -11,7 +11,7 @@ import (
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // printJSON writes value to stdout as indented JSON.

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flipstack/flipstack/internal/replaytest"
+	"github.com/flipstack/flipstack/internal/testkit/replaytest"
 	"github.com/flipstack/flipstack/replay"
 )
 

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"github.com/flipstack/flipstack/agent/assess"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // Runner returns what performs the command's tasks: the extension's runner if

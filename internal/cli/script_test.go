@@ -13,7 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/flipstack/flipstack/internal/tbptest"
+	"github.com/flipstack/flipstack/internal/testkit/tbptest"
 )
 
 func TestMain(m *testing.M) {

@@ -3,8 +3,8 @@ package cli
 import (
 	"fmt"
 
-	"github.com/flipstack/flipstack/internal/gymserver"
-	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/serve/gymserver"
 )
 
 func serveCommand() Command {

@@ -10,17 +10,17 @@ import (
 
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/explain"
-	"github.com/flipstack/flipstack/internal/files"
+	"github.com/flipstack/flipstack/internal/base/files"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/ability"
-	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/scene"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/game/catalog"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 func suggestCommand() Command {
-	suggesting := slices.DeleteFunc(slices.Clone(games.All), func(row *ability.Row) bool { return row.Suggest == nil })
+	suggesting := slices.DeleteFunc(slices.Clone(catalog.All), func(row *ability.Row) bool { return row.Suggest == nil })
 	return Command{
 		Name:    "suggest",
 		Args:    "MODEL",
@@ -36,9 +36,9 @@ pieces that could come.`,
 			"suggest evolved-versus --position 'v115@HhhlHeglCeR4i0whglA8AeG8JeAgH' --piece T --hold I --back-to-back",
 			"suggest dt20 --piece L --depth 2 --json # average over the unseen next piece",
 		},
-		Flags: slices.Concat(games.Settings(games.Suggest),
+		Flags: slices.Concat(catalog.Settings(catalog.Suggest),
 			[]setting.Setting{setting.Count("top", "N", "how many placements to list; 0 lists all", 0, setting.NoLimit).Default("10")},
-			games.SettingsOf(suggesting, games.Rules, games.Search), []setting.Setting{timeoutFlag(), JSONFlag()}),
+			catalog.SettingsOf(suggesting, catalog.Rules, catalog.Search), []setting.Setting{timeoutFlag(), JSONFlag()}),
 		Run: runSuggest,
 	}
 }
@@ -53,14 +53,14 @@ func runSuggest(c *Call) error {
 		return err
 	}
 	bot := model.Bot
-	row := games.Of(bot.Rules())
+	row := catalog.Of(bot.Rules())
 	if _, baseline := bot.(game.Random); baseline {
 		return setting.Usagef("%s prefers no move to another, so it has nothing to suggest", name)
 	}
 	if row.Suggest == nil {
 		return setting.Usagef("%s plays %s, and suggest is for Tetris; the solve command answers flip puzzles", name, model.Game())
 	}
-	if err := games.RefuseOthers(row, c.Values); err != nil {
+	if err := catalog.RefuseOthers(row, c.Values); err != nil {
 		return err
 	}
 	ctx, done := showSearch(c, "ranking")

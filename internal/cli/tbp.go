@@ -5,23 +5,23 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/flipstack/flipstack/internal/files"
+	"github.com/flipstack/flipstack/internal/base/files"
+	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/ability"
-	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/games/moderngame"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/tbp"
+	"github.com/flipstack/flipstack/internal/game/catalog"
+	"github.com/flipstack/flipstack/internal/modern/modernrow"
+	"github.com/flipstack/flipstack/internal/modern/tbp"
 )
 
 // modernFlags set the rules and the search of a modern bot.
 func modernFlags() []setting.Setting {
-	return games.SettingsOf([]*ability.Row{moderngame.Row}, games.Rules, games.Search)
+	return catalog.SettingsOf([]*ability.Row{modernrow.Row}, catalog.Rules, catalog.Search)
 }
 
 func notModern(c *Call, word string) error {
 	return setting.Usagef("%s is not a model for the modern rules, which %s needs; try %s, or train one with --rules modern",
-		files.InputName(word), c.command.Name, moderngame.Row.Hint)
+		files.InputName(word), c.command.Name, modernrow.Row.Hint)
 }
 
 func tbpCommand() Command {

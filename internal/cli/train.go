@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/agent/evolve"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/internal/game/known"
-	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/td"
-	"github.com/flipstack/flipstack/internal/training"
+	"github.com/flipstack/flipstack/internal/network/td"
+	"github.com/flipstack/flipstack/internal/run/training"
 )
 
 func trainCommand() Command {
@@ -37,7 +37,7 @@ func trainCommand() Command {
 			setting.Choice("game", "the game to learn (default: tetris, or that of --from)", known.Names()...),
 		}, botFlags(), []setting.Setting{
 			setting.String("features", "LIST", "sets and features to weigh; -name removes one, as in dt,-holes,bumpiness (default for Tetris: full)"),
-		}, games.Settings(games.Train), []setting.Setting{
+		}, catalog.Settings(catalog.Train), []setting.Setting{
 			setting.Model("from", "start from this model's rules, search, features and weights"),
 			setting.Choice("optimizer", "how to search; td keeps the weights of --from, and teaches a network that re-ranks their best moves",
 				evolve.CMAES, evolve.CrossEntropy, evolve.Genetic, td.Method).Default(string(evolve.CMAES)),

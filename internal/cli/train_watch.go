@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/flipstack/flipstack/internal/training"
+	"github.com/flipstack/flipstack/internal/run/training"
 	"github.com/flipstack/flipstack/replay/player"
 )
 

@@ -3,10 +3,10 @@ package cli
 import (
 	"fmt"
 
+	"github.com/flipstack/flipstack/internal/base/seed"
+	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/seed"
-	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/models"
 )
 
@@ -19,7 +19,7 @@ type contestant struct {
 
 func (c *Call) contestant(word string) (contestant, error) {
 	if c.Has("against") && c.lastRules == nil { // The baseline then plays a game that has two sides.
-		c.lastRules = games.WithOpponents().Rules
+		c.lastRules = catalog.WithOpponents().Rules
 	}
 	model, err := c.Model(word)
 	if err != nil {
@@ -45,7 +45,7 @@ func againstFlag() setting.Setting {
 // who is dealt pieces of its own.
 func openVersus(c *Call, opening game.Opening, name string, opponent contestant) (game.Opening, error) {
 	rules := opening.State.Rules()
-	against := games.Of(rules).Against
+	against := catalog.Of(rules).Against
 	if against == nil {
 		return opening, setting.Usagef("--against can't apply: versus games need the modern rules, and these are %s", game.Describe(rules))
 	}
@@ -53,7 +53,7 @@ func openVersus(c *Call, opening game.Opening, name string, opponent contestant)
 		return opening, err
 	}
 	// An outside bot has no rules of its own.
-	if err := games.SameRules(name, opponent.word, rules, opponent.rules); err != nil && !isOutside(opponent.word) {
+	if err := catalog.SameRules(name, opponent.word, rules, opponent.rules); err != nil && !isOutside(opponent.word) {
 		return opening, err
 	}
 	second, err := rules.Start(setting.WithSeed(seed.Derive(c.Seed(), "opponent")))
@@ -74,10 +74,10 @@ func weaken(c *Call, opponent contestant) error {
 	if game.GuestOf(opponent.model.Bot) != nil {
 		return c.Refuse(opponent.name+" has no search to set", "strength")
 	}
-	if err := c.Refuse("--strength sets the search", setting.Names(games.Settings(games.Search))...); err != nil {
+	if err := c.Refuse("--strength sets the search", setting.Names(catalog.Settings(catalog.Search))...); err != nil {
 		return err
 	}
-	g := games.Of(opponent.rules)
+	g := catalog.Of(opponent.rules)
 	search, err := setting.FromRecord(g.Settings.Search, g.Strength(float64(c.Count("strength")-1)/(maxStrength-1)))
 	if err != nil {
 		return fmt.Errorf("--strength: %w", err)

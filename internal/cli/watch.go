@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/replay"
 	"github.com/flipstack/flipstack/replay/player"
 )
@@ -106,7 +106,7 @@ func samePieces(name, otherName string, rules, other game.Rules) error {
 	if alike, err := game.ParseRules(other, map[string]any{"preview": rules.Fields().Get("preview")}); err == nil {
 		other = alike
 	}
-	return games.SameRules(name, otherName, rules, other)
+	return catalog.SameRules(name, otherName, rules, other)
 }
 
 // recordCommandLine returns the command that records the watched game up to its last position.

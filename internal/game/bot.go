@@ -7,9 +7,9 @@ import (
 	"math"
 
 	"github.com/flipstack/flipstack/agent/explain"
-	"github.com/flipstack/flipstack/internal/scene"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 // A Player makes moves, in one game at a time.

@@ -9,8 +9,8 @@ package game
 import (
 	"fmt"
 
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // A Game is what files and flags need to know of a game.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/flipstack/flipstack/agent/explain"
-	"github.com/flipstack/flipstack/internal/scene"
-	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 // A Turn is a game that awaits a move.

@@ -1,6 +1,6 @@
 package game
 
-import "github.com/flipstack/flipstack/internal/scene"
+import "github.com/flipstack/flipstack/internal/game/scene"
 
 // A Picture draws one [State], as scenes that the terminal and the exporters show.
 type Picture interface {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/scene"
-	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/base/seed"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 // RandomName names the baseline.

@@ -4,7 +4,7 @@ package cluster
 
 import (
 	"github.com/flipstack/flipstack/internal/cli"
-	"github.com/flipstack/flipstack/internal/cluster"
+	"github.com/flipstack/flipstack/internal/run/cluster"
 	"github.com/flipstack/flipstack/program"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
-	"github.com/flipstack/flipstack/internal/draw"
-	"github.com/flipstack/flipstack/internal/replaytest"
-	"github.com/flipstack/flipstack/internal/seed"
+	"github.com/flipstack/flipstack/internal/base/seed"
+	"github.com/flipstack/flipstack/internal/testkit/replaytest"
+	"github.com/flipstack/flipstack/internal/ui/draw"
 	"github.com/flipstack/flipstack/replay"
 	"github.com/flipstack/flipstack/replay/export"
 )

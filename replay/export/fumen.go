@@ -6,9 +6,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/fumen"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/game/scene"
+	"github.com/flipstack/flipstack/internal/notation/fumen"
 	"github.com/flipstack/flipstack/replay"
 )
 

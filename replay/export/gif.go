@@ -8,9 +8,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/draw"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/game/scene"
+	"github.com/flipstack/flipstack/internal/ui/draw"
 	"github.com/flipstack/flipstack/replay"
 )
 

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/outcome"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/game/outcome"
 	"github.com/flipstack/flipstack/replay"
 )
 

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/replaytest"
-	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/game/scene"
+	"github.com/flipstack/flipstack/internal/testkit/replaytest"
 	"github.com/flipstack/flipstack/replay"
 	"github.com/flipstack/flipstack/replay/export"
 )

@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/game/scene"
 	"github.com/flipstack/flipstack/replay"
 )
 

@@ -3,7 +3,7 @@ package player
 import (
 	"image"
 
-	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 const curveRows = 4

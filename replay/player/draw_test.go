@@ -13,8 +13,8 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/flipstack/flipstack/env/tetris"
-	"github.com/flipstack/flipstack/internal/draw"
-	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/game/scene"
+	"github.com/flipstack/flipstack/internal/ui/draw"
 	"github.com/flipstack/flipstack/models"
 )
 

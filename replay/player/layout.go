@@ -3,7 +3,7 @@ package player
 import (
 	"image"
 
-	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 // Sizes are in characters. A character is one dot wide and two high, so a dot is about square.

@@ -6,8 +6,8 @@ import (
 	"io"
 	"time"
 
+	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/ability"
-	"github.com/flipstack/flipstack/internal/games"
+	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/replay"
 )
 
@@ -45,7 +45,7 @@ func newMatch(start replay.Position, log *recorder, options Options) (m *match, 
 	}
 	m.frame = newFrame(start)
 	m.paint.Color(options.Colors)
-	row := games.Of(m.own().Rules())
+	row := catalog.Of(m.own().Rules())
 	if row.Controls == nil {
 		return nil, row.Cannot("be played by hand")
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
 	"github.com/flipstack/flipstack/internal/flip/flipplay"
-	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/game/scene"
 	"github.com/flipstack/flipstack/replay"
 )
 

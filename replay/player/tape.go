@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/game/scene"
 	"github.com/flipstack/flipstack/replay"
 )
 

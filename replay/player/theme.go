@@ -6,8 +6,8 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
-	"github.com/flipstack/flipstack/internal/draw"
-	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/game/scene"
+	"github.com/flipstack/flipstack/internal/ui/draw"
 )
 
 // A theme is the styles and characters that a terminal can show. Without rich

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/text"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/replay"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/agent/explain"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/scene"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 // An explanation is the panel that sets a move against its best rival.

@@ -13,12 +13,12 @@ import (
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/flip/flipplay"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/games/tetrisgame"
 	"github.com/flipstack/flipstack/internal/modern/modernplay"
-	"github.com/flipstack/flipstack/internal/setting"
 	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisrow"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
 )
@@ -86,7 +86,7 @@ func Loss(ctx context.Context, out io.Writer, bot agent.Bot, player string, loss
 		return errors.New("there is no loss to record")
 	}
 	model := models.OfTetris(bot)
-	return tetrisgame.LossOf(loss, model.Bot).Write(ctx, out, model, player)
+	return tetrisrow.LossOf(loss, model.Bot).Write(ctx, out, model, player)
 }
 
 // PolicyLoss is [Loss] for a loss that [assess.EvaluatePolicy] or [assess.EvaluateBatch] found.
@@ -95,5 +95,5 @@ func PolicyLoss(ctx context.Context, out io.Writer, player string, loss *assess.
 		return errors.New("there is no loss to record")
 	}
 	guest := &game.Guest{Name: player, Under: tetrisplay.Rules(loss.Start.Rules())}
-	return tetrisgame.LossOf(loss, guest).Write(ctx, out, models.Of(guest), player)
+	return tetrisrow.LossOf(loss, guest).Write(ctx, out, models.Of(guest), player)
 }

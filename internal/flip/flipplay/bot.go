@@ -6,9 +6,9 @@ import (
 
 	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/scene"
-	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 const optimal = "optimal"

@@ -5,9 +5,9 @@ import (
 	"image"
 
 	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/scene"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 // pressShare is the share of a move's time before the pressed cell's cross flips.

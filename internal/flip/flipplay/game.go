@@ -1,4 +1,4 @@
-// Package flipplay brings flip puzzles to the contract for play. Package flipgame adds their other abilities.
+// Package flipplay brings flip puzzles to the contract for play. Package fliprow adds their other abilities.
 package flipplay
 
 import (
@@ -8,8 +8,8 @@ import (
 
 	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/setting"
 )
 
 // Game describes flip.

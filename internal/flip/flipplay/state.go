@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/text"
 )
 
 // A Puzzle is flip in play.

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 // Controls turn a person's keys and clicks, and the passing of time, into moves.

@@ -5,9 +5,9 @@ package ability
 import (
 	"context"
 
+	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/gym"
-	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/serve/gym"
 )
 
 // A Row is a game and its abilities. A nil function is an ability that the game lacks.

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/agent/evolve"
+	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/td"
-	"github.com/flipstack/flipstack/internal/work"
+	"github.com/flipstack/flipstack/internal/network/td"
+	"github.com/flipstack/flipstack/internal/run/work"
 )
 
 // Objective is the setting that chooses among a game's objectives.

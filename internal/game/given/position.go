@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flipstack/flipstack/internal/fumen"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/notation/fumen"
 )
 
 // The settings that go with [game.Position].

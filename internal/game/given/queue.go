@@ -1,8 +1,8 @@
 package given
 
 import (
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 // A Scripted game deals no pieces by itself.

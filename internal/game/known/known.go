@@ -4,11 +4,11 @@ package known
 import (
 	"slices"
 
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/flip/flipplay"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
-	"github.com/flipstack/flipstack/internal/text"
 )
 
 // Games lists the games. The first is the default.

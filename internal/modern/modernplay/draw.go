@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/scene"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 // newsMoves is for how many moves the name of a clear stays up.

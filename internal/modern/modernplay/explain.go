@@ -10,7 +10,7 @@ import (
 	"github.com/flipstack/flipstack/agent/explain"
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/scene"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 // Rank returns the moves of a state, best first. A lost game has none.

@@ -1,5 +1,5 @@
 // Package modernplay brings modern Tetris, alone and versus, to the contract
-// for play. Package moderngame adds its other abilities.
+// for play. Package modernrow adds its other abilities.
 package modernplay
 
 import (
@@ -7,9 +7,9 @@ import (
 
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/given"
-	"github.com/flipstack/flipstack/internal/setting"
 )
 
 // Game describes modern Tetris.

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/strictjson"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/setting"
-	"github.com/flipstack/flipstack/internal/strictjson"
-	"github.com/flipstack/flipstack/internal/text"
 )
 
 // maxRulesText is the most bytes of an attack table or of garbage rules.

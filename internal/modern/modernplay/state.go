@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/text"
 )
 
 // State is a [modern.State] as a [game.State].

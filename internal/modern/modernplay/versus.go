@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/scene"
-	"github.com/flipstack/flipstack/internal/text"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 // Versus is a game of two sides as a [game.Versus].

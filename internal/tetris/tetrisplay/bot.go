@@ -6,10 +6,10 @@ import (
 
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/risk"
-	"github.com/flipstack/flipstack/internal/scene"
-	"github.com/flipstack/flipstack/internal/setting"
+	"github.com/flipstack/flipstack/internal/game/scene"
+	"github.com/flipstack/flipstack/internal/network/risk"
 )
 
 const rookie = "rookie"

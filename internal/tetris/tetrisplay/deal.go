@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/game/given"
-	"github.com/flipstack/flipstack/internal/setting"
 )
 
 // NoteStrangePieces says so if the randomizer would never deal the pieces that a user gave.

@@ -1,5 +1,5 @@
 // Package tetrisplay brings Tetris, under the standard and the wide rules, to
-// the contract for play. Package tetrisgame adds its other abilities.
+// the contract for play. Package tetrisrow adds its other abilities.
 package tetrisplay
 
 import (
@@ -8,9 +8,9 @@ import (
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/given"
-	"github.com/flipstack/flipstack/internal/setting"
 )
 
 // Game describes Tetris.

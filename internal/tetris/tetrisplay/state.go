@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
-	"github.com/flipstack/flipstack/internal/text"
 )
 
 // State is a [tetris.State] as a [game.State].

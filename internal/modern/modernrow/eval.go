@@ -1,0 +1,225 @@
+package modernrow
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
+)
+
+const (
+	defaultGames     = 20
+	defaultMaxPieces = 1000
+	fewestGames      = 4 // that show a spread
+	attackUnit       = "attack a piece"
+)
+
+// evaluator is the [ability.Evaluator] of modern Tetris.
+type evaluator struct {
+	options assess.ModernOptions
+	// lossFile is where a loss is wanted, if anywhere.
+	lossFile string
+	// capGiven is true if the user chose the cap.
+	capGiven bool
+	first    *assess.ModernReport
+	// anySurvival is true once a report has had a survival, and so a table has that column.
+	anySurvival bool
+}
+
+// A result is a report as JSON gives it. Every one but the first has comparisons.
+type result struct {
+	assess.ModernReport
+	Rules    game.Fields `json:"rules"`
+	Search   game.Fields `json:"search"`
+	Warnings []string    `json:"warnings"`
+	Forfeits []forfeit   `json:"forfeits,omitempty"`
+	// The embedded comparison is that of attack a piece.
+	*assess.Comparison
+	OfSurvival *assess.Comparison `json:"survival_comparison,omitempty"`
+}
+
+// A forfeit is a game that a bot lost by a fault of its own, such as a crash.
+type forfeit struct {
+	Seed  uint64 `json:"seed"`
+	Cause string `json:"cause"`
+}
+
+func newEvaluator(_ game.Rules, values *setting.Values) (ability.Evaluator, error) {
+	if values.String("method") == string(assess.Splitting) {
+		return nil, setting.Usagef("--method splitting can't apply under the modern rules; to see a strong bot lose, add --garbage 0.5")
+	}
+	if values.Has("max-pieces") && values.Count("max-pieces") == 0 {
+		return nil, setting.Usagef("--max-pieces 0 can't apply: a modern bot may never lose, so its games need a cap")
+	}
+	games, pieces := cmp.Or(values.Count("games"), defaultGames), cmp.Or(values.Count("max-pieces"), defaultMaxPieces)
+	if budget := values.Count("budget"); budget > 0 {
+		if !values.Has("max-pieces") {
+			// Short games mislead, so a small budget goes to few of them.
+			pieces = min(pieces, max(budget/cmp.Or(values.Count("games"), fewestGames), 1))
+		}
+		if pieces > budget {
+			return nil, setting.Usagef("--budget is too small: one game can take %s", text.Plural(pieces, "piece"))
+		}
+		games = min(budget/pieces, cmp.Or(values.Count("games"), budget))
+	}
+	return &evaluator{
+		options:  assess.ModernOptions{Seed: values.Seed(), Games: games, MaxPieces: pieces},
+		lossFile: values.String("record-loss"),
+		capGiven: values.Has("max-pieces"),
+	}, nil
+}
+
+func (e *evaluator) Evaluate(ctx context.Context, job ability.Job, bot game.Bot) (*ability.Report, error) {
+	var kept *keptGames
+	if own, ok := bot.(modernplay.Bot); e.lossFile != "" && !ok {
+		kept = &keptGames{moves: map[modern.State][]game.Move{}}
+	} else if e.lossFile != "" && own.Data.Search.Time > 0 {
+		return nil, setting.Usagef("--record-loss needs a search that repeats; give --nodes in place of a time")
+	}
+	var loss *ability.Loss
+	var forfeits []forfeit
+	options := e.options
+	options.Progress = func(played, most int64) { job.Progress(played, most, text.Plural(played, "game")) }
+	options.EachGame = func(g assess.ModernGame) error {
+		start, _ := modern.New(bot.Rules().(modernplay.Rules).Core(), g.Seed) // It was played under these rules.
+		end, moves := game.Capped, kept.take(start)
+		if g.Forfeit != "" {
+			end, forfeits = game.Forfeit, append(forfeits, forfeit{g.Seed, g.Forfeit})
+		} else if !g.Capped {
+			end, loss = game.Lost, cmp.Or(loss, lossOf(bot, modernplay.State(start), g, moves))
+		}
+		if job.EachGame != nil {
+			job.EachGame(game.FieldsOf("seed", g.Seed, "pieces", g.Moves, "lines", g.Lines, "attack", g.Attack, "garbage", g.Garbage, "end", end))
+		}
+		return nil
+	}
+	measured, err := assessAny(ctx, job, bot, options, kept)
+	if partial := ctx.Err() != nil && measured.Games > 0; err != nil && !partial {
+		return nil, err
+	}
+	if measured.Pieces == 0 && forfeits != nil {
+		return nil, fmt.Errorf("%s made no move: %s", text.Safe(job.Model), forfeits[0].Cause)
+	}
+	measured.Model = job.Model
+	if measured.Biased && !e.capGiven {
+		measured.Survival, measured.Biased = assess.Estimate{Low: measured.Survival.Low, LowerBound: true}, false
+	}
+	report := e.report(measured, bot, forfeits, job.Warnings)
+	if report.Loss = loss; loss == nil {
+		report.NoLoss = fmt.Errorf("found no loss in %s, so %s was not written; try more --garbage, or a higher --max-pieces",
+			text.Plural(measured.Pieces, "piece"), text.Safe(e.lossFile))
+	}
+	return report, err
+}
+
+func (e *evaluator) report(measured assess.ModernReport, bot game.Bot, forfeits []forfeit, warnings []string) *ability.Report {
+	r := result{ModernReport: measured, Rules: bot.Rules().Fields(), Warnings: append([]string{}, warnings...), Forfeits: forfeits}
+	r.Search, _ = bot.Search()
+	if r.Games < e.options.Games {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("It was interrupted, so this covers %s of the %s.", text.Count(r.Games), text.Plural(e.options.Games, "game")))
+	}
+	if forfeits != nil {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("It forfeited %s, counted as lost. The first cause: %s", text.Plural(len(forfeits), "game"), forfeits[0].Cause))
+	}
+	if measured.Search.Time > 0 {
+		r.Warnings = append(r.Warnings, "The search is limited by the clock, so this depends on the machine and its load; --nodes repeats exactly.")
+	}
+	if caveat := game.CaveatOf(bot); caveat != "" && !slices.Contains(warnings, caveat) {
+		r.Warnings = append(r.Warnings, caveat)
+	}
+	r.Warnings = append(r.Warnings, capWarnings(measured)...)
+	attack := ability.Measure{Unit: attackUnit, Value: r.AttackPerPiece}
+	survival := ability.Measure{Unit: "pieces a game", Value: r.Survival}
+	lines := []string{
+		fmt.Sprintf("%s: %v", text.Safe(r.Model), attack),
+		fmt.Sprintf("%s; seed %d", game.DescribeBot(bot), r.Seed),
+		fmt.Sprintf("Played %s, %s in all, and lost %s.", text.Plural(r.Games, "game"), text.Plural(r.Pieces, "piece"), text.Count(r.Games-r.Capped)),
+	}
+	row := game.FieldsOf("Attack a piece", attack.Value.String())
+	survivalCell := ""
+	if r.HasSurvival() {
+		lines = append(lines, fmt.Sprintf("It lasts %v.", survival))
+		survivalCell, e.anySurvival = r.Survival.String(), true
+	}
+	if e.anySurvival {
+		row = append(row, game.FieldsOf("Pieces a game", survivalCell)...)
+	}
+	lines = append(lines, r.Warnings...)
+	if e.first == nil {
+		e.first = &measured
+	} else {
+		ofAttack, ofSurvival := measured.Against(*e.first)
+		r.Comparison, r.OfSurvival = &ofAttack, ofSurvival
+		lines = append(lines, describeComparison("attack", e.first.Model, r.Comparison))
+		row = append(row, game.FieldsOf("Attack against "+e.first.Model, string(r.Verdict))...)
+		verdictCell := ""
+		if ofSurvival != nil {
+			lines = append(lines, describeComparison("survival", e.first.Model, ofSurvival))
+			verdictCell = string(ofSurvival.Verdict)
+		}
+		if e.first.HasSurvival() {
+			row = append(row, game.FieldsOf("Survival against "+e.first.Model, verdictCell)...)
+		}
+	}
+	report := &ability.Report{JSON: r, Lines: lines, Measure: attack, Row: row, Warnings: r.Warnings}
+	if r.HasSurvival() && !r.Biased {
+		report.Second = &survival
+	}
+	return report
+}
+
+// capWarnings says how the cap may have bent the figures.
+func capWarnings(r assess.ModernReport) (warnings []string) {
+	if r.Biased {
+		warnings = append(warnings, "The capped games were cut early, when a loss is least likely, so it may last far less.")
+	}
+	if r.Survival.LowerBound && r.Survival.Low > float64(r.MaxPieces) {
+		warnings = append(warnings, "The bound supposes that a loss is no likelier later in a game.")
+	}
+	if r.Capped > 0 && r.MaxPieces < assess.ModernSettling {
+		warnings = append(warnings, fmt.Sprintf("The attack is that of a game's first %s, and may be far from that of long games.",
+			text.Plural(r.MaxPieces, "piece")))
+	}
+	return warnings
+}
+
+func describeComparison(measure, base string, c *assess.Comparison) string {
+	switch differs := c.Verdict == assess.Better || c.Verdict == assess.Worse; {
+	case c.Ratio == nil && differs:
+		return fmt.Sprintf("Its %s is really %s than that of %s.", measure, c.Verdict, text.Safe(base))
+	case c.Ratio == nil:
+		return fmt.Sprintf("No ratio to the %s of %s can be given.", measure, text.Safe(base))
+	case differs:
+		return fmt.Sprintf("Its %s is %v times that of %s: really %s.", measure, c.Ratio, text.Safe(base), c.Verdict)
+	}
+	return fmt.Sprintf("Its %s is %v times that of %s: the difference could be chance.", measure, c.Ratio, text.Safe(base))
+}
+
+// lossOf plays a lost game again, by its moves if they were kept.
+func lossOf(bot game.Bot, start modernplay.State, lost assess.ModernGame, moves []game.Move) *ability.Loss {
+	play := func(ctx context.Context, visit func(game.Move, game.State) error) (err error) {
+		var player game.Player = game.PlayerFunc(func(s game.State) (game.Move, bool) { return moves[s.Tally().Moves], true })
+		if moves == nil {
+			player, err = bot.Player()
+		}
+		for state := start; err == nil && state.Tally().Moves < lost.Moves; {
+			var move game.Move
+			if move, err = player.Choose(ctx, &state); err == nil {
+				err = state.Play(move)
+			}
+			if err == nil {
+				err = visit(move, &state)
+			}
+		}
+		return err
+	}
+	return &ability.Loss{Start: new(start), Seed: &lost.Seed, Moves: lost.Moves, Play: play}
+}

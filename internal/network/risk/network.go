@@ -1,0 +1,163 @@
+// Package risk is the network that tells how likely a bot is to lose soon from a
+// board, and the choice of moves by it. Package td trains it.
+//
+// A board selects a few dozen rows of weights (inputs.go). Their sum goes through
+// two rectified layers to the logarithm of the chance (network.go). A linear bot's few
+// best moves are then ranked by that as well as by their own value (ranker.go).
+// All of it is in integers, so every CPU plays the same games.
+package risk
+
+//go:generate go run ./gen -out vector_amd64.s
+
+import (
+	"math"
+	"sync"
+
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/network/risk/abi"
+)
+
+// Width is the number of units in a layer.
+const Width = abi.Width
+
+// Fixed-point numbers have so many bits after the point.
+const (
+	unitBits, weightBits = abi.UnitBits, abi.WeightBits
+	logBits              = 10
+)
+
+// A Log is the natural logarithm of a chance, in fixed point.
+type Log int32
+
+// E is a factor of e.
+const E Log = 1 << logBits
+
+// Float returns the logarithm as a plain number.
+func (l Log) Float() float32 { return float32(l) / (1 << logBits) }
+
+// Chance returns the chance itself, which is above 0 and at most 1.
+func (l Log) Chance() float64 { return math.Exp(min(max(float64(l.Float()), -700), 0)) }
+
+// A Row has a weight for each unit of a layer.
+type Row = [Width]float32
+
+// A Scale relates a linear bot's values to the points in which a network counts.
+type Scale struct {
+	// Zero is the value of a very safe board, and Point a typical gap between good moves.
+	Zero  float64 `json:"zero"`
+	Point float64 `json:"point"`
+}
+
+// A Network belongs to one size of board, and to the weights that it was trained with.
+//
+// Its rows are those of the inputs, then one for each unit of the first layer, then the
+// output's. Unit 0 of the first layer goes straight to the output, and the second layer
+// gets a constant 1 in its place.
+type Network struct {
+	// hidden holds the second layer's weights again, for two units at a time, as vector code wants them.
+	// Allocated alone, it is aligned.
+	hidden *[Width / 2][Width][2]int16
+
+	layout Layout
+	scale  Scale
+	boards int64
+
+	rows [][Width]int16
+
+	saving sync.Once
+	saved  File
+}
+
+// New returns a network whose weights are all 0, for [Network.SetRow] to fill in. Boards is how many they were learned from.
+func New(size tetris.Size, scale Scale, boards int64) *Network {
+	n := new(Network)
+	n.clear(size, scale, boards)
+	return n
+}
+
+func (n *Network) clear(size tetris.Size, scale Scale, boards int64) {
+	*n = Network{layout: NewLayout(size), scale: scale, boards: boards, hidden: new([Width / 2][Width][2]int16)}
+	n.rows = make([][Width]int16, n.layout.Rows())
+}
+
+// Layout says which row is which.
+func (n *Network) Layout() *Layout { return &n.layout }
+
+// Size is that of the only board that the network knows.
+func (n *Network) Size() tetris.Size { return n.layout.size }
+
+// Scale is the one that the network was made with.
+func (n *Network) Scale() Scale { return n.scale }
+
+// Boards is how many the network has learned from.
+func (n *Network) Boards() int64 { return n.boards }
+
+func (n *Network) rowScale(i int) float32 {
+	if i < n.layout.Hidden {
+		return 1 << unitBits
+	}
+	return 1 << weightBits
+}
+
+// Row returns a row's weights.
+func (n *Network) Row(i int) (row Row) {
+	for unit, weight := range n.rows[i] {
+		row[unit] = float32(weight) / n.rowScale(i)
+	}
+	return row
+}
+
+// SetRow rounds a row's weights and keeps them. Goroutines may set different rows at once.
+func (n *Network) SetRow(i int, row *Row) {
+	round(&n.rows[i], row, n.rowScale(i))
+	n.pair(i)
+}
+
+func (n *Network) pair(i int) {
+	if from := i - n.layout.Hidden; from >= 0 && from < Width {
+		for unit, weight := range n.rows[i] {
+			n.hidden[from/2][unit][from%2] = weight
+		}
+	}
+}
+
+func roundPortable(whole *[Width]int16, row *Row, scale float32) {
+	for unit, weight := range row {
+		whole[unit] = int16(min(max(math.RoundToEven(float64(weight*scale)), math.MinInt16), math.MaxInt16))
+	}
+}
+
+// Risk judges a board of the network's size.
+func (n *Network) Risk(columns *Columns, score Score) Log {
+	var room Inputs
+	return n.risk(n.layout.Inputs(&room, columns, score), score)
+}
+
+func (n *Network) risk(inputs []uint16, score Score) Log {
+	direct, layered := forward(n, inputs)
+	return Log(direct<<(logBits-unitBits)+layered>>(unitBits+weightBits-logBits)) + score.Prior()
+}
+
+// forwardPortable returns unit 0 of the first layer, and the output of the second.
+// Sums wrap around as they do in vector code.
+func forwardPortable(n *Network, inputs []uint16) (direct, layered int32) {
+	var first [Width]int16
+	for _, i := range inputs {
+		for unit, weight := range &n.rows[i] {
+			first[unit] += weight
+		}
+	}
+	direct, first[0] = int32(first[0]), 1<<unitBits
+	var second [Width]int32
+	for from, value := range &first {
+		if value > 0 {
+			for unit, weight := range &n.rows[n.layout.Hidden+from] {
+				second[unit] += int32(value) * int32(weight)
+			}
+		}
+	}
+	for unit, weight := range &n.rows[n.layout.Output] {
+		layered += max(second[unit]>>weightBits, 0) * int32(weight)
+	}
+	return direct, layered
+}

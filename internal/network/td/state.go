@@ -1,0 +1,96 @@
+package td
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/flipstack/flipstack/agent"
+	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/agent/evolve"
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/network/risk"
+	"github.com/flipstack/flipstack/internal/network/rows"
+	"github.com/flipstack/flipstack/internal/tetris/bitboard"
+)
+
+// A State is all that a run carries from one generation to the next. Checkpoints hold it as msgpack.
+type State struct {
+	Scale   risk.Scale `json:"scale"`
+	Boards  int64      `json:"boards"` // learned from, earlier runs included
+	Weights table      `json:"weights"`
+	// Average follows the recent Weights, and is what a model gets. So the
+	// rate need not sink to nothing, and a run can stop or go on at any time.
+	Average table `json:"average"`
+	// Square is Adam's average of the squared gradient. Its average of the gradient
+	// itself has a short memory, so that is not kept, and starts anew each generation.
+	Square  table               `json:"square"`
+	Walks   []walk              `json:"walks"`
+	History []evolve.Generation `json:"history"`
+}
+
+func newState(network *risk.Network) *State {
+	rows := network.Layout().Rows()
+	s := &State{Scale: network.Scale(), Boards: network.Boards(), Square: make(table, rows)}
+	for i := range rows {
+		s.Weights = append(s.Weights, network.Row(i))
+	}
+	s.Average, s.Walks = slices.Clone(s.Weights), slices.Repeat([]walk{{Tilt: (leastTilt + mostTilt) / 2}}, boardsPerStep)
+	return s
+}
+
+func (s *State) clone() *State {
+	return &State{
+		s.Scale, s.Boards, slices.Clone(s.Weights), slices.Clone(s.Average), slices.Clone(s.Square),
+		slices.Clone(s.Walks), slices.Clip(s.History),
+	}
+}
+
+// network rounds one of the state's tables into a new network.
+func (s *State) network(size tetris.Size, weights table) *risk.Network {
+	network := risk.New(size, s.Scale, s.Boards)
+	for i := range weights {
+		network.SetRow(i, &weights[i])
+	}
+	return network
+}
+
+// State returns the run as it stands. It shares nothing that the run will change.
+func (r *Run) State() *State { return r.state }
+
+// Resume returns a run that goes on from a state as if it had never stopped.
+func Resume(bot agent.Bot, runSeed uint64, runner assess.Runner, state *State) (*Run, error) {
+	if !state.fits(bot.Rules.Size) {
+		return nil, errors.New("the checkpoint is damaged: its state does not fit its settings")
+	}
+	return &Run{bot: bot, seed: runSeed, runner: runner, state: state}, nil
+}
+
+func (s *State) fits(size tetris.Size) bool {
+	layout := risk.NewLayout(size)
+	offBoard := func(c bitboard.Column) bool { return c&^bitboard.Rows(size.Height) != 0 }
+	return s.Scale.Point > 0 && s.Boards >= 0 && len(s.Walks) == boardsPerStep &&
+		!slices.ContainsFunc([]table{s.Weights, s.Average, s.Square}, func(t table) bool { return len(t) != layout.Rows() }) &&
+		!slices.ContainsFunc(s.Walks, func(w walk) bool { return slices.ContainsFunc(w.At.Columns[:], offBoard) })
+}
+
+// A table is saved as little-endian floats, row by row.
+type table []row
+
+func (t table) MarshalBinary() ([]byte, error) {
+	data := make([]byte, 0, 4*risk.Width*len(t))
+	for _, value := range rows.Floats(t) {
+		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(value))
+	}
+	return data, nil
+}
+
+func (t *table) UnmarshalBinary(data []byte) error {
+	if *t = make(table, len(data)/(4*risk.Width)); len(*t) > 0 {
+		for i := range rows.Floats(*t) {
+			(*t)[i/risk.Width][i%risk.Width] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,108 @@
+// Package cluster performs the tasks of train and eval on other machines, through
+// Temporal, which owns the queue, the retries and the timeouts.
+//
+// The coordinator, which is the train or eval command, packs tasks into parcels
+// and starts a workflow with one activity for each. It hosts that workflow
+// itself, on a task queue of its own. So workers only perform parcels, and
+// results reach the coordinator one by one, as they are finished. Whatever is large
+// and shared, such as a network, is a part: parcels only name it.
+package cluster
+
+import (
+	"io"
+	"slices"
+
+	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/cli"
+)
+
+const program = "flipstack-cluster"
+
+// Extension adds the worker command, and --temporal with its companions.
+func Extension() cli.Extension {
+	return cli.Extension{
+		Program:  program,
+		Commands: []cli.Command{workerCommand()},
+		RunnerFlags: slices.Concat(
+			[]setting.Setting{setting.String("temporal", "HOST:PORT", "play the games on the workers of this Temporal server")},
+			connectionFlags(),
+			[]setting.Setting{setting.Time("wait", "give up after this long without a worker or the server (default: 20s at the start, 10m later)")}),
+		Runner: runnerOf,
+	}
+}
+
+func runnerOf(c *cli.Call) (assess.Runner, error) {
+	if !c.Has("temporal") {
+		return nil, c.Refuse("without --temporal the games are played on this machine", append(connectionFlagNames(), "wait")...)
+	}
+	if err := c.Refuse("with --temporal each worker command sets its own", "workers"); err != nil {
+		return nil, err
+	}
+	server, err := connect(c)
+	if err != nil {
+		return nil, err
+	}
+	r, err := newRunner(c.Context, server, c.Time("wait"), notesOf(c))
+	if err != nil {
+		return nil, err
+	}
+	c.Defer(r.close)
+	return r, nil
+}
+
+func workerCommand() cli.Command {
+	return cli.Command{
+		Name: "worker", Summary: "Play games for train and eval on other machines",
+		About: "Takes tasks from a Temporal server, one for each core, until it is stopped. Start one on each machine, " +
+			"then give train or eval the same --temporal. Workers may come and go at any time without changing a result.\n\n" +
+			"Settings that no flag gives come from the TEMPORAL_* variables and the profile that Temporal's own tools read.",
+		Examples: []string{
+			"worker --temporal 127.0.0.1:7233",
+			"worker --temporal 127.0.0.1:7233 --task-queue night --workers 4",
+			"worker --profile lab # address and keys from temporal.toml",
+		},
+		Flags: slices.Concat(
+			[]setting.Setting{setting.String("temporal", "HOST:PORT", "the Temporal server (or TEMPORAL_ADDRESS, or the profile's address)")},
+			connectionFlags(), []setting.Setting{cli.WorkersFlag()}),
+		Run: func(c *cli.Call) error {
+			server, err := connect(c)
+			if err != nil {
+				return err
+			}
+			w, err := newWorker(server, c.Workers(), c.Notef)
+			if err != nil {
+				return err
+			}
+			return w.serve(c.Context)
+		},
+	}
+}
+
+// connect dials the server that the command line names, until the command ends.
+func connect(c *cli.Call) (*server, error) {
+	settings, err := readSettings(c)
+	if err != nil {
+		return nil, err
+	}
+	server, err := dial(c.Context, settings)
+	if err != nil {
+		return nil, err
+	}
+	c.Defer(server.client.Close)
+	server.features = c.Own()
+	return server, nil
+}
+
+// notef shows a message that doesn't end the command.
+type notef func(format string, args ...any)
+
+// notesOf returns a notef that first wipes the line of any progress bar.
+func notesOf(c *cli.Call) notef {
+	return func(format string, args ...any) {
+		if cli.IsTerminal(c.Stderr) {
+			io.WriteString(c.Stderr, "\r\x1b[K")
+		}
+		c.Notef(format, args...)
+	}
+}

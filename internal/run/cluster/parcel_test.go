@@ -1,0 +1,228 @@
+package cluster
+
+import (
+	"encoding/json"
+	"math"
+	"math/bits"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/agent/feature"
+	"github.com/flipstack/flipstack/agent/modernbot"
+	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/run/work"
+	"github.com/flipstack/flipstack/internal/tetris/lockstep"
+	"github.com/flipstack/flipstack/internal/tetris/splitting"
+	"github.com/flipstack/flipstack/models"
+)
+
+// trialTask returns a task of the given work.
+func trialTask(t testing.TB, cost float64) assess.Task {
+	model, err := models.Builtin("dellacherie")
+	if err != nil {
+		t.Fatal(err)
+	}
+	bot := *model.Tetris
+	pieces := max(int64(cost/work.Cost(bot)), 1)
+	return assess.Task{Bot: bot, Trial: &work.Trial{Weights: [][]float64{bot.Weights}, Seeds: []uint64{1}, Pieces: pieces}}
+}
+
+func TestPackKeepsEveryTaskInOrder(t *testing.T) {
+	kinds := []assess.Task{trialTask(t, 1), trialTask(t, 1e4), trialTask(t, 1e6), trialTask(t, 5e7), trialTask(t, 1)}
+	kinds[4].Trial.Seeds = make([]uint64, 4096)
+	rapid.Check(t, func(t *rapid.T) {
+		tasks := rapid.SliceOfN(rapid.SampledFrom(kinds), 0, 60).Draw(t, "tasks")
+		parcels, err := pack(tasks, rapid.IntRange(1, 40).Draw(t, "cores"), playing{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		next := 0
+		for _, p := range parcels {
+			unpacked, err := p.unpack(t.Context(), playing{}, nil, nil)
+			if err != nil || p.first != next || len(unpacked) == 0 || p.size > mostParcelBytes {
+				t.Fatalf("parcel at %d of %d tasks and %d bytes, after %d tasks: %v", p.first, len(unpacked), p.size, next, err)
+			}
+			cost := 0.0
+			for _, task := range unpacked {
+				if task.Work() != tasks[next].Work() {
+					t.Fatalf("task %d changed", next)
+				}
+				cost += task.Work()
+				next++
+			}
+			if len(unpacked) > 1 && cost > 2*mostWork {
+				t.Fatalf("%d tasks were merged into %g of work", len(unpacked), cost)
+			}
+		}
+		if next != len(tasks) {
+			t.Fatalf("packed %d of %d tasks", next, len(tasks))
+		}
+	})
+}
+
+func TestAWorkerTakesOnlyTheAddedFeaturesThatItShares(t *testing.T) {
+	columns := func(x, modernX int) game.Own {
+		return game.Own{
+			feature.Feature{Name: "mine", Measure: func(o *feature.Outcome) int { return o.Heights()[x] }},
+			modernbot.Feature{Name: "mine", Measure: func(o *modernbot.Outcome) int { return bits.Len64(o.Board[modernX]) }},
+		}
+	}
+	task, modernTask := trialTask(t, 1), modernProbes(game.OwnOf[modernbot.Feature](columns(0, 0)))[0]
+	task.Bot.Features[0] = columns(0, 0)[0].(feature.Feature)
+	coordinator, err := ownPlaying(columns(0, 0))
+	if err != nil {
+		t.Fatal(err)
+	}
+	parcels, err := pack([]assess.Task{task, modernTask}, 1, coordinator)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, added := range []game.Own{columns(0, 0), columns(1, 0), columns(0, 1), nil} {
+		worker, _ := ownPlaying(added)
+		for _, p := range parcels {
+			tasks, err := p.unpack(t.Context(), worker, added, nil)
+			if same := i == 0; (err == nil) != same || same && p.first == 0 && tasks[0].Bot.Features[0].Name != "mine" {
+				t.Errorf("worker %d gets %v and the error %v", i, tasks, err)
+			}
+		}
+	}
+}
+
+// Small tasks can have large results: a loss, or the totals of many short weight vectors or modern games.
+func TestRepliesFitAPayloadAndAHistory(t *testing.T) {
+	losing, many := splitProbes(trialTask(t, 1).Bot)[2], trialTask(t, 1)
+	many.Trial.Weights = slices.Repeat([][]float64{{1}}, 1024)
+	short := assess.Task{Modern: &work.ModernGames{Seeds: make([]uint64, 1024), Pieces: 1}}
+	const huge = math.MaxInt64
+	tally := modern.Tally{Moves: huge, Lines: huge, Attack: huge, Garbage: huge}
+	loss := &splitting.Loss{
+		Moves: slices.Repeat([]lockstep.Move{{23, 15, 27}}, splitting.MaxLossMoves), Pieces: make([]tetris.Piece, splitting.MaxLossMoves),
+	}
+	loss.Start, _ = tetris.New(losing.Bot.Rules, 1)
+	for task, worst := range map[*assess.Task]assess.Result{
+		&losing: {Split: &splitting.Result{Loss: loss}},
+		&short:  {Modern: slices.Repeat([]work.ModernTotals{{Tally: tally, Losses: huge, Peril: huge}}, 1024)},
+		&many:   {Trial: slices.Repeat([]work.Totals{{Pieces: huge, Lines: huge, Score: huge, Losses: huge, Height: huge}}, 1024)},
+	} {
+		reply, err := json.Marshal(worst)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, cores := range []int{1, 1000} {
+			parcels, _ := pack(slices.Repeat([]assess.Task{*task}, 1024), cores, playing{})
+			var pending load
+			history := mostHistoryBytes
+			for _, p := range parcels {
+				if len(p.Tasks)*len(reply) > 2e6 {
+					t.Fatalf("%d results of %d bytes go in one payload", len(p.Tasks), len(reply))
+				}
+				if pending.admits(p, mostPending) {
+					pending.add(p, 1)
+					history += p.size + len(p.Tasks)*len(reply)
+				}
+			}
+			if history > 50e6 {
+				t.Errorf("on %d cores a history can reach %d bytes", cores, history)
+			}
+		}
+	}
+}
+
+func TestPackSuitsTheCores(t *testing.T) {
+	for _, c := range []struct {
+		seconds float64 // of all 48 tasks, on one core
+		cores   int
+		want    []int
+	}{
+		{0.01, 3, []int{48}},
+		{0.6, 3, []int{16, 16, 16}},
+		{3, 2, []int{12, 12, 6, 6, 6, 6}},
+		{48, 64, slices.Repeat([]int{1}, 48)},
+	} {
+		parcels, _ := pack(slices.Repeat([]assess.Task{trialTask(t, c.seconds*workPerSecond/48)}, 48), c.cores, playing{})
+		var got []int
+		for _, p := range parcels {
+			got = append(got, len(p.Tasks))
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%g s on %d cores: parcels of %v tasks, want %v", c.seconds, c.cores, got, c.want)
+		}
+	}
+}
+
+func TestSampleParcelAndItsLimits(t *testing.T) {
+	sample, err := os.ReadFile("testdata/parcel-format2.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := &worker{name: "1@test", playing: playing{Format: parcelFormat, Signature: "0123456789ab"}, note: new(transcript).notef}
+	results, err := w.perform(t.Context(), sample)
+	if err != nil || len(results) != 2 || results[0].Trial[0].Pieces != 20 || results[1].Flip[0].Solved != 1 {
+		t.Fatalf("the sample gave %+v, %v", results, err)
+	}
+	for _, c := range []struct{ old, new, words string }{
+		{`"10x20"`, `"17x20"`, "16"},
+		{`"10x20"`, `"10x29"`, "28"},
+		{`"preview": 3`, `"preview": 7`, "6"},
+		{`"depth": 2`, `"depth": 8`, "depth"},
+		{`"depth": 2`, `"depth": 7`, "unseen"},
+		{`"depth": 2, "beam": 4`, `"depth": 4, "beam": 0`, "beam"},
+		{`"4x4"`, `"9x9"`, "64"},
+		{`"pieces": 10`, `"pieces": 2000000000000`, "pieces"},
+		{`"holes"`, `"my_own"`, "my_own"},
+		{`"restart"`, `"rewind"`, "rewind"},
+		{`"format": 2`, `"format": 1`, "task format 1"},
+		{`"format": 2`, `"format": []`, "format"},
+		{`"tasks"`, `"parts": {"0": {"Bot.Brain": "ab"}}, "tasks"`, "Bot.Brain"},
+		{`"tasks"`, `"parts": {"0": {"Split.Seed": "ab"}}, "tasks"`, "Split.Seed"},
+		{`"0123456789ab"`, `"ba9876543210"`, "would play differently"},
+	} {
+		_, err := w.perform(t.Context(), json.RawMessage(strings.Replace(string(sample), c.old, c.new, 1)))
+		if _, reason, _ := strings.Cut(errorText(explainFailure(err)), "worker 1@test refused a task: "); !strings.Contains(reason, c.words) {
+			t.Errorf("%s: %v", c.new, err)
+		}
+	}
+}
+
+func errorText(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
+}
+
+func TestSignatureShowsAChangeToAnyFeature(t *testing.T) {
+	// A built-in feature can't be redefined, so both sides get copies under other names.
+	signWith := func(changed int) string {
+		features := feature.Builtin()
+		for i, f := range feature.Builtin() {
+			features[i] = feature.Feature{Name: "own_" + f.Name, OfMove: f.OfMove, Divisor: f.Divisor, Spread: f.Spread, Measure: func(o *feature.Outcome) int {
+				if i == changed {
+					return f.Measure(o) + o.Placement().Column%2
+				}
+				return f.Measure(o)
+			}}
+		}
+		signature, err := sign(features)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return signature
+	}
+	unchanged := signWith(-1)
+	if again := signWith(-1); again != unchanged {
+		t.Fatalf("the same definitions give %s and %s", unchanged, again)
+	}
+	for i, f := range feature.Builtin() {
+		if signWith(i) == unchanged {
+			t.Errorf("a change to %s goes unseen", f.Name)
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package cluster
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/contrib/envconfig"
+
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli"
+)
+
+const (
+	defaultQueue  = "flipstack"
+	maxConfigSize = 1 << 20
+)
+
+// settings say which server to use, and how.
+type settings struct {
+	envconfig.ClientConfigProfile
+	queue string
+}
+
+// connectionFlags are named as those of the temporal command.
+func connectionFlags() []setting.Setting {
+	return []setting.Setting{
+		setting.String("namespace", "NAME", "the Temporal namespace (or TEMPORAL_NAMESPACE; default: default)"),
+		setting.String("task-queue", "NAME", "the queue of the workers (or TEMPORAL_TASK_QUEUE; default: "+defaultQueue+")"),
+		setting.String("api-key", "KEY", "the API key; TEMPORAL_API_KEY keeps it out of the list of processes").Hidden(),
+		setting.Bool("tls", "use TLS, which an API key or a --tls-... flag implies unless --tls=false is given"),
+		setting.File("tls-ca-path", "the certificate of the server's authority"),
+		setting.File("tls-cert-path", "this client's certificate"),
+		setting.File("tls-key-path", "this client's private key"),
+		setting.String("tls-server-name", "NAME", "the name to expect in the server's certificate"),
+		setting.Bool("tls-disable-host-verification", "accept any server's certificate"),
+		setting.String("profile", "NAME", "the profile in Temporal's config file (or TEMPORAL_PROFILE)"),
+		setting.File("config-file", "Temporal's config file (or TEMPORAL_CONFIG_FILE)"),
+	}
+}
+
+func connectionFlagNames() []string {
+	return append(tlsFlagNames(), "namespace", "task-queue", "api-key", "profile", "config-file")
+}
+
+func tlsFlagNames() []string {
+	return []string{"tls", "tls-ca-path", "tls-cert-path", "tls-key-path", "tls-server-name", "tls-disable-host-verification"}
+}
+
+// readSettings takes each setting from its flag, else its variable, else the profile.
+func readSettings(c *cli.Call) (settings, error) {
+	profile, err := readProfile(cmp.Or(c.String("config-file"), os.Getenv("TEMPORAL_CONFIG_FILE")), c.String("profile"))
+	if err != nil {
+		return settings{}, err
+	}
+	s := settings{profile, cmp.Or(c.String("task-queue"), os.Getenv("TEMPORAL_TASK_QUEUE"), defaultQueue)}
+	s.Namespace = cmp.Or(c.String("namespace"), s.Namespace, client.DefaultNamespace)
+	s.APIKey = strings.TrimSpace(cmp.Or(c.String("api-key"), s.APIKey))
+	if c.Has("temporal") {
+		s.Address = c.String("temporal")
+	} else if s.Address == "" {
+		return s, setting.Usagef("no server was named: give --temporal HOST:PORT, or set TEMPORAL_ADDRESS")
+	}
+	host, port, _ := net.SplitHostPort(s.Address)
+	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 || host == "" || strings.ContainsAny(host, "/@ ") {
+		return s, setting.Usagef("%s is not the address of a Temporal server; write HOST:PORT, like 127.0.0.1:7233", text.Quote(s.Address))
+	}
+	return s, s.applyTLSFlags(c)
+}
+
+func (s *settings) applyTLSFlags(c *cli.Call) error {
+	if c.Typed("tls") != "" && !c.Bool("tls") {
+		s.TLS = &envconfig.ClientConfigTLS{Disabled: true}
+		return c.Refuse("--tls=false turns TLS off", tlsFlagNames()...)
+	}
+	if !c.Has(tlsFlagNames()...) {
+		return nil
+	}
+	s.TLS = cmp.Or(s.TLS, &envconfig.ClientConfigTLS{})
+	tls := s.TLS
+	tls.Disabled = false
+	tls.ServerName = cmp.Or(c.String("tls-server-name"), tls.ServerName)
+	tls.DisableHostVerification = tls.DisableHostVerification || c.Bool("tls-disable-host-verification")
+	override := func(flag string, path *string, data *[]byte) {
+		if c.Has(flag) {
+			*path, *data = c.String(flag), nil
+		}
+	}
+	override("tls-ca-path", &tls.ServerCACertPath, &tls.ServerCACertData)
+	override("tls-cert-path", &tls.ClientCertPath, &tls.ClientCertData)
+	override("tls-key-path", &tls.ClientKeyPath, &tls.ClientKeyData)
+	return nil
+}
+
+// readProfile returns a profile with the variables applied. Only the usual
+// config file, which an empty path stands for, may be missing.
+func readProfile(path, name string) (profile envconfig.ClientConfigProfile, err error) {
+	optional := path == ""
+	path = cmp.Or(path, envconfig.DefaultConfigFilePath())
+	source, err := readText(path)
+	if err != nil && !(optional && errors.Is(err, fs.ErrNotExist)) {
+		if failed, ok := errors.AsType[*fs.PathError](err); ok {
+			err = failed.Err
+		}
+		return profile, text.InFile(path, err)
+	}
+	// Given no data at all, envconfig would look for a file itself.
+	profile, err = envconfig.LoadClientConfigProfile(envconfig.LoadClientConfigProfileOptions{
+		ConfigFileData: []byte(source + "\n"), ConfigFileProfile: name,
+	})
+	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
+		// The parser's own message quotes the file, which may hold a key.
+		err = text.Errorf(syntax.Position.Line, syntax.Position.Col, "this is not valid TOML; text needs quotes around it")
+	}
+	if err != nil {
+		return profile, text.InFile(path, err)
+	}
+	return profile, nil
+}
+
+func readText(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return text.ReadAll(file, maxConfigSize)
+}
+
+// workerCommandLine is how to start a worker for these settings, secrets aside.
+func (s settings) workerCommandLine() string {
+	line := fmt.Sprintf("%s worker --temporal %s", program, text.ShellWord(s.Address))
+	if s.Namespace != client.DefaultNamespace {
+		line += " --namespace " + text.ShellWord(s.Namespace)
+	}
+	if s.queue != defaultQueue {
+		line += " --task-queue " + text.ShellWord(s.queue)
+	}
+	return line
+}

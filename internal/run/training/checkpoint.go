@@ -1,0 +1,121 @@
+package training
+
+import (
+	"encoding"
+	"encoding/json"
+	"errors"
+
+	"github.com/flipstack/flipstack/agent/evolve"
+	"github.com/flipstack/flipstack/internal/base/checkpoint"
+	"github.com/flipstack/flipstack/internal/network/td"
+)
+
+// A savedRun is what a checkpoint holds.
+type savedRun struct {
+	settings evolve.Settings
+	note     []byte // the plan, as JSON
+	// Only the one for its kind of run is set.
+	evolution evolve.Checkpoint
+	network   *td.State
+}
+
+type networkBody struct {
+	Settings evolve.Settings `json:"settings"`
+	State    *td.State       `json:"state"`
+	Note     []byte          `json:"note"`
+}
+
+// A networkCheckpoint wraps its body, since the encoder would call MarshalBinary on a body that had it.
+type networkCheckpoint struct{ body networkBody }
+
+func (c networkCheckpoint) MarshalBinary() ([]byte, error) {
+	return checkpoint.Encode(checkpoint.Network, &c.body)
+}
+
+// checkpoint returns the run and its plan as they stand.
+func (t *training) checkpoint() (encoding.BinaryMarshaler, error) {
+	note, err := json.Marshal(t.plan)
+	if err != nil {
+		return nil, err
+	}
+	if run, ok := t.run.(*td.Run); ok {
+		return networkCheckpoint{networkBody{t.settings, run.State(), note}}, nil
+	}
+	saved, err := t.run.(*evolve.Run).Checkpoint()
+	if err == nil {
+		saved.Note = note
+	}
+	return saved, err
+}
+
+// decodeSaved reads a checkpoint of either kind.
+func decodeSaved(data []byte) (*savedRun, error) {
+	saved := new(savedRun)
+	err := saved.evolution.UnmarshalBinary(data)
+	saved.settings, saved.note = saved.evolution.Settings(), saved.evolution.Note
+	if errors.Is(err, checkpoint.ErrOtherKind) {
+		var body networkBody
+		err = checkpoint.Decode(data, checkpoint.Network, &body)
+		saved.settings, saved.note, saved.network = body.Settings, body.Note, body.State
+	}
+	if err == nil && (saved.settings.Method == td.Method) != (saved.network != nil) {
+		err = errors.New("the checkpoint is damaged: its state does not fit its settings")
+	}
+	return saved, err
+}
+
+func (t *training) saveCheckpoint() error {
+	checkpoint, err := t.checkpoint()
+	if err != nil {
+		return err
+	}
+	return t.writeCheckpoint(checkpoint)
+}
+
+func (t *training) writeCheckpoint(checkpoint encoding.BinaryMarshaler) error {
+	data, err := checkpoint.MarshalBinary()
+	if err != nil {
+		return err
+	}
+	return t.Files.WriteFile(t.checkpointPath(), data)
+}
+
+// checkpointSaver writes checkpoints in order while training goes on. If the
+// disk can't keep up, it skips to the newest.
+type checkpointSaver struct {
+	waiting chan encoding.BinaryMarshaler
+	stopped chan struct{}
+	err     error // Set before stopped is closed.
+}
+
+func startCheckpointSaver(write func(encoding.BinaryMarshaler) error) *checkpointSaver {
+	s := &checkpointSaver{waiting: make(chan encoding.BinaryMarshaler, 1), stopped: make(chan struct{})}
+	go func() {
+		defer close(s.stopped)
+		for checkpoint := range s.waiting {
+			if s.err = write(checkpoint); s.err != nil {
+				return
+			}
+		}
+	}()
+	return s
+}
+
+// save never waits. Its error is that of an earlier write.
+func (s *checkpointSaver) save(checkpoint encoding.BinaryMarshaler) error {
+	select {
+	case <-s.stopped:
+		return s.err
+	case <-s.waiting:
+	default:
+	}
+	s.waiting <- checkpoint
+	return nil
+}
+
+// finish waits until the newest checkpoint is on disk.
+func (s *checkpointSaver) finish() error {
+	close(s.waiting)
+	<-s.stopped
+	return s.err
+}

@@ -1,0 +1,71 @@
+package training
+
+import (
+	"context"
+
+	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/agent/evolve"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/network/td"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
+)
+
+// A run is an [evolve.Run] or a [td.Run].
+type run interface {
+	Train(context.Context, evolve.Limits, func(evolve.Generation) error) (evolve.Result, error)
+	Reached(evolve.Limits) evolve.Stop
+	History() []evolve.Generation
+	Weights() []float64
+	Measure(context.Context) (assess.Estimate, error)
+}
+
+// checkStart refuses td without a model to start from, and warns if another optimiser would drop that model's network.
+func (t *training) checkStart(from game.Bot) error {
+	if t.settings.Method == td.Method && from == nil {
+		return setting.Usagef("--optimizer td adds a network to an evolved bot, so it needs --from, as in --from evolved-greedy")
+	}
+	if t.settings.Method != td.Method && tetrisplay.NetworkOf(from) != nil {
+		t.Notef("The network of %s suits only its present weights, so the new model has none; --optimizer td trains it further.", text.Safe(t.plan.From))
+	}
+	return nil
+}
+
+func (t *training) newTrainer(from game.Bot) (ability.Trainer, error) {
+	switch {
+	case t.game.Trainer == nil:
+		return nil, t.game.Cannot("be trained")
+	case t.settings.Method != td.Method:
+		return t.game.Trainer(from, t.Own), nil
+	case t.game.NetworkTrainer != nil:
+		return t.game.NetworkTrainer(from, t.Own), nil
+	}
+	return nil, setting.Usagef("--optimizer td is for the standard rules of Tetris, not for %s", t.game.Title)
+}
+
+// begin makes the run, from its checkpoint if it has one.
+func (t *training) begin(saved *savedRun) (err error) {
+	if t.runner, err = t.Runner(); err != nil {
+		return err
+	}
+	if trainer, ok := t.trainer.(ability.NetworkTrainer); ok {
+		if saved == nil {
+			t.run, err = trainer.Run(t.runner, t.settings.Seed, nil)
+			return err
+		}
+		t.run, err = trainer.Run(t.runner, t.settings.Seed, saved.network)
+		return text.InFile(t.checkpointPath(), err)
+	}
+	problem, err := t.trainer.Problem(t.runner, t.settings.Seed)
+	if err != nil {
+		return err
+	}
+	if saved == nil {
+		t.run, err = evolve.NewRun(problem, t.settings)
+		return err
+	}
+	t.run, err = saved.evolution.Resume(problem)
+	return text.InFile(t.checkpointPath(), err)
+}

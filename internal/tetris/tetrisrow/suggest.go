@@ -1,0 +1,203 @@
+package tetrisrow
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/flipstack/flipstack/agent"
+	"github.com/flipstack/flipstack/agent/feature"
+	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/game/given"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
+)
+
+// A suggestion is a position and what a bot makes of it.
+type suggestion struct {
+	model   string
+	bot     agent.Bot
+	board   tetris.Board
+	pieces  []tetris.Piece // The current piece, then the preview.
+	options []agent.Option // In enumeration order.
+}
+
+func suggest(ctx context.Context, bot game.Bot, model string, values *setting.Values) (*ability.Suggestion, error) {
+	if weighted, ok := bot.(tetrisplay.Bot); ok {
+		return suggestBy(ctx, weighted, model, values, func() (agent.Policy, error) { return weighted.Data.Policy() })
+	}
+	guest := bot.(tetrisplay.PolicyBot)
+	if err := guest.Configure(guest.Under, values); err != nil {
+		return nil, err
+	}
+	standIn := guest.Under.NewBot("").(tetrisplay.Bot)
+	suggestion, err := suggestBy(ctx, standIn, model, values, guest.NewPolicy)
+	guest.Under = standIn.Rules()
+	return suggestion, err
+}
+
+// suggestBy ranks by a policy, under a bot's rules and search.
+func suggestBy(ctx context.Context, b tetrisplay.Bot, model string, values *setting.Values,
+	newPolicy func() (agent.Policy, error)) (*ability.Suggestion, error) {
+	chosen, err := b.Rules().With(values)
+	if err != nil {
+		return nil, setting.Usage(err)
+	}
+	s, rules := suggestion{model: model}, chosen.(tetrisplay.Rules)
+	var setup given.Setup
+	if s.board, setup, err = rules.Board(values); err != nil {
+		return nil, err
+	}
+	preview := tetris.MaxPreview
+	if values.Has("preview") {
+		preview = rules.Preview
+	}
+	values = setup.Asked(values, preview, false)
+	s.pieces, err = given.Queue(values, tetris.Rules(rules).ParsePieces, rules.Preview, tetris.MaxPreview)
+	if err != nil {
+		return nil, err
+	}
+	rules.NoteStrangePieces(values, s.pieces)
+	if err := fitPreview(b, values, rules, len(s.pieces)-1); err != nil {
+		return nil, setting.Usage(err)
+	}
+	s.bot = *b.Data
+	state, err := tetris.Scripted(s.bot.Rules, s.board, tetris.Tally{}, s.pieces...)
+	if err != nil {
+		return nil, setting.Usage(err)
+	}
+	if err := s.rank(ctx, &state, newPolicy); err != nil {
+		return nil, err
+	}
+	return s.describe((*tetrisplay.State)(&state)), nil
+}
+
+// fitPreview fits the bot's search to the preview that the user gave.
+func fitPreview(b tetrisplay.Bot, values *setting.Values, rules tetrisplay.Rules, preview int) error {
+	saved, expected := b.Data, rules.Preview
+	unspecified := !values.Has("next") && expected > 0
+	if unspecified && expected == saved.Rules.Preview {
+		// No flag changed the preview: it ran out, and the depth shrinks with it.
+		saved.Search.Depth, saved.Rules.Preview = max(saved.Search.Depth-expected, 1), 0
+	}
+	rules.Preview = preview
+	err := b.Configure(rules, values)
+	if err == nil && unspecified {
+		values.Notef("These rules preview %s, but there is no --next, so the search knows only the current one.",
+			text.Plural(expected, "piece"))
+	}
+	return err
+}
+
+func (s *suggestion) rank(ctx context.Context, state *tetris.State, newPolicy func() (agent.Policy, error)) error {
+	policy, err := newPolicy()
+	if err != nil {
+		return err
+	}
+	if lookahead, ok := policy.(*agent.Lookahead); ok && !state.Lost() {
+		s.options, err = lookahead.RankContext(ctx, state)
+		return err
+	}
+	// Other policies give a move and no ranking; in a lost position there is neither.
+	choice, chosen := policy.Choose(state)
+	if !state.Lost() && (!chosen || !slices.Contains(state.Placements(nil), choice)) {
+		return fmt.Errorf("%s chose none of the piece's placements", s.model)
+	}
+	for _, p := range s.bot.Rules.Placements(nil, &s.board, s.pieces[0]) {
+		option := agent.Option{Placement: p, Rank: 1, Fatal: s.board.Fatal(p)}
+		if chosen && p == choice {
+			option.Rank = 0
+		}
+		s.options = append(s.options, option)
+	}
+	return nil
+}
+
+func (s *suggestion) describe(state *tetrisplay.State) *ability.Suggestion {
+	described := &ability.Suggestion{JSON: s.result(), State: state}
+	described.Columns = []string{"Shape", "Column", "Row", "Lines"}
+	if s.bot.Network != nil {
+		described.Columns = append(described.Columns, "Risk")
+	}
+	byRank := func(a, b agent.Option) int { return cmp.Compare(a.Rank, b.Rank) }
+	for _, option := range slices.SortedStableFunc(slices.Values(s.options), byRank) {
+		if option.Fatal {
+			described.Fatal++
+			continue
+		}
+		p := option.Placement
+		_, lines := s.board.After(p)
+		cells := []any{p.Shape, p.Column, p.Row, lines, ""}[:len(described.Columns)]
+		if option.Risk > 0 {
+			cells[len(cells)-1] = text.Odds(option.Risk)
+		}
+		described.Ranking = append(described.Ranking, ability.Ranked{
+			Move: tetrisplay.MoveOf(p), Title: fmt.Sprintf("%v at column %d", p.Shape, p.Column),
+			Cells: cells, Value: option.Value, Survives: option.Survives,
+		})
+	}
+	return described
+}
+
+type suggestResult struct {
+	Model      string        `json:"model"`
+	Rules      tetris.Rules  `json:"rules"`
+	Search     agent.Search  `json:"search"`
+	Position   string        `json:"position"`
+	Piece      string        `json:"piece"`
+	Next       []string      `json:"next"`
+	Best       *suggestMove  `json:"best"`
+	Placements []suggestMove `json:"placements"`
+}
+
+type suggestMove struct {
+	Shape  string `json:"shape"`
+	Column int    `json:"column"`
+	Row    int    `json:"row"`
+	Fatal  bool   `json:"fatal"`
+	*suggestOutcome
+}
+
+// suggestOutcome holds the keys that a fatal placement lacks.
+type suggestOutcome struct {
+	After    string             `json:"after"`
+	Value    *float64           `json:"value"`
+	Features map[string]float64 `json:"features"`
+	Risk     float64            `json:"risk,omitempty"`
+}
+
+func (s *suggestion) result() suggestResult {
+	result := suggestResult{
+		Model: s.model, Rules: s.bot.Rules, Search: s.bot.Search, Position: s.board.String(),
+		Piece: s.pieces[0].String(), Next: []string{}, Placements: []suggestMove{},
+	}
+	for _, piece := range s.pieces[1:] {
+		result.Next = append(result.Next, piece.String())
+	}
+	var outcome feature.Outcome
+	for _, option := range s.options {
+		p := option.Placement
+		move := suggestMove{Shape: p.Shape.String(), Column: p.Column, Row: p.Row, Fatal: option.Fatal}
+		if !option.Fatal {
+			outcome.Load(&s.board, p)
+			move.suggestOutcome = &suggestOutcome{
+				After: outcome.After().String(), Features: map[string]float64{}, Risk: option.Risk,
+			}
+			for _, f := range slices.Concat(feature.Builtin(), s.bot.Features) {
+				move.Features[f.Name] = f.Value(&outcome)
+			}
+			if option.Survives {
+				move.Value = &option.Value
+			}
+			if option.Rank == 0 {
+				result.Best = &move
+			}
+		}
+		result.Placements = append(result.Placements, move)
+	}
+	return result
+}

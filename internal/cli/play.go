@@ -16,9 +16,9 @@ import (
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/internal/game/known"
+	"github.com/flipstack/flipstack/internal/ui/terminal"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
-	"github.com/flipstack/flipstack/replay/player"
 )
 
 func playCommand() Command {
@@ -96,7 +96,7 @@ func runPlay(c *Call) error {
 		options.Opponent.Choose, options.Opponent.Speed = replay.ChooserOf(rival), c.Number("pps")
 	}
 	show := func(w *replay.Writer) (replay.Position, error) {
-		return player.Play(c.Context, header.Start, w, options)
+		return terminal.Play(c.Context, header.Start, w, options)
 	}
 	if path != "" {
 		return showInto(c, path, header, show)

@@ -11,8 +11,8 @@ import (
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/ui/terminal"
 	"github.com/flipstack/flipstack/replay"
-	"github.com/flipstack/flipstack/replay/player"
 )
 
 // playerFlags are those that replay, watch and play share.
@@ -41,16 +41,16 @@ func playerSpeedFlag() setting.Setting {
 	return f
 }
 
-func playerOptions(c *Call, header replay.Header) player.Options {
-	return player.Options{
-		Title: header.Player, Opponent: player.Opponent{Name: header.Opponent}, Seed: header.Seed, Colors: header.Colors,
+func playerOptions(c *Call, header replay.Header) terminal.Options {
+	return terminal.Options{
+		Title: header.Player, Opponent: terminal.Opponent{Name: header.Opponent}, Seed: header.Seed, Colors: header.Colors,
 		Speed: c.Number("speed"), ASCII: c.Bool("ascii"), Bell: c.Bool("bell"),
 	}
 }
 
 // needTerminal explains why the player can't run, if so, and what to do instead.
 func needTerminal(c *Call, instead string) error {
-	if err := player.CheckTerminal(); err != nil {
+	if err := terminal.CheckTerminal(); err != nil {
 		return fmt.Errorf("this command needs a terminal, but %w; %s", err, instead)
 	}
 	return nil

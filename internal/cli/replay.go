@@ -12,9 +12,9 @@ import (
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
+	"github.com/flipstack/flipstack/internal/ui/terminal"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
-	"github.com/flipstack/flipstack/replay/player"
 )
 
 func replayCommand() Command {
@@ -77,7 +77,7 @@ func runReplay(c *Call) error {
 	if err := needTerminal(c, "to read a replay without one, use inspect or export"); err != nil {
 		return err
 	}
-	return text.InFile(name, player.Replay(c.Context, r, options))
+	return text.InFile(name, terminal.Replay(c.Context, r, options))
 }
 
 var errNetworkMissing = errors.New("it only names its model's network; give that model's file as --network")

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/flipstack/flipstack/internal/run/training"
-	"github.com/flipstack/flipstack/replay/player"
+	"github.com/flipstack/flipstack/internal/ui/terminal"
 )
 
 // A trainScreen shows a run from its first generation to its end. Whatever the
@@ -20,7 +20,7 @@ type trainScreen struct {
 	ended            chan error
 
 	mutex   sync.Mutex
-	stage   player.Stage
+	stage   terminal.Training
 	waiting []func()
 	// endBar removes the progress bar that stands in until the screen is up.
 	endBar func()
@@ -78,11 +78,11 @@ func (s *trainScreen) watch(stage training.Stage) {
 	s.ended = make(chan error, 1)
 	go func() {
 		defer s.interrupt()
-		s.ended <- player.Follow(ctx, s.latest, player.Options{Title: "Training", ASCII: s.call.Bool("ascii")})
+		s.ended <- terminal.WatchTraining(ctx, s.latest, terminal.Options{Title: "Training", ASCII: s.call.Bool("ascii")})
 	}()
 }
 
-func (s *trainScreen) latest() player.Stage {
+func (s *trainScreen) latest() terminal.Training {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.stage

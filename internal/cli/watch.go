@@ -9,8 +9,8 @@ import (
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/catalog"
+	"github.com/flipstack/flipstack/internal/ui/terminal"
 	"github.com/flipstack/flipstack/replay"
-	"github.com/flipstack/flipstack/replay/player"
 )
 
 func watchCommand() Command {
@@ -56,7 +56,7 @@ func runWatch(c *Call) error {
 	}
 	options := playerOptions(c, b.header)
 	options.Model = b.model
-	show := func(w *replay.Writer) (replay.Position, error) { return player.Watch(c.Context, *b.game, w, options) }
+	show := func(w *replay.Writer) (replay.Position, error) { return terminal.Watch(c.Context, *b.game, w, options) }
 	if path != "" {
 		return showInto(c, path, b.header, show)
 	}
@@ -93,7 +93,7 @@ func watchAll(c *Call) error {
 	if err := needTerminal(c, "to compare models without one, use eval"); err != nil {
 		return err
 	}
-	last, err := player.WatchAll(c.Context, all, names, playerOptions(c, header))
+	last, err := terminal.WatchAll(c.Context, all, names, playerOptions(c, header))
 	for i := range last {
 		c.Printf("%s: ", text.Safe(names[i]))
 		printOutcome(c, header, last[i])

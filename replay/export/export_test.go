@@ -85,17 +85,17 @@ func TestGIFKeepsTimeAndEndsOnTheLastPosition(t *testing.T) {
 	for _, speed := range []float64{2, 9, 400} {
 		var out bytes.Buffer
 		must(t, export.GIF(t.Context(), &out, r, span, speed, nil))
-		film, err := gif.DecodeAll(&out)
+		gifWriter, err := gif.DecodeAll(&out)
 		must(t, err)
-		screen, seconds := image.NewRGBA(image.Rect(0, 0, film.Config.Width, film.Config.Height)), 0.0
-		for i, frame := range film.Image {
+		screen, seconds := image.NewRGBA(image.Rect(0, 0, gifWriter.Config.Width, gifWriter.Config.Height)), 0.0
+		for i, frame := range gifWriter.Image {
 			imagedraw.Draw(screen, frame.Rect, frame, frame.Rect.Min, imagedraw.Over)
-			if seconds += float64(film.Delay[i]) / 100; film.Delay[i] < 2 {
-				t.Errorf("speed %v: frame %d lasts %d hundredths", speed, i, film.Delay[i])
+			if seconds += float64(gifWriter.Delay[i]) / 100; gifWriter.Delay[i] < 2 {
+				t.Errorf("speed %v: frame %d lasts %d hundredths", speed, i, gifWriter.Delay[i])
 			}
 		}
-		if want := 12/speed + 2; math.Abs(seconds-want) > 0.011 || film.LoopCount != 0 {
-			t.Errorf("speed %v: lasts %v s, want %v; loop count %d", speed, seconds, want, film.LoopCount)
+		if want := 12/speed + 2; math.Abs(seconds-want) > 0.011 || gifWriter.LoopCount != 0 {
+			t.Errorf("speed %v: lasts %v s, want %v; loop count %d", speed, seconds, want, gifWriter.LoopCount)
 		}
 		want := image.NewRGBA(screen.Rect)
 		imagedraw.Draw(want, want.Rect, draw.Image(r.Position().Picture().Scene(r.Paint()), draw.Captions{}), image.Point{}, imagedraw.Src)
@@ -109,10 +109,10 @@ func TestGIFOfFlipShowsEachPress(t *testing.T) {
 	var out bytes.Buffer
 	r := open(t, flipGame(t))
 	must(t, export.GIF(t.Context(), &out, r, export.Whole(r), 1, nil))
-	film, err := gif.DecodeAll(&out)
+	gifWriter, err := gif.DecodeAll(&out)
 	must(t, err)
-	if len(film.Image) != 2*5+1 {
-		t.Fatalf("%d frames", len(film.Image))
+	if len(gifWriter.Image) != 2*5+1 {
+		t.Fatalf("%d frames", len(gifWriter.Image))
 	}
 	for _, speed := range []float64{0, math.NaN(), 1e9} {
 		if export.GIF(t.Context(), &out, r, export.Whole(r), speed, nil) == nil {

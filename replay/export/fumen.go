@@ -12,13 +12,14 @@ import (
 	"github.com/flipstack/flipstack/replay"
 )
 
-// Fumen writes a line of fumen with a page for each move, and then one for the
+// Fumen writes a line of fumen with a page for each move, and a last page for the
 // board that they leave. A versus game has a line for each side. If the span
 // doesn't fit the notation, it writes nothing and says why.
 func Fumen(ctx context.Context, w io.Writer, r *replay.Reader, span Span) error {
 	if g := r.Position().Rules().Game(); !g.Stacks {
 		return fmt.Errorf("a %s game doesn't fit fumen, which is for Tetris", g.Title)
 	}
+	// The first round is a dry run, to find what doesn't fit before anything is written.
 	for _, out := range []io.Writer{io.Discard, w} {
 		for side := range game.Sides(r.Position().State) {
 			if err := writeFumen(ctx, fumen.NewWriter(out), r, span, side); err != nil {

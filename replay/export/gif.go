@@ -40,7 +40,7 @@ func GIF(ctx context.Context, w io.Writer, r *replay.Reader, span Span, speed fl
 		return err
 	}
 	captions := [2]draw.Captions{{Player: r.Header().Player}, {Player: r.Header().Opponent}}
-	a := animator{film: film{out: w}, moveTime: 1 / speed, captions: captions}
+	a := animator{gifWriter: gifWriter{out: w}, moveTime: 1 / speed, captions: captions}
 	err := span.each(ctx, r, func(before *moment, move game.Move) error {
 		if progress != nil {
 			progress(before.Tally().Moves)
@@ -61,7 +61,7 @@ func GIF(ctx context.Context, w io.Writer, r *replay.Reader, span Span, speed fl
 }
 
 type animator struct {
-	film
+	gifWriter
 	moveTime float64
 	captions [2]draw.Captions // by side
 }
@@ -87,7 +87,7 @@ func (a *animator) picture(m *moment, add func(side int, own *moment, on *scene.
 	return draw.SideBySide(images...)
 }
 
-// move shows a move in as many frames as its time allows. The last shows it landed.
+// move shows a move in as many frames as its time allows. The last frame shows the piece landed.
 func (a *animator) move(before *moment, move game.Move) error {
 	const mostFrames = 40
 	frames := min(max(math.Round(a.moveTime/frameTime), 1), mostFrames)

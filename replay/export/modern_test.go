@@ -61,10 +61,10 @@ func TestAVersusGIFIsTwoBoardsWide(t *testing.T) {
 		r := openSample(t, name)
 		var file bytes.Buffer
 		must(t, export.GIF(t.Context(), &file, r, export.Span{From: r.Summary().Moves - 3, To: r.Summary().Moves}, 5, nil))
-		film, err := gif.DecodeAll(&file)
+		gifWriter, err := gif.DecodeAll(&file)
 		must(t, err)
-		if widths = append(widths, film.Config.Width); len(film.Image) < 6 {
-			t.Errorf("%s has %d frames", name, len(film.Image))
+		if widths = append(widths, gifWriter.Config.Width); len(gifWriter.Image) < 6 {
+			t.Errorf("%s has %d frames", name, len(gifWriter.Image))
 		}
 	}
 	if widths[1] != 2*widths[0] {

@@ -29,7 +29,7 @@ func (s Span) enter(r *replay.Reader) error {
 	return r.SeekTo(s.From)
 }
 
-// A moment is a copy of where a reader stood.
+// A moment is a copy of a reader's position, with its paint.
 type moment struct {
 	game.State
 	paint scene.Paint
@@ -41,7 +41,7 @@ func momentOf(r *replay.Reader) *moment {
 
 func (m *moment) scene() *scene.Scene { return m.Picture().Scene(&m.paint) }
 
-// side returns one side of a versus game, or the whole of any other.
+// side returns one side of a versus game, or the whole of any other game.
 func (m *moment) side(i int) *moment { return &moment{game.Sides(m.State)[i], *m.paint.Side(i)} }
 
 // passes reports whether a side places nothing in a round.

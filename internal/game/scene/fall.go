@@ -21,8 +21,8 @@ func (s *Scene) Drop(piece, landing Piece) {
 func (s *Scene) IsFatal(p Piece) bool { return !s.Open && p.Top() > s.Height }
 
 // Settle puts the falling piece among the tiles. It lowers the piece, as far as
-// the stack allows, until it can be seen under so many rows of sky. In an
-// open scene its height matters, so it stays where it is.
+// the stack allows, until it can be seen within the given rows of sky. In an
+// open scene the piece's height matters, so the piece is not lowered.
 func (s *Scene) Settle(sky int) {
 	if s.falling == nil {
 		return
@@ -55,7 +55,9 @@ func (s *Scene) canFall(p Piece) bool {
 func (s *Scene) Fall(route []Piece, progress float64) {
 	landing := route[len(route)-1]
 	if progress >= Landed {
-		if cleared := s.Clone(); !s.IsFatal(landing) && cleared.Clear(landing, (progress-Landed)/(1-Landed)) {
+		cleared := s.Clone()
+		wiped := (progress - Landed) / (1 - Landed)
+		if !s.IsFatal(landing) && cleared.Clear(landing, wiped) {
 			*s = *cleared
 		} else {
 			s.Drop(landing, landing)

@@ -16,15 +16,15 @@ func Letter(kind int) byte {
 	return Letters[kind]
 }
 
-// Paint is what moves have left on a board that a picture needs, and the rules
-// don't. It is a value, and the zero value knows no cell.
+// Paint is the history that a picture needs and the rules don't, such as which piece filled each cell.
+// It is a value. In the zero value, no cell's piece is known.
 type Paint struct {
 	// Pressed has a bit for each light that has been pressed, and Last is the latest.
 	Pressed uint64
 	Last    image.Point
 
 	Well
-	// Second is the other side's in a versus game.
+	// Second is the other side's paint in a versus game.
 	Second Well
 }
 
@@ -128,5 +128,5 @@ func (w *Well) Raise(hole int) {
 	w.rows[0] = unknownKind * w.lowBits() &^ (15 << (4 * hole))
 }
 
-// lowBits has the lowest bit of each cell of a row.
+// lowBits returns the lowest bit of each cell of a row.
 func (w *Well) lowBits() uint64 { return lowBitsOf4 >> (64 - 4*w.width) }

@@ -8,6 +8,7 @@ import (
 	"image"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -59,11 +60,16 @@ type Fact struct {
 	Minor bool
 }
 
+// Number returns the value of a fact that is a count, such as "1,200".
+func (f Fact) Number() (float64, error) {
+	return strconv.ParseFloat(strings.ReplaceAll(f.Value, ",", ""), 64)
+}
+
 // A Hold is the box for a held piece.
 type Hold struct {
 	// Piece has no cells while the box is empty.
 	Piece Piece
-	// Used is true if it can't be used again for this move.
+	// Used is true if hold can't be used again for this move.
 	Used bool
 }
 
@@ -77,7 +83,7 @@ type Scene struct {
 	Lights bool
 	// Aimed is true if pieces start above the board.
 	Aimed bool
-	// Open is true if pieces may lock above it too.
+	// Open is true if pieces may lock above the board too.
 	Open bool
 	// Current is the piece to play, at its spawn. Only a still image shows it.
 	Current *Piece
@@ -93,10 +99,10 @@ type Scene struct {
 
 // Surroundings are what is drawn beside a board.
 type Surroundings struct {
-	// Next holds the coming pieces. Slots is the most that there can be.
+	// Next holds the coming pieces. Slots is the most pieces that Next can hold.
 	Next  []Piece
 	Slots int
-	// Hold is nil in a game without it, and so is Incoming, the rows of garbage that wait to rise.
+	// Hold is nil in a game without hold. Incoming counts the queued rows of garbage, and is nil in a game without any.
 	Hold     *Hold
 	Incoming *int
 	Facts    []Fact

@@ -3,13 +3,13 @@ package draw
 import (
 	"image"
 	"image/color"
-	"strconv"
 	"strings"
 
 	"golang.org/x/image/font/inconsolata"
 	"golang.org/x/image/math/fixed"
 
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/game/scene"
 )
 
 // Lengths in pixels.
@@ -32,7 +32,7 @@ const (
 type canvas struct {
 	*image.Paletted
 	board image.Rectangle
-	pen   image.Point // where the panel goes on
+	pen   image.Point // where the panel's next entry goes
 }
 
 func newCanvas(board image.Point, panelHeight int) *canvas {
@@ -88,12 +88,13 @@ func (c *canvas) write(at image.Point, line string, brightness int) {
 	}
 }
 
-// entry adds a label and its value to the panel.
-func (c *canvas) entry(label, value string) {
-	if count, err := strconv.ParseFloat(strings.ReplaceAll(value, ",", ""), 64); err == nil && len(value) > panelLetters {
+// entry adds a fact to the panel.
+func (c *canvas) entry(fact scene.Fact) {
+	value := fact.Value
+	if count, err := fact.Number(); err == nil && len(value) > panelLetters {
 		value = text.Amount(count) // Cutting digits off would change it.
 	}
-	c.write(c.pen, label, dim)
+	c.write(c.pen, strings.ToUpper(fact.Name), dim)
 	c.write(c.pen.Add(image.Pt(0, lineHeight)), value, bright)
 	c.pen.Y += entryHeight
 }
@@ -106,7 +107,7 @@ type Captions struct {
 
 func (c *canvas) captions(words Captions) {
 	if words.Player != "" {
-		c.entry("PLAYER", text.Safe(words.Player))
+		c.entry(scene.Fact{Name: "Player", Value: text.Safe(words.Player)})
 	}
 	c.write(image.Pt(c.pen.X, c.Rect.Max.Y-margin-lineHeight), words.Status, bright)
 }

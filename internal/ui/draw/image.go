@@ -2,7 +2,6 @@ package draw
 
 import (
 	"image"
-	"strings"
 
 	"github.com/flipstack/flipstack/internal/game/scene"
 )
@@ -22,7 +21,7 @@ func Image(s *scene.Scene, captions Captions) *image.Paletted {
 		s.Stamp(*s.Current, scene.Falling)
 	}
 	if s.Hold != nil {
-		return drawFlanked(s, captions).Paletted
+		return drawWithHold(s, captions).Paletted
 	}
 	previewHeight := 0
 	if s.Slots > 0 {
@@ -47,7 +46,7 @@ func Image(s *scene.Scene, captions Captions) *image.Paletted {
 func (c *canvas) drawFacts(s *scene.Scene) {
 	for _, fact := range s.Facts {
 		if !fact.Minor {
-			c.entry(strings.ToUpper(fact.Name), fact.Value)
+			c.entry(fact)
 		}
 	}
 }

@@ -1,5 +1,5 @@
 // Package draw shows a scene as an image. An image's size
-// depends only on the rules, and all share one small palette.
+// depends only on the rules, and all images share a small palette.
 package draw
 
 import "image/color"
@@ -18,7 +18,7 @@ const (
 	firstBlock = firstText + textShades // blockShades for each of blockColors
 )
 
-// The inks of one block, after its first.
+// The inks of one block, counted from its first ink.
 const (
 	face ink = iota
 	highlight

@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"bytes"
@@ -186,11 +186,11 @@ func open(t testing.TB, file []byte) *replay.Reader {
 }
 
 func replaying(t testing.TB, r *replay.Reader, colors int, options Options) *session {
-	return newSession(t, must(newViewer(must(newRecordedTape(r)), options)), colors, options)
+	return newSession(t, must(newViewer(options, must(newRecordedGame(r)))), colors, options)
 }
 
 func watching(t testing.TB, game replay.Game, colors int, options Options) *session {
-	return newSession(t, must(newViewer(newLiveTape(game, &recorder{}), options)), colors, options)
+	return newSession(t, must(newViewer(options, newLiveGame(game, &recorder{}))), colors, options)
 }
 
 // fingerprint is all of a position that a replay keeps.

@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"fmt"
@@ -18,11 +18,11 @@ type canvas struct {
 	*theme
 }
 
-func (c canvas) width(s string) int { return uniseg.StringWidth(c.spell(s)) }
+func (c canvas) width(s string) int { return uniseg.StringWidth(c.printable(s)) }
 
 // write draws text and returns the column after it.
 func (c canvas) write(x, y int, s string, style tcell.Style) int {
-	c.screen.PutStrStyled(x, y, c.spell(s), style)
+	c.screen.PutStrStyled(x, y, c.printable(s), style)
 	return x + c.width(s)
 }
 
@@ -49,16 +49,24 @@ func (c canvas) wrap(s string, width int) []string {
 	return text.Wrap(s, func(line string) bool { return c.width(line) <= width })
 }
 
+// noticeStyle returns the style for a board's notice.
+func (c canvas) noticeStyle(b *boardView) tcell.Style {
+	if b.bad {
+		return c.bad.Bold(true)
+	}
+	return c.accent.Bold(true)
+}
+
 func (c canvas) drawView(v *view, l *layout, keys []binding) {
 	c.screen.Fill(' ', c.plain)
-	if !l.fits {
+	if !l.fits() {
 		c.drawTooSmall(l)
 		return
 	}
-	for i, card := range v.cards {
-		c.drawCard(card, l.gridOf(i), len(v.cards) > 1)
+	for i, board := range v.boards {
+		c.drawBoardView(board, l.gridOf(i), len(v.boards) > 1)
 	}
-	if len(v.cards) == 1 {
+	if len(v.boards) == 1 {
 		c.drawPanel(v, l.panel, l.grid.scale)
 	}
 	if v.timeline != nil {
@@ -95,13 +103,15 @@ func (c canvas) drawTimeline(t *timeline, l *layout) {
 	case t.pace == still:
 		state = "paused"
 	}
-	c.write(c.write(l.timeline.Min.X, y, state, c.accent)+1, y, t.speed, c.plain)
+	x := c.write(l.timeline.Min.X, y, state, c.accent)
+	c.write(x+1, y, t.speed, c.plain)
 	c.writeBefore(l.timeline.Max.X, y, t.count(t.at), c.plain)
 	if l.bar.Empty() {
 		return
 	}
 	column := func(move int64) int {
-		return l.bar.Min.X + int(float64(move-t.first)/float64(max(1, t.last-t.first))*float64(l.bar.Dx()-1)+0.5)
+		along := float64(move-t.first) / float64(max(1, t.last-t.first))
+		return l.bar.Min.X + int(along*float64(l.bar.Dx()-1)+0.5)
 	}
 	head := column(t.at)
 	c.write(l.bar.Min.X, y, strings.Repeat("─", l.bar.Dx()), c.faint)
@@ -116,9 +126,10 @@ func (c canvas) drawFooter(v *view, row image.Rectangle, keys []binding) {
 	x, y := row.Min.X, row.Min.Y
 	switch {
 	case v.asking:
-		x = c.write(c.write(x, y, "Go to move: ", c.accent), y, v.typed+"█", c.strong) + 2
-	case v.remark != "":
-		c.write(x, y, c.cut(v.remark, row.Dx()), c.strong)
+		x = c.write(x, y, "Go to move: ", c.accent)
+		x = c.write(x, y, v.typed+"█", c.strong) + 2
+	case v.message != "":
+		c.write(x, y, c.cut(v.message, row.Dx()), c.strong)
 		return
 	}
 	keys = slices.DeleteFunc(slices.Clone(keys), func(b binding) bool { return b.label == "" })
@@ -128,16 +139,17 @@ func (c canvas) drawFooter(v *view, row image.Rectangle, keys []binding) {
 		}
 		return width - 2
 	}
-	// The last two, help and quit, stay whatever else goes.
+	// The last two keys, help and quit, stay whatever else goes.
 	for len(keys) > 2 && x+needed() > row.Max.X {
 		keys = slices.Delete(keys, len(keys)-3, len(keys)-2)
 	}
 	for _, b := range keys {
-		x = c.write(c.write(x, y, b.label, c.plain.Bold(true))+1, y, b.brief, c.faint) + 2
+		x = c.write(x, y, b.label, c.plain.Bold(true)) + 1
+		x = c.write(x, y, b.brief, c.faint) + 2
 	}
 }
 
-// drawHelp lists the keys in a box or, in a small window, all over it.
+// drawHelp lists the keys in a box or, in a small window, all over the window.
 func (c canvas) drawHelp(keys []binding, width, height int) {
 	keys = slices.DeleteFunc(slices.Clone(keys), func(b binding) bool { return b.name == "" })
 	var nameWidth, aboutWidth int

@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"image/color"
@@ -43,9 +43,11 @@ func newTheme(colors int, ascii bool) *theme {
 	case t.rich:
 		t.plain = t.plain.Background(backdropColor).Foreground(tcell.Color252)
 		t.faint, t.strong = t.plain.Foreground(tcell.Color245), t.plain.Foreground(brightColor).Bold(true)
-		t.accent, t.good, t.bad = t.plain.Foreground(tcell.Color81), t.plain.Foreground(tcell.Color114), t.plain.Foreground(tcell.Color210)
+		t.accent = t.plain.Foreground(tcell.Color81)
+		t.good, t.bad = t.plain.Foreground(tcell.Color114), t.plain.Foreground(tcell.Color210)
 	case colors >= 8:
-		t.accent, t.good, t.bad = t.strong.Foreground(tcell.ColorTeal), t.plain.Foreground(tcell.ColorGreen), t.plain.Foreground(tcell.ColorMaroon)
+		t.accent = t.strong.Foreground(tcell.ColorTeal)
+		t.good, t.bad = t.plain.Foreground(tcell.ColorGreen), t.plain.Foreground(tcell.ColorMaroon)
 	}
 	t.toASCII = strings.NewReplacer("←→↑↓", "arrows", "←→", "left/right", "↑↓", "up/down", "↑", "up", "↓", "down",
 		"─", "-", "━", "=", "●", "O", "▲", "^", "▶", ">", "■", "#", "‖", "|", "│", "|", "…", "~",
@@ -53,8 +55,8 @@ func newTheme(colors int, ascii bool) *theme {
 	return t
 }
 
-// spell returns text as the terminal can show it.
-func (t *theme) spell(text string) string {
+// printable returns text as the terminal can show it.
+func (t *theme) printable(text string) string {
 	if !t.ascii {
 		return text
 	}
@@ -66,7 +68,7 @@ func (t *theme) spell(text string) string {
 	}, t.toASCII.Replace(text))
 }
 
-// basicColors are those of the pieces, by kind, on a terminal with eight.
+// basicColors are the pieces' colours, by kind, on a terminal with eight colours.
 var basicColors = [...]tcell.Color{
 	tcell.ColorTeal, tcell.ColorOlive, tcell.ColorPurple, tcell.ColorMaroon, tcell.ColorGreen, tcell.ColorNavy,
 	tcell.ColorDefault, tcell.ColorPurple, tcell.ColorTeal, tcell.ColorGreen, tcell.ColorOlive,
@@ -84,8 +86,10 @@ func (t *theme) color(of scene.Tile) tcell.Color {
 	case t.colors >= 256 && piece:
 		return tcell.FromImageColor(draw.PieceColor(of.Kind))
 	case t.rich:
-		return [...]tcell.Color{scene.Sky: backdropColor, scene.Empty: wellColor, scene.Flash: brightColor, scene.Fatal: fatalColor,
-			scene.Off: offColor, scene.On: onColor}[of.Fill]
+		return [...]tcell.Color{
+			scene.Sky: backdropColor, scene.Empty: wellColor, scene.Flash: brightColor,
+			scene.Fatal: fatalColor, scene.Off: offColor, scene.On: onColor,
+		}[of.Fill]
 	case t.colors < 8:
 	case piece && of.Kind >= 0:
 		return basicColors[of.Kind]
@@ -103,13 +107,19 @@ func (t *theme) pattern(f scene.Fill) string {
 	case f == scene.Sky:
 		return "  "
 	case t.ascii:
-		return [...]string{scene.Empty: " .", scene.Ghost: "::", scene.Locked: "##", scene.Falling: "@@", scene.Flash: "==", scene.Fatal: "XX", scene.Off: "..", scene.On: "##"}[f]
+		return [...]string{
+			scene.Empty: " .", scene.Ghost: "::", scene.Locked: "##", scene.Falling: "@@",
+			scene.Flash: "==", scene.Fatal: "XX", scene.Off: "..", scene.On: "##",
+		}[f]
 	case f == scene.Empty:
 		return " ·"
 	case t.rich && f != scene.Ghost && f != scene.Fatal:
 		return "██"
 	}
-	return [...]string{scene.Ghost: "░░", scene.Locked: "██", scene.Falling: "▓▓", scene.Flash: "══", scene.Fatal: "XX", scene.Off: "░░", scene.On: "██"}[f]
+	return [...]string{
+		scene.Ghost: "░░", scene.Locked: "██", scene.Falling: "▓▓",
+		scene.Flash: "══", scene.Fatal: "XX", scene.Off: "░░", scene.On: "██",
+	}[f]
 }
 
 // shade darkens a colour to a percentage of its brightness.

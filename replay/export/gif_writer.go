@@ -9,9 +9,9 @@ import (
 	"math"
 )
 
-// A film writes a looping GIF frame by frame. The standard encoder wants every
-// frame in memory at once, so each is encoded as a GIF of its own and cut out of that.
-type film struct {
+// A gifWriter writes a looping GIF frame by frame. The standard encoder wants every frame in memory at once,
+// so each frame is encoded as a whole GIF, and written without that GIF's header and trailer.
+type gifWriter struct {
 	out     io.Writer
 	shown   *image.Paletted // what the frames written so far add up to
 	pending *image.Paletted // the frame whose time is still growing
@@ -27,7 +27,7 @@ const (
 )
 
 // show adds a picture for some time. Pictures that pass too quickly to be seen are dropped.
-func (f *film) show(picture *image.Paletted, seconds float64) error {
+func (f *gifWriter) show(picture *image.Paletted, seconds float64) error {
 	if f.pending != nil && f.seconds >= shortestFrame && !bytes.Equal(picture.Pix, f.pending.Pix) {
 		if err := f.writePending(); err != nil {
 			return err
@@ -38,7 +38,7 @@ func (f *film) show(picture *image.Paletted, seconds float64) error {
 	return nil
 }
 
-func (f *film) close() error {
+func (f *gifWriter) close() error {
 	if err := f.writePending(); err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (f *film) close() error {
 	return err
 }
 
-func (f *film) writePending() error {
+func (f *gifWriter) writePending() error {
 	hundredths := min(math.Round(100*f.seconds), math.MaxUint16)
 	f.seconds -= hundredths / 100
 	frame, size := changes(f.shown, f.pending), f.pending.Rect.Size()
@@ -61,7 +61,7 @@ func (f *film) writePending() error {
 		return err
 	}
 	data := bytes.TrimSuffix(f.encoded.Bytes(), []byte(gifTrailer))
-	// The header is 13 bytes and a colour table, whose size is in the eleventh.
+	// The header is 13 bytes and a colour table, whose size is in the eleventh byte.
 	headerSize := 13 + 3*(2<<(data[10]&7))
 	if f.shown == nil {
 		if _, err := f.out.Write(append(data[:headerSize:headerSize], loopForever...)); err != nil {
@@ -73,7 +73,7 @@ func (f *film) writePending() error {
 	return err
 }
 
-// changes returns the smallest frame that turns one picture, or none, into the next.
+// changes returns the smallest frame that turns a picture into the next. from is nil for the first picture.
 func changes(from, to *image.Paletted) *image.Paletted {
 	transparent := uint8(len(to.Palette))
 	frame := image.NewPaletted(to.Rect, append(to.Palette[:transparent:transparent], color.RGBA{}))

@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"fmt"
@@ -24,14 +24,17 @@ const (
 func (c canvas) drawWhy(e *explanation, legend []entry, r image.Rectangle) {
 	x, y := r.Min.X, r.Min.Y
 	c.write(x, y, strings.Repeat("─", r.Dx()), c.faint)
-	if after := c.write(x, y, e.heading+" ", c.accent.Bold(true)); e.search != "" && after+len(e.search)+2 < r.Max.X {
+	after := c.write(x, y, e.heading+" ", c.accent.Bold(true))
+	if e.search != "" && after+len(e.search)+2 < r.Max.X {
 		c.writeBefore(r.Max.X, y, " "+e.search, c.faint)
 	}
-	if y++; len(legend) > 0 {
+	y++
+	if len(legend) > 0 {
 		at := x
 		for _, entry := range legend {
 			if at+len(entry.meaning)+3 <= r.Max.X {
-				at = c.write(c.write(at, y, entry.sample, entry.style)+1, y, entry.meaning, c.plain) + 2
+				at = c.write(at, y, entry.sample, entry.style) + 1
+				at = c.write(at, y, entry.meaning, c.plain) + 2
 			}
 		}
 		y++
@@ -75,7 +78,8 @@ func (c canvas) legend(v *view, scale int) []entry {
 	case e.isHint:
 		return []entry{sample(scene.Tile{Fill: scene.Empty, Mark: scene.Hint}, "the model's move")}
 	case e.Rival != nil:
-		return []entry{sample(chosen, "chosen"), sample(scene.Tile{Fill: scene.Empty, Mark: scene.Rival}, e.rivalName())}
+		rival := scene.Tile{Fill: scene.Empty, Mark: scene.Rival}
+		return []entry{sample(chosen, "chosen"), sample(rival, e.rivalName())}
 	}
 	return nil
 }
@@ -100,25 +104,34 @@ func (c canvas) drawShares(e *explanation, shares []explain.Share, r image.Recta
 	}
 	for _, s := range shares {
 		y++
-		style, leadStyle := c.plain, c.good
+		style := c.plain
 		if s.Lead == 0 {
-			style, leadStyle = c.faint, c.faint
-		} else if s.Lead < 0 {
-			leadStyle = c.bad
+			style = c.faint
 		}
 		c.write(x, y, c.cut(s.Name, nameWidth), style)
 		if withValues && s.IsFeature {
 			c.writeBefore(chosenEnd, y, strconv.FormatFloat(s.Value, 'g', 4, 64), style)
 			c.writeBefore(rivalEnd, y, strconv.FormatFloat(s.RivalValue, 'g', 4, 64), style)
 		}
-		c.writeBefore(leadEnd, y, signed(s.Lead, largest), leadStyle)
-		if room := r.Max.X - leadEnd - 1; room > 0 && s.Lead != 0 {
-			c.write(leadEnd+1, y, c.bar(s.Lead/largest*float64(room)), leadStyle)
-		}
+		c.drawSigned(s.Lead, largest, image.Pt(leadEnd, y), r.Max.X)
 	}
 	c.write(x, y+1, "lead", c.strong)
 	c.writeBefore(leadEnd, y+1, signed(e.Lead(), largest), c.strong)
 	return y + 2
+}
+
+// drawSigned writes a value that ends at a point, and draws its bar from there. The largest value's bar reaches right.
+func (c canvas) drawSigned(value, largest float64, at image.Point, right int) {
+	style := c.good
+	if value == 0 {
+		style = c.faint
+	} else if value < 0 {
+		style = c.bad
+	}
+	c.writeBefore(at.X, at.Y, signed(value, largest), style)
+	if room := right - at.X - 1; room > 0 && value != 0 {
+		c.write(at.X+1, at.Y, c.bar(value/largest*float64(room)), style)
+	}
 }
 
 // signed writes a share with the decimals that suit the largest of its table.

@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"context"
@@ -27,14 +27,14 @@ func challenging(t *testing.T, choose func(context.Context, replay.Position) (re
 	sides := [2]modern.State{modernAt("", "TLJOS"), modernAt(strings.Repeat("#########./", 5), "IOO")}
 	options := Options{Title: "You", Model: must(models.Builtin("modern-basic")), Opponent: Opponent{"them", choose, 2}}
 	s := playing(t, replay.OfVersus(sides), options)
-	check(t, s.match.challenge(t.Context(), options.Opponent))
+	check(t, s.play.startOpponent(t.Context(), options.Opponent))
 	return s
 }
 
-// waitForRival lets time pass, with the opponent's thinking taking none.
-func (s *sitting) waitForRival(d time.Duration) {
+// waitForOpponent lets time pass, with the opponent's thinking taking none.
+func (s *sitting) waitForOpponent(d time.Duration) {
 	for ; d > 0; d -= frameTime {
-		for r := s.match.rival; r.thought != nil && len(r.thought) == 0; {
+		for r := s.play.opponent; r.chosen != nil && len(r.chosen) == 0; {
 			time.Sleep(time.Millisecond)
 		}
 		s.wait(frameTime)
@@ -47,20 +47,20 @@ func lowest(_ context.Context, p replay.Position) (replay.Move, error) {
 
 func TestAnOpponentKeepsItsPaceAndSendsGarbage(t *testing.T) {
 	s := challenging(t, lowest)
-	s.waitForRival(400 * time.Millisecond)
+	s.waitForOpponent(400 * time.Millisecond)
 	s.lacks("+4")
-	s.waitForRival(200 * time.Millisecond)
+	s.waitForOpponent(200 * time.Millisecond)
 	s.shows("+4+------- You", "them", "Tetris")
 	if meter := strings.Count(s.text(), "!|"); meter != 4 {
 		t.Errorf("the meter is %d high:\n%s", meter, s.text())
 	}
 	s.typeKeys("p")
-	s.waitForRival(time.Second)
+	s.waitForOpponent(time.Second)
 	s.typeKeys("pch")
 	s.shows("The piece waits")
 	s.typeKeys(" ")
 	s.lacks("+4")
-	s.waitForRival(2 * time.Second)
+	s.waitForOpponent(2 * time.Second)
 
 	r := s.save()
 	check(t, r.SeekTo(r.Summary().Moves))
@@ -75,10 +75,9 @@ func TestAnOpponentThatFailsForfeits(t *testing.T) {
 		s := challenging(t, func(context.Context, replay.Position) (replay.Move, error) {
 			return replay.ModernMove(modern.Placement{Piece: modern.Z}), err
 		})
-		s.waitForRival(time.Second)
+		s.waitForOpponent(time.Second)
 		s.shows("Won", "Forfeited:")
 		s.lacks("\x1b")
-		s.match.log.forfeits = s.match.forfeits
 		r := s.save()
 		if got := r.Summary(); got.End != replay.Forfeit || got.Winner != 1 || !strings.Contains(got.Forfeits[1], cause) {
 			t.Errorf("got %+v", got)
@@ -90,7 +89,7 @@ func TestAnOpponentThatFailsForfeits(t *testing.T) {
 func TestAHintFollowsHold(t *testing.T) {
 	start := replay.OfModern(modernAt(strings.Repeat("#########./", 4), "SIZZZZ"))
 	s := playing(t, start, Options{Model: must(models.Builtin("modern-basic"))})
-	s.match.bot.SetWeights([]string{"attack"}, []float64{1}, nil)
+	s.play.bot.SetWeights([]string{"attack"}, []float64{1}, nil)
 	s.typeKeys("t")
 	s.shows("hold", "first")
 	s.typeKeys("c")
@@ -99,16 +98,16 @@ func TestAHintFollowsHold(t *testing.T) {
 	s.shows("Tetris", "perfect", "Attack 10")
 }
 
-func sideBySide(t *testing.T, colors int, games ...replay.Game) *session {
+func watchingAll(t *testing.T, colors int, games ...replay.Game) *session {
 	names := []string{"alpha", "beta", "gamma", "delta", "epsilon", "zeta"}[:len(games)]
-	return newSession(t, must(newReelViewer(games, names, Options{})), colors, Options{})
+	return newSession(t, must(newSideBySideViewer(games, names, Options{})), colors, Options{})
 }
 
 func TestGamesSideBySideKeepInStepAndStayAtTheirEnds(t *testing.T) {
 	model := tetrisModel("dt20", tetris.DefaultRules(tetris.Standard))
-	s := sideBySide(t, 0, botGame(model, 1, 5), botGame(model, 1, 30))
+	s := watchingAll(t, 0, botGame(model, 1, 5), botGame(model, 1, 30))
 	moves := func() (numbers [2]int64) {
-		for i, part := range s.mode.(*viewer).tape.parts() {
+		for i, part := range s.mode.(*viewer).games {
 			numbers[i] = part.frame().number()
 		}
 		return numbers
@@ -126,7 +125,7 @@ func TestGamesSideBySideKeepInStepAndStayAtTheirEnds(t *testing.T) {
 	}
 	s.shows("alpha", "beta", "The end: capped", "30 / 30")
 
-	if _, err := newReelViewer([]replay.Game{botGame(model, 1, 5), botGame(flipModel(4, 4), 1, 5)}, []string{"a", "b"}, Options{}); err == nil {
+	if _, err := newSideBySideViewer([]replay.Game{botGame(model, 1, 5), botGame(flipModel(4, 4), 1, 5)}, []string{"a", "b"}, Options{}); err == nil {
 		t.Error("Tetris is shown beside flip")
 	}
 }
@@ -137,12 +136,12 @@ func TestCardsFitAnyWindowOrSaySo(t *testing.T) {
 		{Position: replay.OfModern(modernAt("", "")), Choose: lowest},
 	} {
 		for _, count := range []int{1, 2, 4} {
-			s := sideBySide(t, 256, slices.Repeat([]replay.Game{game}, count)...)
-			if !s.layout.fits || count <= 2 && s.layout.grid.scale < 2 {
+			s := watchingAll(t, 256, slices.Repeat([]replay.Game{game}, count)...)
+			if !s.layout.fits() || count <= 2 && s.layout.grid.scale < 2 {
 				t.Errorf("%d boards at 80x24: %+v", count, s.layout)
 			}
 			for _, size := range []image.Point{{0, 0}, {25, 60}, {90, 7}, {47, 19}, {80, 24}, {200, 61}} {
-				if s.resize(size.X, size.Y); !s.layout.fits {
+				if s.resize(size.X, size.Y); !s.layout.fits() {
 					size = s.layout.least
 					s.resize(size.X, size.Y)
 				}
@@ -150,7 +149,7 @@ func TestCardsFitAnyWindowOrSaySo(t *testing.T) {
 				for i := range count {
 					g := s.layout.gridOf(i)
 					board := image.Rectangle{g.origin, g.origin.Add(g.size())}
-					if !s.layout.fits || !board.In(image.Rectangle{Max: size}) || slices.ContainsFunc(taken, board.Overlaps) {
+					if !s.layout.fits() || !board.In(image.Rectangle{Max: size}) || slices.ContainsFunc(taken, board.Overlaps) {
 						t.Fatalf("%d boards in %v: %+v", count, size, s.layout)
 					}
 					taken = append(taken, board)

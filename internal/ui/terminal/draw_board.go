@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"image"
@@ -37,7 +37,8 @@ func (c canvas) drawTiles(p *scene.Scene, g grid) {
 			if upper == lower && (g.scale%2 == 0 || g.scale > 1 && upper.Fill == scene.Empty) {
 				// Of a large empty tile, one character has the dot.
 				x0, y0 := x%g.scale, (2*y-g.top+g.scale)%g.scale
-				if glyph, style = c.whole(upper, x0%2); upper.Fill == scene.Empty && (x0 != 1 || y0 > 1) {
+				glyph, style = c.whole(upper, x0%2)
+				if upper.Fill == scene.Empty && (x0 != 1 || y0 > 1) {
 					glyph = " "
 				}
 			}
@@ -84,8 +85,10 @@ func (c canvas) halves(upper, lower scene.Tile, tiny bool) (string, tcell.Style)
 			switch {
 			case tiny && t.Focused:
 				return tcell.Color81
+			case tiny && t.Mark == scene.Rival && t.Fill != scene.Falling:
+				return tcell.Color245
 			case tiny && t.Mark > scene.Pressed && t.Fill != scene.Falling:
-				return [...]tcell.Color{scene.Pressing: brightColor, scene.Rival: tcell.Color245, scene.Hint: brightColor}[t.Mark]
+				return brightColor
 			}
 			return c.color(t)
 		}
@@ -128,7 +131,7 @@ func (c canvas) markStyle(t scene.Tile) tcell.Style {
 	return style
 }
 
-// drawMarks draws over a tile that is so many characters wide.
+// drawMarks draws over a tile that is width characters wide.
 func (c canvas) drawMarks(t scene.Tile, at image.Point, width int) {
 	style := c.markStyle(t)
 	if t.Mark != scene.Unmarked {
@@ -157,7 +160,8 @@ func (c canvas) drawWalls(g grid) {
 		c.write(g.origin.X-1, g.origin.Y+y, left, style)
 		c.write(g.origin.X+size.X, g.origin.Y+y, right, style)
 	}
-	c.write(g.origin.X-1, g.origin.Y+size.Y, string(ends[0])+strings.Repeat(string(ends[1]), size.X)+string(ends[2]), style)
+	floor = string(ends[0]) + strings.Repeat(string(ends[1]), size.X) + string(ends[2])
+	c.write(g.origin.X-1, g.origin.Y+size.Y, floor, style)
 }
 
 func (c canvas) drawLabels(g grid) {

@@ -1,8 +1,7 @@
-package player
+package terminal
 
 import (
 	"image"
-	"strconv"
 	"strings"
 
 	"github.com/flipstack/flipstack/internal/base/text"
@@ -11,19 +10,19 @@ import (
 
 // Sizes are in characters.
 const (
-	pieceFlank = 8 // an I piece, two characters a cell
-	factsFlank = 10
-	meterWidth = 1
+	pieceSidebar = 8 // an I piece, two characters a cell
+	factsSidebar = 10
+	meterWidth   = 1
 )
 
-// flanks returns the room that a board needs at each side. One with hold has that
-// on its left and the queue on its right. One among others has no panel for its facts.
-func flanks(p *scene.Scene, amongOthers bool) (left, right int) {
+// sidebarWidths returns the room that a board needs at each side. Hold goes on the left and the queue on the right.
+// A board among others has no panel, so its facts go in a sidebar too.
+func sidebarWidths(p *scene.Scene, amongOthers bool) (left, right int) {
 	switch {
 	case p.Hold != nil:
-		return pieceFlank + meterWidth, pieceFlank
+		return pieceSidebar + meterWidth, pieceSidebar
 	case amongOthers:
-		return 0, factsFlank
+		return 0, factsSidebar
 	}
 	return 0, 0
 }
@@ -32,11 +31,11 @@ func flanks(p *scene.Scene, amongOthers bool) (left, right int) {
 type column struct {
 	canvas
 	room image.Rectangle
-	// scale is that of the pieces in it.
+	// scale is the size of the column's pieces, as in a grid.
 	scale int
 }
 
-// take returns the corner of so many rows, and whether they fit.
+// take returns the top left corner of the next rows, and whether the rows fit.
 func (c *column) take(rows int) (image.Point, bool) {
 	at := c.room.Min
 	c.room.Min.Y += rows
@@ -49,8 +48,9 @@ func (c *column) pieces(label string, pieces ...scene.Piece) {
 	}
 	for _, piece := range pieces {
 		p := piece.Alone()
-		g, fits := grid{columns: p.Width, rows: p.Height, scale: c.scale}, false
-		if g.origin, fits = c.take(max(c.scale, g.size().Y)); fits {
+		g := grid{columns: p.Width, rows: p.Height, scale: c.scale}
+		if at, fits := c.take(max(c.scale, g.size().Y)); fits {
+			g.origin = at
 			c.drawTiles(p, g)
 		}
 		c.take(1)
@@ -59,7 +59,7 @@ func (c *column) pieces(label string, pieces ...scene.Piece) {
 
 func (c *column) facts(facts []scene.Fact) {
 	for _, f := range facts {
-		if count, err := strconv.ParseFloat(strings.ReplaceAll(f.Value, ",", ""), 64); err == nil && len(f.Value) > c.room.Dx() {
+		if count, err := f.Number(); err == nil && len(f.Value) > c.room.Dx() {
 			f.Value = roughly(count) // Cutting digits off would change it.
 		}
 		lines := c.wrap(f.Value, c.room.Dx())
@@ -81,14 +81,14 @@ func (c *column) news(words string) {
 	}
 }
 
-// drawCard draws a board and its flanks. Among others it has its title and its notice too.
-func (c canvas) drawCard(card *card, g grid, amongOthers bool) {
-	p := card.board
+// drawBoardView draws a board and its sidebars. A board among others gets its title and its notice too.
+func (c canvas) drawBoardView(b *boardView, g grid, amongOthers bool) {
+	p := b.board
 	c.drawBoard(p, g)
 	before, after := g.margins(p.Lights)
 	board := image.Rectangle{g.origin.Sub(before), g.origin.Add(g.size()).Add(after)}
 	top, bottom := board.Min.Y+g.sky*g.scale/2, max(board.Max.Y, board.Min.Y+minPanelHeight)
-	leftWidth, rightWidth := flanks(p, amongOthers)
+	leftWidth, rightWidth := sidebarWidths(p, amongOthers)
 	left := column{c, image.Rect(board.Min.X-leftWidth, top, board.Min.X-meterWidth, bottom), min(g.scale, 2)}
 	right := column{c, image.Rect(board.Max.X, top, board.Max.X+rightWidth, bottom), min(g.scale, 2)}
 
@@ -98,7 +98,8 @@ func (c canvas) drawCard(card *card, g grid, amongOthers bool) {
 		if p.Hold.Used {
 			held.Kind = -1
 		}
-		if left.pieces("Hold", held); amongOthers {
+		left.pieces("Hold", held)
+		if amongOthers {
 			left.facts(p.Facts)
 		}
 		left.news(p.News)
@@ -113,7 +114,7 @@ func (c canvas) drawCard(card *card, g grid, amongOthers bool) {
 		c.drawMeter(*p.Incoming, p.Height, g)
 	}
 	if amongOthers {
-		c.drawCaptions(card, board, board.Dx()+rightWidth)
+		c.drawCaptions(b, board, board.Dx()+rightWidth)
 	}
 }
 
@@ -131,24 +132,20 @@ func (c canvas) drawMeter(rows, most int, g grid) {
 	}
 }
 
-// drawCaptions writes a card's title along the foot of its board, and its notice across the middle.
-func (c canvas) drawCaptions(card *card, board image.Rectangle, room int) {
+// drawCaptions writes a board's title along its foot, and its notice across the middle.
+func (c canvas) drawCaptions(b *boardView, board image.Rectangle, room int) {
 	centred := func(line string) int { return board.Min.X + max(0, board.Dx()-c.width(line))/2 }
-	title, foot := " "+c.cut(card.title, room-2)+" ", board.Max.Y-1
-	if card.board.Lights {
+	title, foot := " "+c.cut(b.title, room-2)+" ", board.Max.Y-1
+	if b.board.Lights {
 		foot++
 	}
 	c.write(centred(title), foot, title, c.strong)
 
-	style := c.accent
-	if card.bad {
-		style = c.bad
-	}
 	width := max(board.Dx()-4, 8)
-	lines := c.wrap(card.notice, width)
+	lines := c.wrap(b.notice, width)
 	lines = lines[:min(len(lines), max(1, board.Dy()/2))]
 	for i, line := range lines {
 		line = " " + c.cut(line, width) + " "
-		c.write(centred(line), board.Min.Y+board.Dy()/3+i, line, style.Bold(true))
+		c.write(centred(line), board.Min.Y+board.Dy()/3+i, line, c.noticeStyle(b))
 	}
 }

@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"bytes"
@@ -79,7 +79,7 @@ func TestSpeedsRunFromSlowMotionToFlatOut(t *testing.T) {
 		s.shows("paused " + step[1])
 	}
 	for _, speed := range []float64{-1, math.NaN()} {
-		if _, err := newViewer(s.mode.(*viewer).tape, Options{Speed: speed}); err == nil {
+		if _, err := newViewer(Options{Speed: speed}, s.mode.(*viewer).games...); err == nil {
 			t.Errorf("speed %v passed", speed)
 		}
 	}
@@ -135,7 +135,7 @@ func TestAPieceTurnsSlidesAndFallsAndItsRowFlashes(t *testing.T) {
 	}
 }
 
-// However a tape reaches a position, the screen is the one that playing up to it gives.
+// However the viewer reaches a position, the screen is the one that playing up to it gives.
 func TestSeekingShowsWhatPlayingShows(t *testing.T) {
 	flip := flipModel(5, 5)
 	learned := flipModel(4, 4)
@@ -202,10 +202,10 @@ func TestWatchingWindsBackAndHurriesOn(t *testing.T) {
 	s.shows("2,000 / 12,000+", "Nothing is kept before move 2,000")
 
 	r := record(t, botGame(model, 1, 12000))
-	tape := s.mode.(*viewer).tape
+	live := s.mode.(*viewer).games
 	highest := 0
-	for check(t, r.SeekTo(2000)); tape.frame().number() < 12000; check(t, tape.forward()) {
-		if got, want := fingerprint(tape.frame().position), fingerprint(r.Position()); got != want {
+	for check(t, r.SeekTo(2000)); live.frame().number() < 12000; check(t, live.forward()) {
+		if got, want := fingerprint(live.frame().position), fingerprint(r.Position()); got != want {
 			t.Fatalf("the history has %s, want %s", got, want)
 		}
 		highest = max(highest, r.Position().Tetris().Board().StackHeight())
@@ -216,11 +216,11 @@ func TestWatchingWindsBackAndHurriesOn(t *testing.T) {
 }
 
 func TestWatchingKeepsConstantMemory(t *testing.T) {
-	tape := newLiveTape(botGame(tetrisModel("dt20", rulesOf(tetris.Standard, 10, 20, 0)), 1, 0), &recorder{})
-	check(t, tape.begin(t.Context()))
+	live := newLiveGame(botGame(tetrisModel("dt20", rulesOf(tetris.Standard, 10, 20, 0)), 1, 0), &recorder{})
+	check(t, live.begin(t.Context()))
 	heapAfter := func(moves int) int64 {
 		for range moves {
-			check(t, tape.forward())
+			check(t, live.forward())
 		}
 		var stats runtime.MemStats
 		runtime.GC()
@@ -228,8 +228,8 @@ func TestWatchingKeepsConstantMemory(t *testing.T) {
 		return int64(stats.HeapAlloc)
 	}
 	const moves = 50_000
-	if before, after := heapAfter(historyMoves), heapAfter(moves); after-before > moves || tape.frame().number() != historyMoves+moves {
-		t.Errorf("the heap grew by %d bytes, up to move %d", after-before, tape.frame().number())
+	if before, after := heapAfter(historyMoves), heapAfter(moves); after-before > moves || live.frame().number() != historyMoves+moves {
+		t.Errorf("the heap grew by %d bytes, up to move %d", after-before, live.frame().number())
 	}
 }
 
@@ -238,10 +238,10 @@ func TestWatchingRecordsEachShownMoveOnce(t *testing.T) {
 	game := botGame(model, 9, 0)
 	var file bytes.Buffer
 	log := &recorder{writer: must(replay.NewWriter(&file, replay.Header{Start: game.Position}))}
-	tape := newLiveTape(game, log)
-	s := newSession(t, must(newViewer(tape, Options{})), 256, Options{})
+	live := newLiveGame(game, log)
+	s := newSession(t, must(newViewer(Options{}, live)), 256, Options{})
 	s.typeKeys("......,,,.....,")
-	check(t, log.close(tape.span().end, nil))
+	check(t, log.close(live.span().end, [2]string{}, nil))
 
 	got, want := open(t, file.Bytes()), record(t, botGame(model, 9, 8))
 	check(t, got.SeekTo(8))

@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"context"
@@ -15,15 +15,15 @@ import (
 // flashTime is how long full rows are lit.
 const flashTime = 240 * time.Millisecond
 
-// A match is the mode in which a person plays, with hints.
-type match struct {
+// A playMode is the mode in which a person plays, with hints.
+type playMode struct {
 	frame
-	*narrator
+	*viewBuilder
 	controls ability.Controls
 	guard    dropGuard
 	log      *recorder
-	// rival is nil unless it is a versus game.
-	rival    *rival
+	// opponent is nil unless it is a versus game.
+	opponent *opponent
 	forfeits game.Forfeits
 
 	paused bool
@@ -32,43 +32,44 @@ type match struct {
 	// clearing is the frame whose rows are flashing, for flashLeft more.
 	clearing  frame
 	flashLeft time.Duration
-	chime
+	bell
 }
 
-func newMatch(start replay.Position, log *recorder, options Options) (m *match, err error) {
+func newPlayMode(start replay.Position, log *recorder, options Options) (*playMode, error) {
 	if start.State == nil || start.End() == game.OutOfPieces {
 		return nil, errors.New("the starting position has no piece to play")
 	}
-	m = &match{log: log, guard: dropGuard{now: time.Now}}
-	if m.narrator, err = newNarrator(start.State, options); err != nil {
+	builder, err := newViewBuilder(start.State, options)
+	if err != nil {
 		return nil, err
 	}
-	m.frame = newFrame(start)
+	m := &playMode{frame: newFrame(start), viewBuilder: builder, log: log, guard: dropGuard{now: time.Now}}
 	m.paint.Color(options.Colors)
 	row := catalog.Of(m.own().Rules())
 	if row.Controls == nil {
 		return nil, row.Cannot("be played by hand")
 	}
 	m.controls = row.Controls(m.own())
-	m.paused = options.Paused && slices.ContainsFunc(m.keys(), func(b binding) bool { return b.action == pause })
+	canPause := slices.ContainsFunc(m.keys(), func(b binding) bool { return b.action == pause })
+	m.paused = options.Paused && canPause
 	return m, nil
 }
 
-// challenge sets the opponent of a versus game going.
-func (m *match) challenge(ctx context.Context, opponent Opponent) error {
+// startOpponent has the second side of a versus game begin to choose its move.
+func (m *playMode) startOpponent(ctx context.Context, other Opponent) error {
 	sides := game.Sides(m.state())
-	switch {
-	case len(sides) == 1:
-	case opponent.Choose == nil || !(opponent.Speed >= 0):
-		return errors.New("a versus game needs an opponent that chooses moves, at a speed above 0")
-	default:
-		m.rival = &rival{Opponent: opponent, ctx: ctx}
-		m.rival.think(sides[1])
+	if len(sides) == 1 {
+		return nil
 	}
+	if other.Choose == nil || !(other.Speed >= 0) {
+		return errors.New("a versus game needs an opponent that chooses moves, at a speed above 0")
+	}
+	m.opponent = &opponent{Opponent: other, ctx: ctx}
+	m.opponent.chooseNext(sides[1])
 	return nil
 }
 
-func (m *match) end() replay.End {
+func (m *playMode) end() replay.End {
 	if m.forfeits != (game.Forfeits{}) {
 		return replay.Forfeit
 	}
@@ -76,20 +77,20 @@ func (m *match) end() replay.End {
 }
 
 // own returns the person's side.
-func (m *match) own() game.State { return game.Sides(m.state())[0] }
+func (m *playMode) own() game.State { return game.Sides(m.state())[0] }
 
-func (m *match) over() bool      { return m.end() != replay.Unfinished }
-func (m *match) keys() []binding { return matchKeys(m.controls.Keys()) }
+func (m *playMode) over() bool      { return m.end() != replay.Unfinished }
+func (m *playMode) keys() []binding { return playKeys(m.controls.Keys()) }
 
-func (m *match) pace() pace {
-	// A hint that was asked for holds the piece, so that there is time to read it.
+func (m *playMode) pace() pace {
+	// A hint that was asked for holds the piece, so that there is time to read the hint.
 	if m.flashLeft > 0 || m.controls.Timed() && !m.paused && !m.hinted && !m.over() {
 		return moving
 	}
 	return still
 }
 
-func (m *match) advance(elapsed time.Duration) error {
+func (m *playMode) advance(elapsed time.Duration) error {
 	if m.flashLeft > 0 {
 		m.flashLeft -= elapsed
 	} else if move := m.controls.Wait(elapsed); move != nil {
@@ -98,24 +99,28 @@ func (m *match) advance(elapsed time.Duration) error {
 			return err
 		}
 	}
-	if m.rival == nil || m.over() {
+	return m.advanceOpponent(elapsed)
+}
+
+func (m *playMode) advanceOpponent(elapsed time.Duration) error {
+	if m.opponent == nil || m.over() {
 		return nil
 	}
-	move, err := m.rival.wait(elapsed)
-	if err != nil && m.rival.ctx.Err() == nil {
-		m.forfeits[1], m.chime = err.Error(), true
+	move, err := m.opponent.wait(elapsed)
+	if err != nil && m.opponent.ctx.Err() == nil {
+		m.forfeits[1], m.bell = err.Error(), true
 	}
 	if move == nil {
 		return nil
 	}
 	err = m.record(game.Round(game.Move{}, *move))
 	if err == nil && !m.over() {
-		m.rival.think(game.Sides(m.state())[1])
+		m.opponent.chooseNext(game.Sides(m.state())[1])
 	}
 	return err
 }
 
-func (m *match) do(a action, _ rune) error {
+func (m *playMode) do(a action, _ rune) error {
 	hardDrop := a >= firstControl && m.controls.Keys()[a-firstControl].HardDrop
 	if !m.guard.admits(hardDrop) || a == nothing || m.over() {
 		return nil
@@ -134,15 +139,15 @@ func (m *match) do(a action, _ rune) error {
 	return nil
 }
 
-func (m *match) click(t target) error {
+func (m *playMode) click(t target) error {
 	if !t.onBoard || m.over() {
 		return nil
 	}
 	return m.play(m.controls.Click(t.column, t.row))
 }
 
-// play makes the person's move, if there is one.
-func (m *match) play(move *game.Move) error {
+// play makes the person's move, unless it is nil.
+func (m *playMode) play(move *game.Move) error {
 	if move == nil {
 		return nil
 	}
@@ -152,29 +157,29 @@ func (m *match) play(move *game.Move) error {
 	}
 	m.controls.Played()
 	if m.position.Tally().Lines > m.clearing.position.Tally().Lines {
-		m.flashLeft, m.chime = flashTime, true
+		m.flashLeft, m.bell = flashTime, true
 	}
 	m.hinted = false
 	return nil
 }
 
 // record plays a move, and stores it.
-func (m *match) record(move game.Move) error {
+func (m *playMode) record(move game.Move) error {
 	if err := m.state().Play(move); err != nil {
 		return err
 	}
 	m.state().Picture().Follow(&m.paint, move)
-	m.chime = m.chime || chime(m.over())
+	m.bell = m.bell || bell(m.over())
 	if err := m.log.add(move, m.position); err != nil {
 		return err
 	}
 	return m.log.flush()
 }
 
-func (m *match) view() view {
-	v := m.describe(m.number(), &m.frame)
-	if m.rival != nil && m.rival.move != nil && !m.over() {
-		game.Sides(m.state())[1].Picture().Show(v.cards[1].board, *m.rival.move, m.rival.progress())
+func (m *playMode) view() view {
+	v := m.viewOf(m.number(), &m.frame)
+	if m.opponent != nil && m.opponent.move != nil && !m.over() {
+		game.Sides(m.state())[1].Picture().Show(v.boards[1].board, *m.opponent.move, m.opponent.progress())
 	}
 	switch {
 	case m.flashLeft > 0:
@@ -184,8 +189,8 @@ func (m *match) view() view {
 		flashing.Surroundings = v.board.Surroundings
 		v.board = flashing
 	case m.over():
-		conclude(v.cards, m.state(), m.end(), m.forfeits)
-		v.remark = "Press q to leave"
+		conclude(v.boards, m.state(), m.end(), m.forfeits)
+		v.message = "Press q to leave"
 	default:
 		m.controls.Draw(v.board)
 		m.addHint(&v)
@@ -198,11 +203,11 @@ func (m *match) view() view {
 	return v
 }
 
-// addHint shows the model's move if it is wanted, or else how to ask for it.
-func (m *match) addHint(v *view) {
+// addHint shows the model's move if it is wanted, or else how to ask for a hint.
+func (m *playMode) addHint(v *view) {
 	switch wanted := m.hinted || m.alwaysHint; {
 	case wanted && m.bot == nil:
-		v.why = remark("Hint", "There is no model to ask.")
+		v.why = plainPanel("Hint", "There is no model to ask.")
 	case wanted:
 		seen := frame{position: replay.Position{State: m.controls.Seen()}, paint: m.paint}
 		v.explain(m.explain(&seen, nil))
@@ -211,6 +216,6 @@ func (m *match) addHint(v *view) {
 			v.board.News = "Hint: hold first"
 		}
 	case m.bot != nil:
-		v.why = remark("Hint", "Press h for a hint, or t for one every move.")
+		v.why = plainPanel("Hint", "Press h for a hint, or t for one every move.")
 	}
 }

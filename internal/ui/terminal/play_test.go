@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"bytes"
@@ -21,21 +21,21 @@ import (
 // A sitting is a session of a person's game that is being recorded.
 type sitting struct {
 	*session
-	match *match
-	file  bytes.Buffer
+	play *playMode
+	file bytes.Buffer
 }
 
 func playing(t testing.TB, start replay.Position, options Options) *sitting {
 	s := new(sitting)
 	options.ASCII = true
-	s.match = must(newMatch(start, &recorder{writer: must(replay.NewWriter(&s.file, replay.Header{Start: start}))}, options))
-	s.session = newSession(t, s.match, 0, options)
-	s.match.guard.now = func() time.Time { return s.now }
+	s.play = must(newPlayMode(start, &recorder{writer: must(replay.NewWriter(&s.file, replay.Header{Start: start}))}, options))
+	s.session = newSession(t, s.play, 0, options)
+	s.play.guard.now = func() time.Time { return s.now }
 	return s
 }
 
 func (s *sitting) save() *replay.Reader {
-	check(s, s.match.log.close(s.match.end(), nil))
+	check(s, s.play.log.close(s.play.end(), s.play.forfeits, nil))
 	return open(s, s.file.Bytes())
 }
 
@@ -84,8 +84,8 @@ func TestRandomKeysMakeReplaysThatVerifyAndSeek(t *testing.T) {
 		}
 		random := rand.New(rand.NewPCG(seed, 0))
 		s := playing(t, replay.OfTetris(must(tetris.New(rules, seed))), Options{})
-		positions := []replay.Position{s.match.position.Clone()}
-		for !s.match.over() {
+		positions := []replay.Position{s.play.position.Clone()}
+		for !s.play.over() {
 			const left, right, up, down = firstControl, firstControl + 1, firstControl + 2, firstControl + 3
 			keys := []action{left, left, right, right, up, down, down, down, nothing}
 			a := keys[random.IntN(len(keys))]
@@ -97,8 +97,8 @@ func TestRandomKeysMakeReplaysThatVerifyAndSeek(t *testing.T) {
 			} else if s.pace() != still {
 				check(t, s.mode.advance(slowestFall/2))
 			}
-			if s.match.number() == int64(len(positions)) {
-				positions = append(positions, s.match.position.Clone())
+			if s.play.number() == int64(len(positions)) {
+				positions = append(positions, s.play.position.Clone())
 			}
 		}
 		s.wait(time.Second)
@@ -171,7 +171,7 @@ func TestGravityWaitsForAPauseAHintTheHelpAndALargerWindow(t *testing.T) {
 			s.typeKeys(keys)
 		}
 		before := s.text()
-		if s.wait(time.Hour); s.text() != before || s.match.number() > 0 {
+		if s.wait(time.Hour); s.text() != before || s.play.number() > 0 {
 			t.Errorf("the game went on after %s", keys)
 		}
 		if s.resize(80, 24); keys != "resize" {
@@ -191,15 +191,15 @@ func timedStarts() []replay.Position {
 func TestAHardDropThatIsTooLateSparesTheNextPiece(t *testing.T) {
 	for _, start := range timedStarts() {
 		s := playing(t, start, Options{})
-		for s.match.number() == 0 {
+		for s.play.number() == 0 {
 			s.wait(frameTime)
 		}
 		s.wait(3 * frameTime)
-		if s.typeKeys("a "); s.match.number() != 1 {
+		if s.typeKeys("a "); s.play.number() != 1 {
 			t.Error("a late hard drop placed the next piece")
 		}
 		s.wait(lockGrace)
-		if s.typeKeys(" "); s.match.number() != 2 {
+		if s.typeKeys(" "); s.play.number() != 2 {
 			t.Error("a later hard drop was ignored")
 		}
 	}
@@ -212,16 +212,16 @@ func TestAHeldSpaceBarDropsOnce(t *testing.T) {
 			s.typeKeys(" ")
 			s.wait(time.Duration(1+i%3) * frameTime) // Keyboards repeat 10 to 30 times a second.
 		}
-		if s.match.number() != 1 {
-			t.Errorf("holding the key dropped %d pieces", s.match.number())
+		if s.play.number() != 1 {
+			t.Errorf("holding the key dropped %d pieces", s.play.number())
 		}
 		// A fast player's drops all count, with or without keys between them.
 		for range 2 {
 			s.wait(time.Second / 6)
 			s.typeKeys(" ")
 		}
-		if s.typeKeys("a d "); s.match.number() != 5 {
-			t.Errorf("%d of 5 drops counted", s.match.number())
+		if s.typeKeys("a d "); s.play.number() != 5 {
+			t.Errorf("%d of 5 drops counted", s.play.number())
 		}
 	}
 }
@@ -233,7 +233,7 @@ func TestEscapePauses(t *testing.T) {
 		s.wait(time.Hour)
 		s.shows("Paused: p goes on")
 		s.key(tcell.KeyEscape)
-		if s.lacks("Paused"); s.match.number() > 0 || s.quit {
+		if s.lacks("Paused"); s.play.number() > 0 || s.quit {
 			t.Error("the game went on, or ended")
 		}
 	}

@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"slices"
@@ -25,7 +25,7 @@ const (
 	skipBack
 	faster
 	slower
-	toggleFlatOut
+	toggleFullSpeed
 	toStart
 	toEnd
 	toHighest
@@ -39,7 +39,7 @@ const (
 
 	hint
 	toggleHints
-	// firstControl and those after it stand for a game's own keys, in order.
+	// firstControl and the actions after it stand for a game's own keys, in order.
 	firstControl
 )
 
@@ -71,7 +71,7 @@ func withCommonKeys(bindings ...binding) []binding {
 	)
 }
 
-// viewerKeys takes what the space bar does now.
+// viewerKeys lists the viewer's keys. space says what the space bar does now.
 func viewerKeys(stacks, alone bool, space string) []binding {
 	keys := withCommonKeys(
 		binding{pause, " p", "", "Space  p", "pause, or go on", "space", space},
@@ -81,7 +81,7 @@ func viewerKeys(stacks, alone bool, space string) []binding {
 		binding{skipBack, "[", "PgUp", "PgUp  [", "100 moves back", "", ""},
 		binding{faster, "+=", "Up", "Up  +", "faster", "↑↓", "speed"},
 		binding{slower, "-_", "Down", "Down  -", "slower", "", ""},
-		binding{toggleFlatOut, "f", "", "f", "as fast as it can go, and back", "", ""},
+		binding{toggleFullSpeed, "f", "", "f", "as fast as it can go, and back", "", ""},
 		binding{askMove, "g:", "", "g", "go to a move by its number", "g", "go to"},
 		binding{toStart, "0", "Home", "Home  0", "go to the start", "", ""},
 		binding{toEnd, "e$", "End", "End  e", "go to the end", "", ""},
@@ -90,7 +90,9 @@ func viewerKeys(stacks, alone bool, space string) []binding {
 		binding{action: quit, special: "Esc"},
 		binding{name: "Mouse", about: "click or drag on the timeline"},
 	)
-	return slices.DeleteFunc(keys, func(b binding) bool { return !stacks && b.action == toHighest || !alone && b.action == toggleWhy })
+	return slices.DeleteFunc(keys, func(b binding) bool {
+		return !stacks && b.action == toHighest || !alone && b.action == toggleWhy
+	})
 }
 
 func promptKeys() []binding {
@@ -103,7 +105,7 @@ func promptKeys() []binding {
 	}
 }
 
-func matchKeys(controls []ability.Key) (bindings []binding) {
+func playKeys(controls []ability.Key) (bindings []binding) {
 	for i, key := range controls {
 		b := binding{firstControl + action(i), key.Runes, key.Special, key.Name, key.About, key.Label, key.Brief}
 		if key.Runes == ability.Pause.Runes {

@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"flag"
@@ -51,9 +51,9 @@ func TestEveryTetrisBoardFits80x24WithItsPanel(t *testing.T) {
 				if rules.Validate() != nil {
 					continue
 				}
-				v := view{card: &card{board: startWith(rules, "", tetris.O).Picture().Scene(new(scene.Paint))}, timeline: &timeline{}}
+				v := view{boardView: &boardView{board: startWith(rules, "", tetris.O).Picture().Scene(new(scene.Paint))}, timeline: &timeline{}}
 				l := arrange(&v, 80, 24, newTheme(256, false))
-				if !l.fits || l.panel.Dx() < whyPanelWidth || l.panel.Dy() < 21 || height <= 20 && l.grid.scale < 2 {
+				if !l.fits() || l.panel.Dx() < whyPanelWidth || l.panel.Dy() < 21 || height <= 20 && l.grid.scale < 2 {
 					t.Errorf("%v: %+v", rules, l)
 				}
 			}
@@ -71,7 +71,7 @@ func TestAnyWindowIsUsableOrSaysSo(t *testing.T) {
 			s := replaying(t, record(t, botGame(model, 1, 3)), colors, Options{Model: model, ASCII: i == 1})
 			for _, size := range []image.Point{{0, 0}, {1, 1}, {25, 60}, {90, 7}, {36, 12}, {47, 19}, {80, 24}, {110, 39}, {150, 61}} {
 				s.resize(size.X, size.Y)
-				if s.typeKeys("??"); !s.layout.fits {
+				if s.typeKeys("??"); !s.layout.fits() {
 					if size.X >= 25 {
 						s.shows("Window too small.", fmt.Sprintf("%dx%d.", s.layout.least.X, s.layout.least.Y))
 					}
@@ -80,7 +80,7 @@ func TestAnyWindowIsUsableOrSaysSo(t *testing.T) {
 				}
 				l, window := s.layout, image.Rectangle{Max: size}
 				board := image.Rectangle{l.grid.origin, l.grid.origin.Add(l.grid.size())}
-				if !l.fits || !board.Union(l.panel).Union(l.timeline).Union(l.footer).In(window) || board.Overlaps(l.panel) || board.Overlaps(l.timeline) {
+				if !l.fits() || !board.Union(l.panel).Union(l.timeline).Union(l.footer).In(window) || board.Overlaps(l.panel) || board.Overlaps(l.timeline) {
 					t.Fatalf("%v: %+v", size, l)
 				}
 				s.shows("q quit")
@@ -95,7 +95,7 @@ func TestTilesHaveTheirPiecesColours(t *testing.T) {
 		s := replaying(t, record(t, game), 256, Options{})
 		s.resize(80, height)
 		s.typeKeys("e")
-		f, g := s.mode.(*viewer).tape.frame(), s.layout.grid
+		f, g := s.mode.(*viewer).games.frame(), s.layout.grid
 		for column := range 15 {
 			_, style, _ := s.fake.Get(g.origin.X+column*g.scale, g.origin.Y+g.size().Y-1)
 			want := wellColor

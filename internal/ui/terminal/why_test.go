@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"fmt"
@@ -30,11 +30,11 @@ func TestSharesAddUpToTheLeadThatTheSearchSees(t *testing.T) {
 	} {
 		model := tetrisModel("dt20", c.rules)
 		model.Tetris.Search = c.search
-		tape := newLiveTape(botGame(model, 4, 40), &recorder{})
-		check(t, tape.begin(t.Context()))
+		live := newLiveGame(botGame(model, 4, 40), &recorder{})
+		check(t, live.begin(t.Context()))
 		ranker := must(agent.NewLookahead(model.Tetris.Features, model.Tetris.Weights, c.search))
-		for ; tape.frame().hasMove; check(t, tape.forward()) {
-			f := tape.frame()
+		for ; live.frame().hasMove; check(t, live.forward()) {
+			f := live.frame()
 			played := replay.TetrisPlacement(f.move)
 			options := ranker.Rank(f.position.Tetris())
 			slices.SortFunc(options, func(a, b agent.Option) int { return a.Rank - b.Rank })

@@ -14,9 +14,9 @@ const (
 	queueStep  = 3 * previewSide
 )
 
-// drawFlanked lays out a game with hold as its players know it: the held piece
+// drawWithHold draws the usual layout of modern Tetris: the held piece
 // and the garbage meter to the left of the well, and the queue down its right.
-func drawFlanked(s *scene.Scene, captions Captions) *canvas {
+func drawWithHold(s *scene.Scene, captions Captions) *canvas {
 	size := wellSize(s)
 	c := newCanvas(size.Add(image.Pt(queueWidth+margin, 0)), 0)
 	c.pen = image.Pt(margin, margin)
@@ -25,7 +25,8 @@ func drawFlanked(s *scene.Scene, captions Captions) *canvas {
 
 	if s.Incoming != nil {
 		right, floor := c.board.Min.X-4, c.board.Max.Y
-		c.fill(image.Rect(right-meterWidth, floor-min(*s.Incoming, s.Height)*cellSide, right, floor), inkOf(meterBlock, face))
+		top := floor - min(*s.Incoming, s.Height)*cellSide
+		c.fill(image.Rect(right-meterWidth, top, right, floor), inkOf(meterBlock, face))
 	}
 	queue := image.Pt(c.board.Max.X+margin, c.board.Max.Y-s.Height*cellSide)
 	c.write(queue, "NEXT", dim)

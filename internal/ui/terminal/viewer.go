@@ -1,6 +1,7 @@
-package player
+package terminal
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -13,7 +14,7 @@ import (
 )
 
 const (
-	// Past so many moves a second, they are neither animated nor explained.
+	// Above this many moves a second, moves are neither animated nor explained.
 	followableSpeed = 20
 	skipMoves       = 100
 	maxTypedDigits  = 18
@@ -21,14 +22,14 @@ const (
 
 var speeds = [...]float64{0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, 50, 100, 1e3, 1e4, 1e5, math.Inf(1)}
 
-// A viewer is the mode of a game that someone else plays.
+// A viewer is the mode that shows a replay, or bots as they play.
 type viewer struct {
-	tape tape
-	*narrator
+	games sideBySide
+	*viewBuilder
 
 	paused bool
 	speed  float64
-	// resumeSpeed is the one that running flat out returns to.
+	// resumeSpeed is the speed to return to from full speed.
 	resumeSpeed float64
 	// progress is how much of the frame's move has been shown, from 0 to 1.
 	progress float64
@@ -36,58 +37,58 @@ type viewer struct {
 	target  int64
 	hideWhy bool
 	// typed is the number of a move to go to, while asking is true.
-	asking bool
-	typed  string
-	remark string // answers the last key
-	chime
-	// rate is the moves a second of late, when running flat out.
+	asking  bool
+	typed   string
+	message string // answers the last key
+	bell
+	// rate is the recent moves a second at full speed.
 	rate float64
 }
 
-func newViewer(t tape, options Options) (*viewer, error) {
+func newViewer(options Options, games ...playback) (*viewer, error) {
 	if !(options.Speed >= 0) {
 		return nil, fmt.Errorf("the speed is %v, but must be above 0", options.Speed)
 	}
-	n, err := newNarrator(t.frame().state(), options)
+	builder, err := newViewBuilder(games[0].frame().state(), options)
 	if err != nil {
 		return nil, err
 	}
-	v := &viewer{tape: t, narrator: n, paused: options.Paused, speed: options.Speed, resumeSpeed: n.game.Speed}
-	if v.speed == 0 {
-		v.speed = v.resumeSpeed
-	}
-	return v, nil
+	return &viewer{
+		games: games, viewBuilder: builder, paused: options.Paused,
+		speed: cmp.Or(options.Speed, builder.game.Speed), resumeSpeed: builder.game.Speed,
+	}, nil
 }
 
 func (v *viewer) keys() []binding {
 	if v.asking {
 		return promptKeys()
 	}
-	f, space := v.tape.frame(), "pause"
+	f, space := v.games.frame(), "pause"
 	if !f.hasMove {
 		space = "again"
 	} else if v.pace() == still {
 		space = "go on"
 	}
-	return viewerKeys(v.game.Stacks, len(v.tape.parts())*len(game.Sides(f.state())) == 1, space)
+	boards := len(v.games) * len(game.Sides(f.state()))
+	return viewerKeys(v.game.Stacks, boards == 1, space)
 }
 
 func (v *viewer) pace() pace {
 	switch {
-	case v.asking || !v.tape.frame().hasMove:
+	case v.asking || !v.games.frame().hasMove:
 		return still
 	case v.target > 0:
-		return flatOut
+		return fullSpeed
 	case v.paused:
 		return still
 	case math.IsInf(v.speed, 1):
-		return flatOut
+		return fullSpeed
 	}
 	return moving
 }
 
 func (v *viewer) advance(elapsed time.Duration) error {
-	began, from := time.Now(), v.tape.frame().position.Tally()
+	began, from := time.Now(), v.games.frame().position.Tally()
 	if v.target > 0 {
 		v.progress = float64(v.target - from.Moves)
 	} else if math.IsInf(v.speed, 1) {
@@ -95,15 +96,16 @@ func (v *viewer) advance(elapsed time.Duration) error {
 	} else {
 		v.progress += v.speed * elapsed.Seconds()
 	}
-	for v.progress >= 1 && v.tape.frame().hasMove {
-		if err := v.tape.forward(); err != nil {
+	for v.progress >= 1 && v.games.frame().hasMove {
+		if err := v.games.forward(); err != nil {
 			return err
 		}
-		if v.progress--; time.Since(began) > frameTime {
+		v.progress--
+		if time.Since(began) > frameTime {
 			break
 		}
 	}
-	f := v.tape.frame()
+	f := v.games.frame()
 	if v.progress >= 1 || !f.hasMove {
 		v.progress = 0
 	}
@@ -111,10 +113,12 @@ func (v *viewer) advance(elapsed time.Duration) error {
 		v.target = 0
 	}
 	if !f.hasMove || v.followable() && f.position.Tally().Lines > from.Lines {
-		v.chime = true
+		v.bell = true
 	}
-	v.rate += (float64(f.number()-from.Moves)/max(elapsed, time.Since(began), frameTime).Seconds() - v.rate) / 4
-	return v.tape.flush()
+	seconds := max(elapsed, time.Since(began), frameTime).Seconds()
+	rate := float64(f.number()-from.Moves) / seconds
+	v.rate += (rate - v.rate) / 4 // a moving average
+	return v.games.flush()
 }
 
 func (v *viewer) followable() bool {
@@ -122,15 +126,16 @@ func (v *viewer) followable() bool {
 }
 
 func (v *viewer) do(a action, typed rune) error {
-	v.remark = ""
-	f, s := v.tape.frame(), v.tape.span()
+	v.message = ""
+	f, s := v.games.frame(), v.games.span()
 	switch a {
 	case pause:
 		if !f.hasMove {
 			v.paused = false
-			return v.tape.seek(s.first)
+			return v.games.seek(s.first)
 		}
-		v.paused, v.target, v.progress = !v.paused || v.target > 0, 0, 0
+		v.paused = !v.paused || v.target > 0
+		v.target, v.progress = 0, 0
 	case stepForward:
 		return v.goTo(f.number() + 1)
 	case stepBack:
@@ -144,8 +149,8 @@ func (v *viewer) do(a action, typed rune) error {
 	case toEnd:
 		return v.goTo(s.last)
 	case toHighest:
-		return v.goTo(v.tape.highest())
-	case faster, slower, toggleFlatOut:
+		return v.goTo(v.games.highest())
+	case faster, slower, toggleFullSpeed:
 		v.changeSpeed(a)
 	case toggleWhy:
 		v.hideWhy = !v.hideWhy
@@ -164,10 +169,11 @@ func (v *viewer) changeSpeed(a action) {
 		v.speed = speeds[min(i+1, len(speeds)-1)]
 	case a == faster:
 		v.speed = speeds[i]
-	case a == toggleFlatOut && math.IsInf(v.speed, 1):
+	case a == toggleFullSpeed && math.IsInf(v.speed, 1):
 		v.speed = v.resumeSpeed
-	case a == toggleFlatOut:
-		v.resumeSpeed, v.speed, v.paused = v.speed, math.Inf(1), false
+	case a == toggleFullSpeed:
+		v.resumeSpeed, v.speed = v.speed, math.Inf(1)
+		v.paused = false
 	}
 }
 
@@ -187,8 +193,8 @@ func (v *viewer) edit(a action, typed rune) error {
 	case confirm:
 		v.asking = false
 		if move, err := strconv.ParseInt(v.typed, 10, 64); err == nil {
-			if s := v.tape.span(); move > s.last && !s.live {
-				v.remark = "The game ends at move " + text.Count(s.last)
+			if s := v.games.span(); move > s.last && !s.live {
+				v.message = "The game ends at move " + text.Count(s.last)
 			}
 			return v.goTo(move)
 		}
@@ -196,14 +202,15 @@ func (v *viewer) edit(a action, typed rune) error {
 	return nil
 }
 
-// goTo pauses at the position after a move, or at the nearest that there is.
+// goTo pauses at the position after a move, or at the nearest position that exists.
 func (v *viewer) goTo(move int64) error {
 	v.paused, v.progress, v.target = true, 0, 0
-	s := v.tape.span()
+	s := v.games.span()
 	if move < s.first && s.first > 0 {
-		v.remark = "Nothing is kept before move " + text.Count(s.first)
+		v.message = "Nothing is kept before move " + text.Count(s.first)
 	}
-	if err := v.tape.seek(min(max(move, s.first), s.last)); err != nil || move <= s.last || !s.live {
+	err := v.games.seek(min(max(move, s.first), s.last))
+	if err != nil || move <= s.last || !s.live {
 		return err
 	}
 	v.target = move
@@ -214,46 +221,46 @@ func (v *viewer) click(t target) error {
 	if !t.onTimeline || v.asking {
 		return nil
 	}
-	v.remark = ""
-	s := v.tape.span()
+	v.message = ""
+	s := v.games.span()
 	return v.goTo(s.first + int64(math.Round(t.along*float64(s.last-s.first))))
 }
 
 func (v *viewer) view() view {
-	f, s := v.tape.frame(), v.tape.span()
+	f, s := v.games.frame(), v.games.span()
 	var frames []*frame
-	for _, part := range v.tape.parts() {
-		frames = append(frames, part.frame())
+	for _, g := range v.games {
+		frames = append(frames, g.frame())
 	}
-	out := v.describe(f.number(), frames...)
+	out := v.viewOf(f.number(), frames...)
 	out.timeline = &timeline{span: s, at: f.number(), highest: -1, pace: v.pace(), speed: v.speedText()}
-	out.remark, out.asking, out.typed = v.remark, v.asking, v.typed
+	out.message, out.asking, out.typed = v.message, v.asking, v.typed
 	if v.game.Stacks && !s.live {
-		out.timeline.highest = v.tape.highest()
+		out.timeline.highest = v.games.highest()
 	}
-	cards := out.cards
-	for _, part := range v.tape.parts() {
-		cards = cards[v.animate(part, cards):]
+	boards := out.boards
+	for _, g := range v.games {
+		boards = boards[v.animate(g, boards):]
 	}
 	switch {
-	case !f.hasMove || v.hideWhy || v.bot == nil || len(out.cards) > 1:
+	case !f.hasMove || v.hideWhy || v.bot == nil || len(out.boards) > 1:
 	case v.followable():
 		out.explain(v.explain(f, new(f.move)))
 	default:
-		out.why = remark("Why", "Pause or slow down to see why.")
+		out.why = plainPanel("Why", "Pause or slow down to see why.")
 	}
 	return out
 }
 
-// animate draws a tape's move or its end on the first of some cards, and returns how many are its own.
-func (v *viewer) animate(t tape, cards []*card) int {
-	f := t.frame()
+// animate draws a game's move or its end on the first boards, and returns how many boards the game has.
+func (v *viewer) animate(g playback, boards []*boardView) int {
+	f := g.frame()
 	sides := game.Sides(f.state())
 	if !f.hasMove {
-		conclude(cards, f.state(), t.span().end, t.span().forfeits)
+		conclude(boards, f.state(), g.span().end, g.span().forfeits)
 	} else if v.followable() {
 		for i, side := range sides {
-			side.Picture().Show(cards[i].board, f.move.Side(i), v.progress)
+			side.Picture().Show(boards[i].board, f.move.Side(i), v.progress)
 		}
 	}
 	return len(sides)
@@ -261,7 +268,7 @@ func (v *viewer) animate(t tape, cards []*card) int {
 
 func (v *viewer) speedText() string {
 	switch {
-	case v.pace() == flatOut:
+	case v.pace() == fullSpeed:
 		return "max " + roughly(v.rate) + "/s"
 	case math.IsInf(v.speed, 1):
 		return "max"
@@ -280,10 +287,10 @@ func roughly(rate float64) string {
 	return fmt.Sprintf("%.3gG", rate)
 }
 
-// A chime is set when something worth a bell happens.
-type chime bool
+// A bell is set when something worth a bell happens.
+type bell bool
 
-func (c *chime) ring() bool {
+func (c *bell) ring() bool {
 	due := *c
 	*c = false
 	return bool(due)
@@ -291,8 +298,8 @@ func (c *chime) ring() bool {
 
 func (v *viewer) begin(ctx context.Context) error {
 	v.ctx = ctx
-	for _, part := range v.tape.parts() {
-		if live, ok := part.(*liveTape); ok {
+	for _, g := range v.games {
+		if live, ok := g.(*liveGame); ok {
 			if err := live.begin(ctx); err != nil {
 				return err
 			}

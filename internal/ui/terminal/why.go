@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"context"
@@ -22,8 +22,8 @@ type explanation struct {
 	piece, rivalPiece scene.Piece
 }
 
-// remark returns a panel that holds only words.
-func remark(heading, note string) *explanation {
+// plainPanel returns a panel that holds only words.
+func plainPanel(heading, note string) *explanation {
 	e := &explanation{heading: heading}
 	e.Note = note
 	return e
@@ -37,7 +37,7 @@ func newExplanation(ctx context.Context, bot game.Bot, f *frame, played *game.Mo
 	}
 	choice, err := bot.Explain(ctx, f.state(), &f.paint, played)
 	if err != nil {
-		return remark(heading, text.Safe(err.Error()))
+		return plainPanel(heading, text.Safe(err.Error()))
 	}
 	if choice == nil {
 		return nil
@@ -58,7 +58,7 @@ func (e *explanation) rivalName() string {
 	return "runner-up"
 }
 
-// top returns at most n shares with the same total: the largest, and one for the rest.
+// top returns at most n shares with the same total: the largest shares, and the sum of the rest.
 func (e *explanation) top(n int) []explain.Share {
 	if len(e.Shares) <= n {
 		return e.Shares

@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"context"
@@ -42,7 +42,7 @@ func TestEveryEndingRestoresTheTerminalOnce(t *testing.T) {
 					err = failure.(error)
 				}
 			}()
-			return run(ctx, screen, must(newViewer(newLiveTape(game, &recorder{}), Options{Speed: math.Inf(1)})), Options{})
+			return run(ctx, screen, must(newViewer(Options{Speed: math.Inf(1)}, newLiveGame(game, &recorder{}))), Options{})
 		}()
 		if cancel(); !errors.Is(err, c.want) || len(screen.finis) != 1 {
 			t.Errorf("%s: error %v, and the terminal was restored %d times", name, err, len(screen.finis))
@@ -65,7 +65,7 @@ func TestAFailedSaveIsReportedEvenAfterAnInterruption(t *testing.T) {
 	disk := new(fullDisk)
 	log := recorder{writer: must(replay.NewWriter(disk, replay.Header{Start: startWith(rulesOf(tetris.Standard, 10, 20, 0), "", tetris.O)}))}
 	disk.full = true
-	if err := log.close(replay.Unfinished, context.Canceled); err != errFull {
+	if err := log.close(replay.Unfinished, [2]string{}, context.Canceled); err != errFull {
 		t.Errorf("got %v", err)
 	}
 }

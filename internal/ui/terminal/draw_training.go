@@ -1,22 +1,22 @@
-package player
+package terminal
 
 import (
 	"cmp"
 	"image"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/flipstack/flipstack/internal/base/text"
 )
 
 const curveRows = 4
 
-// drawStage draws a training run's status and curve, and as many of the largest weights as fit.
-func (c canvas) drawStage(s *Stage, r image.Rectangle) {
+// drawTraining draws a training run's status and curve, and as many of the largest weights as fit.
+func (c canvas) drawTraining(s *Training, r image.Rectangle) {
 	x, y := r.Min.X, r.Min.Y
 	c.write(x, y, c.cut(text.Safe(s.Status), r.Dx()), c.accent)
-	if y++; len(s.Curve) > 0 && r.Dy() > curveRows+3 {
+	y++
+	if len(s.Curve) > 0 && r.Dy() > curveRows+3 {
 		c.write(x, y, c.cut(text.Amount(s.Curve[len(s.Curve)-1])+" "+s.Unit, r.Dx()), c.strong)
 		c.drawCurve(s.Curve, image.Rect(x, y+1, r.Max.X, y+1+curveRows))
 		y += 1 + curveRows
@@ -40,12 +40,13 @@ func (c canvas) drawCurve(curve []float64, r image.Rectangle) {
 	for i, value := range curve {
 		eighths := 1 + int((value-low)/cmp.Or(high-low, 1)*float64(8*r.Dy()-1))
 		for row := range r.Dy() {
-			c.write(r.Min.X+2*i, r.Max.Y-1-row, strings.Repeat(string(blocks[min(max(eighths-8*row, 0), 8)]), 2), c.good)
+			block := string(blocks[min(max(eighths-8*row, 0), 8)])
+			c.write(r.Min.X+2*i, r.Max.Y-1-row, block+block, c.good)
 		}
 	}
 }
 
-func (c canvas) drawWeights(s *Stage, r image.Rectangle) {
+func (c canvas) drawWeights(s *Training, r image.Rectangle) {
 	features, weights := s.Model.Weights()
 	shown := make([]int, len(weights))
 	for i := range shown {
@@ -58,14 +59,8 @@ func (c canvas) drawWeights(s *Stage, r image.Rectangle) {
 
 	nameWidth := min(featureWidth, r.Dx()-leadWidth)
 	for row, i := range shown {
-		y, end, style := r.Min.Y+row, r.Min.X+nameWidth+leadWidth, c.good
-		if weights[i] < 0 {
-			style = c.bad
-		}
+		y := r.Min.Y + row
 		c.write(r.Min.X, y, c.cut(text.Safe(features[i]), nameWidth), c.plain)
-		c.writeBefore(end, y, signed(weights[i], largest), style)
-		if room := r.Max.X - end - 1; room > 0 && weights[i] != 0 {
-			c.write(end+1, y, c.bar(weights[i]/largest*float64(room)), style)
-		}
+		c.drawSigned(weights[i], largest, image.Pt(r.Min.X+nameWidth+leadWidth, y), r.Max.X)
 	}
 }

@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"context"
@@ -12,7 +12,7 @@ import (
 	"github.com/rivo/uniseg"
 )
 
-// A window shows a mode, and handles what all scenes share: help, quitting,
+// A window shows a mode, and handles what all modes share: help, quitting,
 // resizing and the mouse.
 type window struct {
 	mode  mode
@@ -30,12 +30,12 @@ type window struct {
 	busySince time.Time
 }
 
-func newWindow(screen tcell.Screen, s mode, options Options) *window {
+func newWindow(screen tcell.Screen, m mode, options Options) *window {
 	screen.EnableMouse(tcell.MouseButtonEvents, tcell.MouseDragEvents)
-	ascii := options.ASCII || !slices.Contains([]string{"utf-8", "utf8", "utf-16le"}, strings.ToLower(screen.CharacterSet()))
+	unicode := slices.Contains([]string{"utf-8", "utf8", "utf-16le"}, strings.ToLower(screen.CharacterSet()))
 	// Where block characters count as two cells, as on some East Asian terminals, no board can be built of them.
-	ascii = ascii || uniseg.StringWidth("█") > 1
-	return &window{mode: s, theme: newTheme(screen.Colors(), ascii), bell: options.Bell, screen: screen}
+	ascii := options.ASCII || !unicode || uniseg.StringWidth("█") > 1
+	return &window{mode: m, theme: newTheme(screen.Colors(), ascii), bell: options.Bell, screen: screen}
 }
 
 // close restores the terminal. Any goroutine may call it, any number of times.
@@ -56,7 +56,7 @@ func (w *window) write(change func()) {
 
 // pace is the mode's, except that a game which can't be seen stands still.
 func (w *window) pace() pace {
-	if w.help || !w.layout.fits {
+	if w.help || !w.layout.fits() {
 		return still
 	}
 	return w.mode.pace()
@@ -69,7 +69,7 @@ func (w *window) draw() {
 		w.layout = arrange(&v, width, height, w.theme)
 		c := canvas{w.screen, w.theme}
 		c.drawView(&v, &w.layout, w.mode.keys())
-		if w.help && w.layout.fits {
+		if w.help && w.layout.fits() {
 			c.drawHelp(w.mode.keys(), width, height)
 		}
 		w.screen.Show()
@@ -130,7 +130,7 @@ func (w *window) press(key *tcell.EventKey) error {
 		w.quit = true
 	case w.help:
 		w.help = false
-	case !w.layout.fits:
+	case !w.layout.fits():
 	case a == showHelp:
 		w.help = true
 	default:

@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"context"
@@ -33,16 +33,16 @@ type mode interface {
 	view() view
 	// ring reports whether something worth a bell has happened since it was last asked.
 	ring() bool
-	// begin finds the first moves. The context ends that search and every later one.
+	// begin finds the first moves. The context ends this search and all later searches.
 	begin(context.Context) error
 }
 
 type pace int
 
 const (
-	still   pace = iota // nothing happens until a key is pressed
-	moving              // once a frame
-	flatOut             // at once
+	still     pace = iota // nothing happens until a key is pressed
+	moving                // once a frame
+	fullSpeed             // at once
 )
 
 // CheckTerminal says why the player can't run here, without touching the
@@ -66,13 +66,14 @@ func newScreen() (tcell.Screen, error) {
 	}
 	screen, err := tcell.NewScreen()
 	if err != nil {
-		return nil, fmt.Errorf("TERM is %q, which is no terminal to draw on (%w); try TERM=xterm-256color", os.Getenv("TERM"), err)
+		return nil, fmt.Errorf("TERM is %q, which is no terminal to draw on (%w); try TERM=xterm-256color",
+			os.Getenv("TERM"), err)
 	}
 	return screen, nil
 }
 
 // show runs a mode on the process's terminal.
-func show(ctx context.Context, s mode, options Options) error {
+func show(ctx context.Context, m mode, options Options) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 	screen, err := newScreen()
@@ -83,16 +84,16 @@ func show(ctx context.Context, s mode, options Options) error {
 	if err := screen.Init(); err != nil { // and no Fini, which would panic
 		return fmt.Errorf("can't set up the terminal: %w", err)
 	}
-	return run(ctx, screen, s, options)
+	return run(ctx, screen, m, options)
 }
 
 // run drives a mode on an initialised screen, and finalises the screen. All
 // of the game's code runs on the caller's goroutine, so a panic restores the
 // terminal too.
-func run(ctx context.Context, screen tcell.Screen, s mode, options Options) error {
+func run(ctx context.Context, screen tcell.Screen, m mode, options Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	w := newWindow(screen, s, options)
+	w := newWindow(screen, m, options)
 	defer w.close()
 	// A deep search can take long over one move; the terminal need not wait for it.
 	defer context.AfterFunc(ctx, w.close)()
@@ -100,7 +101,7 @@ func run(ctx context.Context, screen tcell.Screen, s mode, options Options) erro
 	go listen(ctx, cancel, screen, events)
 	go w.reportDelays(ctx)
 	w.beginWork()
-	if err := s.begin(ctx); err != nil {
+	if err := m.begin(ctx); err != nil {
 		return err
 	}
 
@@ -113,7 +114,7 @@ func run(ctx context.Context, screen tcell.Screen, s mode, options Options) erro
 		switch before {
 		case moving:
 			due = frames.C
-		case flatOut:
+		case fullSpeed:
 			due = time.After(0)
 		}
 		select {
@@ -123,20 +124,19 @@ func run(ctx context.Context, screen tcell.Screen, s mode, options Options) erro
 			w.beginWork()
 		case event := <-events:
 			w.beginWork()
-			// Keys that came during a slow frame don't each wait for another.
-			for err := w.handle(event); ; err = w.handle(<-events) {
-				if err != nil || w.quit {
-					return err
-				}
-				if len(events) == 0 {
-					break
-				}
+			err := w.handle(event)
+			// Handle all the keys that came during a slow frame before drawing again.
+			for err == nil && !w.quit && len(events) > 0 {
+				err = w.handle(<-events)
+			}
+			if err != nil || w.quit {
+				return err
 			}
 		}
 		now := time.Now()
 		if before != still && w.pace() != still {
 			// After a stall the game goes on where it was, and does not catch up.
-			if err := s.advance(min(now.Sub(last), 4*frameTime)); err != nil {
+			if err := m.advance(min(now.Sub(last), 4*frameTime)); err != nil {
 				return err
 			}
 		}
@@ -145,7 +145,7 @@ func run(ctx context.Context, screen tcell.Screen, s mode, options Options) erro
 	return ctx.Err()
 }
 
-// listen passes on the screen's events, and cancels on those that mean an interruption.
+// listen passes on the screen's events, and cancels at Ctrl-C or a lost terminal.
 func listen(ctx context.Context, cancel func(), screen tcell.Screen, events chan<- tcell.Event) {
 	for {
 		event := screen.PollEvent()

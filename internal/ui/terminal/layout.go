@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"image"
@@ -20,11 +20,10 @@ const (
 // A layout says where the parts of a view go.
 type layout struct {
 	window image.Point
-	fits   bool
 	// least is the smallest window that would fit.
 	least image.Point
 
-	// grid is the first card's. The others follow it by step, perRow to a row.
+	// grid is the first board's. The other boards follow by step, perRow to a row.
 	grid   grid
 	step   image.Point
 	perRow int
@@ -33,6 +32,8 @@ type layout struct {
 	timeline, bar, footer image.Rectangle
 }
 
+func (l *layout) fits() bool { return l.least.X <= l.window.X && l.least.Y <= l.window.Y }
+
 // A grid places the tiles of a picture.
 type grid struct {
 	origin image.Point // of the top left tile
@@ -40,7 +41,7 @@ type grid struct {
 	columns, rows, sky int
 	// scale is the dots from one tile to the next, of which gap stay blank.
 	scale, gap int
-	// top is the blank dots above the first row, so that the last ends with a character.
+	// top is the blank dots above the first row, so that the last row ends with a character.
 	top int
 }
 
@@ -67,8 +68,8 @@ func (g grid) outerSize(lights bool) image.Point {
 	return g.size().Add(before).Add(after)
 }
 
-// grids lists the ways to draw a picture, the best first.
-func grids(p *scene.Scene, t *theme) []grid {
+// gridChoices lists the ways to draw a picture, the best first.
+func gridChoices(p *scene.Scene, t *theme) []grid {
 	var list []grid
 	if p.Lights {
 		for _, scale := range []int{12, 10, 8, 6, 4, 2, 1} {
@@ -105,13 +106,13 @@ func arrange(v *view, width, height int, t *theme) layout {
 	if v.timeline != nil {
 		below = 2
 	}
-	if len(v.cards) > 1 {
-		l.arrangeCards(v, below, t)
+	if len(v.boards) > 1 {
+		l.arrangeSeveral(v, below, t)
 		return l
 	}
 	var board image.Point
-	left, right := flanks(v.board, false)
-	for _, l.grid = range grids(v.board, t) {
+	left, right := sidebarWidths(v.board, false)
+	for _, l.grid = range gridChoices(v.board, t) {
 		board = l.grid.outerSize(v.board.Lights).Add(image.Pt(left+right, 0))
 		panel := minPanelWidth
 		if v.board.Lights && l.grid.scale == 4 {
@@ -120,11 +121,11 @@ func arrange(v *view, width, height int, t *theme) layout {
 			panel = whyPanelWidth + 2 // and a margin at each side
 		}
 		l.least = image.Pt(board.X+gutter+panel, max(board.Y, minPanelHeight)+below)
-		if l.fits = l.least.X <= width && l.least.Y <= height; l.fits {
+		if l.fits() {
 			break
 		}
 	}
-	if !l.fits {
+	if !l.fits() {
 		return l
 	}
 	used := image.Pt(min(width, board.X+gutter+maxPanelWidth), min(height-below, max(board.Y, maxPanelHeight)))
@@ -140,25 +141,25 @@ func arrange(v *view, width, height int, t *theme) layout {
 	return l
 }
 
-// arrangeCards draws several boards as large as lets them all fit, in as few rows as it can.
-func (l *layout) arrangeCards(v *view, below int, t *theme) {
-	left, right := flanks(v.board, true)
+// arrangeSeveral draws several boards as large as lets them all fit, in as few rows as it can.
+func (l *layout) arrangeSeveral(v *view, below int, t *theme) {
+	left, right := sidebarWidths(v.board, true)
 	var used image.Point
-	ways := grids(v.board, t)
+	ways := gridChoices(v.board, t)
 	if v.board.Aimed { // Two rows of small boards fit a usual window only without their sky.
 		ways = append(ways, grid{columns: v.board.Width, rows: v.board.Height, scale: 1, top: v.board.Height % 2})
 	}
 	for _, l.grid = range ways {
-		card := l.grid.outerSize(v.board.Lights).Add(image.Pt(left+right, 0))
+		outer := l.grid.outerSize(v.board.Lights).Add(image.Pt(left+right, 0))
 		if v.board.Lights {
-			card.Y = max(card.Y+2, minPanelHeight+1) // with room for the title
+			outer.Y = max(outer.Y+2, minPanelHeight+1) // with room for the title
 		}
-		l.perRow = min(max((l.window.X+1)/(card.X+1), 1), len(v.cards))
-		gap := min(max((l.window.X-l.perRow*card.X)/l.perRow, 1), 2*gutter)
-		l.step = image.Pt(card.X+gap, max(card.Y, minPanelHeight))
-		used = image.Pt(l.perRow*l.step.X-gap, (len(v.cards)+l.perRow-1)/l.perRow*l.step.Y)
+		l.perRow = min(max((l.window.X+1)/(outer.X+1), 1), len(v.boards))
+		gap := min(max((l.window.X-l.perRow*outer.X)/l.perRow, 1), 2*gutter)
+		l.step = image.Pt(outer.X+gap, max(outer.Y, minPanelHeight))
+		used = image.Pt(l.perRow*l.step.X-gap, (len(v.boards)+l.perRow-1)/l.perRow*l.step.Y)
 		l.least = used.Add(image.Pt(0, below))
-		if l.fits = l.least.X <= l.window.X && l.least.Y <= l.window.Y; l.fits {
+		if l.fits() {
 			break
 		}
 	}
@@ -169,11 +170,11 @@ func (l *layout) arrangeCards(v *view, below int, t *theme) {
 	l.arrangeBelow(v, image.Rect(corner.X, 0, corner.X+used.X, 1).Add(image.Pt(0, corner.Y+used.Y+space)))
 }
 
-// gridOf returns the grid of a card.
-func (l *layout) gridOf(card int) grid {
+// gridOf returns the grid of a board.
+func (l *layout) gridOf(board int) grid {
 	g := l.grid
-	if card > 0 {
-		g.origin = g.origin.Add(image.Pt(card%l.perRow*l.step.X, card/l.perRow*l.step.Y))
+	if board > 0 {
+		g.origin = g.origin.Add(image.Pt(board%l.perRow*l.step.X, board/l.perRow*l.step.Y))
 	}
 	return g
 }
@@ -201,7 +202,7 @@ type target struct {
 func (l *layout) targetAt(x, y int) target {
 	at, g := image.Pt(x, y), l.grid
 	switch inside := at.Sub(g.origin); {
-	case !l.fits:
+	case !l.fits():
 	case at.In(l.bar):
 		return target{onTimeline: true, along: float64(x-l.bar.Min.X) / float64(max(1, l.bar.Dx()-1))}
 	case inside.In(image.Rectangle{Max: g.size()}):

@@ -1,4 +1,4 @@
-package player
+package terminal
 
 import (
 	"image"
@@ -21,7 +21,8 @@ func (c canvas) drawPanel(v *view, r image.Rectangle, scale int) {
 	}
 	c.write(x, r.Min.Y, c.cut(v.title, titleWidth), c.strong)
 	c.writeBefore(r.Max.X, y, c.cut(v.seed, r.Dx()), c.faint)
-	if y++; r.Dy() >= 14 {
+	y++
+	if r.Dy() >= 14 {
 		c.write(x, y, c.cut(v.rules, r.Dx()), c.faint)
 		y += 2
 	}
@@ -43,41 +44,40 @@ func (c canvas) drawPanel(v *view, r image.Rectangle, scale int) {
 	}
 	y += factsHeight
 	if v.notice != "" {
-		style := c.accent
-		if v.bad {
-			style = c.bad
-		}
 		for i, line := range c.wrap(v.notice, r.Dx()) {
-			c.write(x, min(y, r.Max.Y-2)+i, line, style.Bold(true))
+			c.write(x, min(y, r.Max.Y-2)+i, line, c.noticeStyle(v.boardView))
 		}
 	}
-	if v.stage != nil && y+1 < r.Max.Y {
-		c.drawStage(v.stage, image.Rect(x, y+1, r.Max.X, r.Max.Y))
+	if v.training != nil && y+1 < r.Max.Y {
+		c.drawTraining(v.training, image.Rect(x, y+1, r.Max.X, r.Max.Y))
 	}
 	if v.why != nil && y+3 <= r.Max.Y {
 		c.drawWhy(v.why, c.legend(v, scale), image.Rect(x, y+1, r.Max.X, r.Max.Y))
 	}
 }
 
-// drawPreview draws the coming pieces in reading order: large if all fit so,
-// or else only the first.
+// drawPreview draws the coming pieces in reading order: all large if they fit,
+// or else only the first piece large.
 func (c canvas) drawPreview(pieces []scene.Piece, r image.Rectangle) {
 	at, rowStart := r.Min, r.Min.X
+	allFitLarge := 10*len(pieces)-2 <= r.Dx()
 	for i, piece := range pieces {
 		p := piece.Alone()
 		g := grid{columns: p.Width, rows: p.Height, scale: 1}
-		if r.Dy() >= factsHeight && (i == 0 || 10*len(pieces)-2 <= r.Dx()) {
+		if r.Dy() >= factsHeight && (i == 0 || allFitLarge) {
 			g.scale = 2
 		}
 		if at.X+4*g.scale > r.Max.X {
 			at = image.Pt(rowStart, at.Y+2)
 		}
-		if g.origin = at; at.Y+g.size().Y > r.Max.Y {
+		g.origin = at
+		if at.Y+g.size().Y > r.Max.Y {
 			return
 		}
 		c.drawTiles(p, g)
-		if at.X += 5 * g.scale; g.scale == 2 {
-			if 10*len(pieces)-2 > r.Dx() {
+		at.X += 5 * g.scale
+		if g.scale == 2 {
+			if !allFitLarge {
 				at.X--
 			}
 			rowStart = at.X

@@ -1,0 +1,152 @@
+// Package terminal is the full-screen application behind replay, watch, play and train --watch.
+// Package replay/player is its public front.
+//
+// A mode holds a game and its controls: viewer for a replay or a bot's game, playMode for a person's game, and
+// trainingMode for a training run. The loop (loop.go) passes keys and time to the mode. The mode says what to show as a
+// view, layout.go decides where the view's parts go, and the draw files put the parts on the screen.
+package terminal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/flipstack/flipstack/models"
+	"github.com/flipstack/flipstack/replay"
+)
+
+// Options say how to show a game. The zero value is ready to use.
+type Options struct {
+	// Title heads the screen.
+	Title string
+	// Seed, if set, is shown beside the title.
+	Seed *uint64
+	// Opponent is the second side of a versus game.
+	Opponent Opponent
+	// Colors colour the starting board, as in [replay.Header]. [Replay] has its own.
+	Colors string
+	// Model, if set, explains the moves and gives hints. It must be for the game's rules.
+	Model *models.Model
+	// Speed is the moves shown in a second at first. Zero is
+	// easy to follow, and +Inf is as fast as possible. [Play] ignores it.
+	Speed float64
+	// Paused waits for a key before the first move.
+	Paused bool
+	// ASCII draws with ASCII characters alone.
+	ASCII bool
+	// Bell rings when rows clear and when the game ends.
+	Bell bool
+}
+
+var errNoPosition = errors.New("the game has no position")
+
+// Replay shows a recorded game, starting where the reader stands.
+func Replay(ctx context.Context, reader *replay.Reader, options Options) error {
+	options.Opponent.Name = cmp.Or(options.Opponent.Name, reader.Header().Opponent)
+	recorded, err := newRecordedGame(reader)
+	if err != nil {
+		return err
+	}
+	v, err := newViewer(options, recorded)
+	if err != nil {
+		return err
+	}
+	return show(ctx, v, options)
+}
+
+// Watch shows a bot playing, and returns the furthest position shown.
+// If w is not nil, Watch records the moves shown and closes w.
+func Watch(ctx context.Context, game replay.Game, w *replay.Writer, options Options) (replay.Position, error) {
+	log := &recorder{writer: w}
+	if game.Position.State == nil {
+		return game.Position, log.abandon(errNoPosition)
+	}
+	live := newLiveGame(game, log)
+	live.frame().paint.Color(options.Colors)
+	v, err := newViewer(options, live)
+	if err != nil {
+		return game.Position, log.abandon(err)
+	}
+	err = show(ctx, v, options)
+	shown := live.span()
+	return live.newest().position, log.close(shown.end, shown.forfeits, err)
+}
+
+// WatchAll shows several bots side by side, and returns each game's furthest position shown.
+func WatchAll(ctx context.Context, games []replay.Game, names []string, options Options) ([]replay.Position, error) {
+	v, err := newSideBySideViewer(games, names, options)
+	if err != nil {
+		return nil, err
+	}
+	err = show(ctx, v, options)
+	var last []replay.Position
+	for _, g := range v.games {
+		last = append(last, g.(*liveGame).newest().position)
+	}
+	return last, err
+}
+
+// Play lets a person play from a position, and returns the last position.
+// If w is not nil, Play records the moves and closes w.
+func Play(ctx context.Context, start replay.Position, w *replay.Writer, options Options) (replay.Position, error) {
+	log := &recorder{writer: w}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	m, err := newPlayMode(start, log, options)
+	if err == nil {
+		err = m.startOpponent(ctx, options.Opponent)
+	}
+	if err != nil {
+		return start, log.abandon(err)
+	}
+	err = show(ctx, m, options)
+	cancel()
+	m.opponent.stop()
+	return m.position, log.close(m.end(), m.forfeits, err)
+}
+
+// A recorder passes moves to its writer, which may be nil.
+type recorder struct {
+	writer    *replay.Writer
+	unflushed bool
+}
+
+func (r *recorder) add(move replay.Move, after replay.Position) error {
+	if r.writer == nil {
+		return nil
+	}
+	r.unflushed = true
+	return r.writer.Add(move, after)
+}
+
+func (r *recorder) flush() error {
+	if !r.unflushed {
+		return nil
+	}
+	r.unflushed = false
+	return r.writer.Flush()
+}
+
+// abandon ends the recording of a game that could not be shown.
+func (r *recorder) abandon(err error) error { return r.close(replay.Quit, [2]string{}, err) }
+
+// close ends the recording. err is why the screen closed, or nil.
+// A failure to save matters more than an interruption.
+func (r *recorder) close(end replay.End, forfeits [2]string, err error) error {
+	if r.writer == nil {
+		return err
+	}
+	if end == replay.Unfinished {
+		end = replay.Quit
+	}
+	var failure error
+	if end == replay.Forfeit {
+		failure = r.writer.Forfeit(forfeits)
+	} else {
+		failure = r.writer.Close(end)
+	}
+	if failure != nil && (err == nil || errors.Is(err, context.Canceled)) {
+		return failure
+	}
+	return err
+}

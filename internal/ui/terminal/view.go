@@ -1,0 +1,162 @@
+package terminal
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/scene"
+	"github.com/flipstack/flipstack/replay"
+)
+
+// A view is all that is on the screen, with no thought of where or how.
+type view struct {
+	// The embedded board is the first of boards.
+	*boardView
+	boards      []*boardView
+	seed, rules string
+	why         *explanation
+	timeline    *timeline
+	training    *Training
+	// message replaces the footer's keys. While asking is true, the footer shows the digits typed.
+	message, typed string
+	asking         bool
+}
+
+// A boardView is a board with its captions.
+type boardView struct {
+	title string
+	board *scene.Scene
+	// notice is news of the game, and bad says that it is bad news.
+	notice string
+	bad    bool
+}
+
+type timeline struct {
+	span
+	at      int64
+	highest int64 // or -1
+	pace    pace
+	speed   string
+}
+
+// A viewBuilder turns the frames of a game into views.
+type viewBuilder struct {
+	game        *game.Game
+	titles      []string // by board
+	seed, rules string
+	bot         game.Bot        // nil without a model
+	ctx         context.Context // ends a long search
+
+	// The last scenes and explanation are cached, since a position is drawn many times.
+	drawn       []*scene.Scene
+	drawnAt     int64
+	explained   *explanation
+	explainedAt game.Snapshot
+}
+
+func newViewBuilder(start game.State, options Options) (*viewBuilder, error) {
+	rules := game.Sides(start)[0].Rules()
+	if _, err := rules.With(new(setting.Values)); err != nil {
+		return nil, err
+	}
+	b := &viewBuilder{
+		ctx: context.Background(), game: rules.Game(), rules: game.Describe(rules),
+		drawnAt: -1, explainedAt: game.Snapshot{Moves: -1},
+	}
+	b.titles = []string{cmp.Or(options.Title, "flipstack"), cmp.Or(options.Opponent.Name, "opponent")}
+	if options.Seed != nil {
+		b.seed = fmt.Sprintf("seed %d", *options.Seed)
+	}
+	if options.Model == nil {
+		return b, nil
+	}
+	if err := options.Model.Validate(); err != nil {
+		return nil, err
+	}
+	b.bot = options.Model.Bot
+	if b.bot.Rules() != rules {
+		return nil, fmt.Errorf("the model is not for the rules of this game of %s", b.game.Name)
+	}
+	return b, nil
+}
+
+func (b *viewBuilder) begin(ctx context.Context) error {
+	b.ctx = ctx
+	return nil
+}
+
+// viewOf returns the view of some frames before their moves, with a board for each side of each frame.
+func (b *viewBuilder) viewOf(number int64, frames ...*frame) view {
+	if b.drawnAt != number {
+		b.drawn, b.drawnAt = nil, number
+		for _, f := range frames {
+			for i, side := range game.Sides(f.state()) {
+				b.drawn = append(b.drawn, side.Picture().Scene(f.paint.Side(i)))
+			}
+		}
+	}
+	v := view{seed: b.seed, rules: b.rules}
+	for i, board := range b.drawn {
+		v.boards = append(v.boards, &boardView{title: text.Safe(b.titles[i]), board: board.Clone()})
+	}
+	v.boardView = v.boards[0]
+	return v
+}
+
+// explain gives the case for the move played from a frame or, if the move is nil,
+// for the model's own. It returns nil without a model.
+func (b *viewBuilder) explain(f *frame, played *game.Move) *explanation {
+	if at := f.state().Snapshot(); b.bot != nil && !b.explainedAt.Equal(at) {
+		b.explained, b.explainedAt = newExplanation(b.ctx, b.bot, f, played), at
+	}
+	return b.explained
+}
+
+// explain adds the panel, and marks on the board the move that is not drawn already.
+func (v *view) explain(e *explanation) {
+	v.why = e
+	switch {
+	case e == nil || v.board.Flashing:
+	case e.isHint:
+		v.board.Mark(e.piece, scene.Hint)
+	default:
+		v.board.Mark(e.rivalPiece, scene.Rival)
+	}
+}
+
+// conclude shows how a game ended, on the board of each of its sides.
+func conclude(boards []*boardView, state game.State, end replay.End, forfeits game.Forfeits) {
+	verdicts := game.Verdicts(state, end, forfeits)
+	for i, side := range game.Sides(state) {
+		b := boards[i]
+		switch verdicts[i] {
+		case game.Won:
+			b.notice = "Won"
+		case game.Drew:
+			b.notice = "A draw"
+		case game.Forfeited:
+			b.notice, b.bad = "Forfeited: "+text.Safe(forfeits[i]), true
+		default:
+			b.conclude(side, end)
+		}
+	}
+}
+
+func (b *boardView) conclude(state game.State, end replay.End) {
+	switch end {
+	case replay.Lost, replay.Solved:
+		b.notice, b.bad = state.Picture().Conclude(b.board), end == replay.Lost
+	case replay.Capped:
+		b.notice = "The end: capped"
+	case replay.OutOfPieces:
+		b.notice = "The end: out of pieces"
+	case replay.Quit:
+		b.notice = "The end: the player quit"
+	default:
+		b.notice, b.bad = "The recording is unfinished", true
+	}
+}

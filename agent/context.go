@@ -16,23 +16,14 @@ func WithProgress(ctx context.Context, progress func(done, all int)) context.Con
 
 // ChooseContext is Choose, except that it gives up soon after ctx ends. With two
 // unseen pieces and a beam of thousands, one move can take minutes.
-func (l *Lookahead) ChooseContext(ctx context.Context, state *tetris.State) (move tetris.Placement, ok bool, err error) {
+func (l *Lookahead) ChooseContext(ctx context.Context, state *tetris.State) (tetris.Placement, bool, error) {
 	l.tree.ctx = ctx
 	defer func() { l.tree.ctx = nil }()
-	if move, ok = l.Choose(state); ctx.Err() != nil {
+	move, ok := l.Choose(state)
+	if ctx.Err() != nil {
 		return tetris.Placement{}, false, ctx.Err()
 	}
 	return move, ok, nil
-}
-
-// RankContext is Rank, except that it gives up soon after ctx ends.
-func (l *Lookahead) RankContext(ctx context.Context, state *tetris.State) ([]Option, error) {
-	l.tree.ctx = ctx
-	defer func() { l.tree.ctx = nil }()
-	if options := l.Rank(state); ctx.Err() == nil {
-		return options, nil
-	}
-	return nil, ctx.Err()
 }
 
 // abandoned reports the search's progress, and whether its context has ended.

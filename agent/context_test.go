@@ -25,7 +25,7 @@ func TestAHugeSearchReportsProgressAndGivesUpWithItsContext(t *testing.T) {
 		}
 		for call, search := range map[string]func(context.Context) error{
 			"choose": func(ctx context.Context) error { _, _, err := policy.ChooseContext(ctx, &game); return err },
-			"rank":   func(ctx context.Context) error { _, err := policy.RankContext(ctx, &game); return err },
+			"rank":   func(ctx context.Context) error { _, err := policy.Rank(ctx, &game); return err },
 		} {
 			ctx, cancel := context.WithCancel(t.Context())
 			reports := 0

@@ -24,7 +24,7 @@ func (b Bot) Explain(ctx context.Context, state *tetris.State, move *tetris.Plac
 	if b.Rookie {
 		return explainRookie(state), nil
 	}
-	options, err := b.lookahead().RankContext(ctx, state)
+	options, err := b.lookahead().Rank(ctx, state)
 	if err != nil {
 		return nil, err
 	}

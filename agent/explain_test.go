@@ -58,7 +58,7 @@ func TestSharesGoByTheWeightsThatWereUsed(t *testing.T) {
 		ranker, _ := agent.NewLookahead(model.Tetris.Features, model.Tetris.Weights, model.Tetris.Search)
 		explained(t, *model.Tetris, func(state *tetris.State, lead float64, _ bool, _ string) {
 			var top [2]float64
-			for _, option := range ranker.Rank(state) {
+			for _, option := range must(ranker.Rank(t.Context(), state)) {
 				if option.Rank < 2 {
 					top[option.Rank] = option.Value
 				}

@@ -40,7 +40,7 @@ func TestANetworkOnlyReordersTheBestFewMoves(t *testing.T) {
 	along(bot, 1000, func(state *tetris.State, move tetris.Placement) {
 		var ofAll [1]tetris.Placement
 		with.ChooseAll([]*tetris.State{state}, ofAll[:])
-		options, plain := with.Rank(state), without.Rank(state)
+		options, plain := must(with.Rank(t.Context(), state)), must(without.Rank(t.Context(), state))
 		best := slices.MinFunc(options, byRank)
 		if ofAll[0] != move || best.Placement != move || best.Risk <= 0 || best.Risk > 1 {
 			t.Fatalf("Choose gives %v, ChooseAll %v and Rank %+v", move, ofAll[0], best)
@@ -63,10 +63,10 @@ func TestANetworkJudgesTheEndsOfLines(t *testing.T) {
 	bot := learned(1, agent.Search{Depth: 2})
 	deep, last := must(bot.Policy()).(*agent.Lookahead), must(learned(0, agent.Search{Depth: 1}).Policy()).(*agent.Lookahead)
 	along(bot, 30, func(state *tetris.State, _ tetris.Placement) {
-		for _, option := range slices.DeleteFunc(deep.Rank(state), func(o agent.Option) bool { return !o.Survives }) {
+		for _, option := range slices.DeleteFunc(must(deep.Rank(t.Context(), state)), func(o agent.Option) bool { return !o.Survives }) {
 			board, _ := state.Board().After(option.Placement)
 			next := must(tetris.Scripted(state.Rules(), board, tetris.Tally{}, state.Peek(1)))
-			want := slices.MinFunc(last.Rank(&next), byRank).Value
+			want := slices.MinFunc(must(last.Rank(t.Context(), &next)), byRank).Value
 			for i, f := range bot.Features {
 				if f.OfMove {
 					want += bot.Weights[i] * option.Features[i]
@@ -84,7 +84,7 @@ func TestTheNetworksShareMakesUpTheLead(t *testing.T) {
 		policy, shown := must(bot.Policy()).(*agent.Lookahead), 0
 		along(bot, 100, func(state *tetris.State, move tetris.Placement) {
 			choice := must(bot.Explain(context.Background(), state, nil))
-			options := slices.SortedFunc(slices.Values(policy.Rank(state)), byRank)
+			options := slices.SortedFunc(slices.Values(must(policy.Rank(t.Context(), state))), byRank)
 			if lead := options[0].Value - options[1].Value; choice.Move != move || math.Abs(choice.Lead()-lead) > 0.01 ||
 				!strings.HasPrefix(choice.Note, "Risk of losing soon: 1 in ") ||
 				slices.ContainsFunc(choice.Shares, func(s explain.Share) bool { return s.Name == "deeper search" }) {

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/flipstack/flipstack/agent/feature"
@@ -31,14 +32,19 @@ type Option struct {
 }
 
 // Rank returns the current piece's placements in enumeration order, with what
-// the search makes of each.
-func (l *Lookahead) Rank(state *tetris.State) []Option {
+// the search makes of each. It gives up soon after ctx ends.
+func (l *Lookahead) Rank(ctx context.Context, state *tetris.State) ([]Option, error) {
 	placements := state.Placements(nil)
 	if len(placements) == 0 {
-		return nil
+		return nil, ctx.Err()
 	}
 	t := &l.tree
+	t.ctx = ctx
+	defer func() { t.ctx = nil }()
 	t.explore(state, l.search)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	risks := l.risks(state)
 	job := t.scoreAlone()
 
@@ -50,11 +56,13 @@ func (l *Lookahead) Rank(state *tetris.State) []Option {
 		slot := l.scorer.Slot(job, p)
 		order[i], lineValues[i], ownValues[i] = i, t.firsts[slot], l.scorer.Values(job)[slot]
 		option := &options[i]
-		if option.Placement, option.Fatal = p, state.Board().Fatal(p); option.Fatal {
+		option.Placement, option.Fatal = p, state.Board().Fatal(p)
+		if option.Fatal {
 			continue
 		}
 		option.OwnValue, option.Risk = l.scorer.Unscale(float64(ownValues[i])), risks[slot]
-		if option.Survives = lineValues[i] != noLine; option.Survives {
+		option.Survives = lineValues[i] != noLine
+		if option.Survives {
 			option.Value = l.scorer.Unscale(float64(lineValues[i]) / float64(t.odds))
 		}
 		outcome.Load(state.Board(), p)
@@ -71,5 +79,5 @@ func (l *Lookahead) Rank(state *tetris.State) []Option {
 	for rank, i := range order {
 		options[i].Rank = rank
 	}
-	return options
+	return options, nil
 }

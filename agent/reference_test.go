@@ -103,7 +103,7 @@ func TestReferencePlacementsAndFeatures(t *testing.T) {
 			policy := must(agent.NewLookahead(feature.Set{f}, []float64{1}, agent.Search{Depth: 1}))
 			for line, want := range positions {
 				state := position(standard(want.Size), want.Position, want.Piece)
-				options := policy.Rank(state)
+				options := must(policy.Rank(t.Context(), state))
 				if len(options) != len(want.Placements) {
 					t.Fatalf("line %d: %d placements, want %d", line+1, len(options), len(want.Placements))
 				}

@@ -136,7 +136,7 @@ func TestSearchFollowsItsDescription(t *testing.T) {
 				got, _ := policy.Choose(&state)
 				var ofAll [1]tetris.Placement
 				policy.ChooseAll([]*tetris.State{&state}, ofAll[:])
-				ranked := slices.MinFunc(policy.Rank(&state), func(a, b agent.Option) int { return a.Rank - b.Rank })
+				ranked := slices.MinFunc(must(policy.Rank(t.Context(), &state)), func(a, b agent.Option) int { return a.Rank - b.Rank })
 				if got != want || ofAll[0] != want || ranked.Placement != want {
 					t.Fatalf("%v on %v: Choose %v, ChooseAll %v, Rank %v; want %v", state.Piece(), state.Board(), got, ofAll[0], ranked.Placement, want)
 				}
@@ -161,7 +161,7 @@ func TestALostGameHasNoMove(t *testing.T) {
 	if move, ok := policy.Choose(state); ok {
 		t.Errorf("played %v", move)
 	}
-	if options := policy.Rank(state); len(options) != 3 || slices.ContainsFunc(options, func(o agent.Option) bool { return !o.Fatal }) {
+	if options := must(policy.Rank(t.Context(), state)); len(options) != 3 || slices.ContainsFunc(options, func(o agent.Option) bool { return !o.Fatal }) {
 		t.Errorf("ranked %+v", options)
 	}
 }

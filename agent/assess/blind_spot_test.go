@@ -70,7 +70,7 @@ func TestABlindSpotOfDangerIsLearned(t *testing.T) {
 		if rough.Lines.Low > truth.High {
 			overstated++
 		}
-		if rough.Warnings == "" || report.Warnings != "" {
+		if len(rough.Warnings) == 0 || len(report.Warnings) != 0 {
 			t.Errorf("the levels of danger warned %q, and the learned levels %q", rough.Warnings, report.Warnings)
 		}
 	}

@@ -3,6 +3,7 @@ package assess
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -63,10 +64,9 @@ type Report struct {
 	// ScorePerPiece is the mean over ordinary play.
 	ScorePerPiece float64 `json:"score_per_piece"`
 
-	// One of these is nil, by the method, and using its fields panics.
-	// [Report.Played] and [Report.Split] are safe with either.
-	*GamesReport
-	*SplittingReport
+	// The part that is not for the report's method is zero, and is left out of JSON.
+	GamesReport
+	SplittingReport
 
 	// Biased says that the mean may be far too high, because games were capped while a
 	// loss was still unlikely. The interval then reaches down to what they had cleared.
@@ -75,6 +75,26 @@ type Report struct {
 
 	// Loss is one lost game, if one was asked for and found.
 	Loss *Loss `json:"-"`
+}
+
+// MarshalJSON writes only the part that is for the report's method.
+func (r Report) MarshalJSON() ([]byte, error) {
+	type plain Report
+	// The outer fields hide those of plain.
+	shown := struct {
+		plain
+		*GamesReport
+		*SplittingReport
+		Biased   bool     `json:"biased"`
+		Warnings Warnings `json:"warnings"`
+	}{plain: plain(r), Biased: r.Biased, Warnings: r.Warnings}
+	switch r.Method {
+	case Games:
+		shown.GamesReport = &r.GamesReport
+	case Splitting:
+		shown.SplittingReport = &r.SplittingReport
+	}
+	return json.Marshal(shown)
 }
 
 const (

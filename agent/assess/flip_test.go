@@ -34,7 +34,7 @@ func TestEvaluateFlipAgainstTheOptimum(t *testing.T) {
 	if err != nil || weak.Solved > 0.6 || weak.Optimal >= weak.Solved || weak.Wasted <= 0 {
 		t.Errorf("counting cells: %+v, %v", weak, err)
 	}
-	if again, _ := EvaluateFlip(t.Context(), Local{Workers: 5}, flipCounter(rules), FlipOptions{}); again != weak {
+	if again, _ := EvaluateFlip(t.Context(), Local{Workers: 5}, flipCounter(rules), FlipOptions{}); !reflect.DeepEqual(again, weak) {
 		t.Errorf("five workers gave %+v, and one %+v", again, weak)
 	}
 	held := 0

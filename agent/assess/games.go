@@ -39,8 +39,7 @@ type GamesReport struct {
 }
 
 // Played returns the part about played games, which is zero after splitting.
-// Unlike the fields that Report promotes from it, it never panics.
-func (r Report) Played() GamesReport { return *cmp.Or(r.GamesReport, &GamesReport{}) }
+func (r Report) Played() GamesReport { return r.GamesReport }
 
 // playGames plays wave after wave until the games or the budget run out.
 func (e *evaluation) playGames(ctx context.Context, report *Report) (err error) {

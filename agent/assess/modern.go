@@ -87,7 +87,7 @@ func (r ModernReport) Against(base ModernReport) (attack Comparison, survival *C
 
 // lasting is the survival as a report of standard Tetris, with pieces for its lines.
 func (r ModernReport) lasting() Report {
-	return Report{Lines: r.Survival, Biased: r.Biased, GamesReport: &GamesReport{sure: r.sure}}
+	return Report{Lines: r.Survival, Biased: r.Biased, Method: Games, GamesReport: GamesReport{sure: r.sure}}
 }
 
 // EvaluateModern plays a bot alone. If ctx is cancelled it returns that error

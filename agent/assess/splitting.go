@@ -1,7 +1,6 @@
 package assess
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/flipstack/flipstack/internal/run/work"
@@ -28,8 +27,7 @@ type Level struct {
 }
 
 // Split returns the part about splitting, which is zero after played games.
-// Unlike the fields that Report promotes from it, it never panics.
-func (r Report) Split() SplittingReport { return *cmp.Or(r.SplittingReport, &SplittingReport{}) }
+func (r Report) Split() SplittingReport { return r.SplittingReport }
 
 const (
 	// tight is the ratio of an interval's ends at which an evaluation may stop early.
@@ -90,7 +88,7 @@ func (r *Report) fromSplitting(s *splitting.Estimator) {
 	if s.Learned == nil {
 		level.By = "danger"
 	}
-	r.SplittingReport = &SplittingReport{Losses: level.Losses, Unsettled: s.Unsettled(), Levels: []Level{level}}
+	r.SplittingReport = SplittingReport{Losses: level.Losses, Unsettled: s.Unsettled(), Levels: []Level{level}}
 	switch {
 	case r.Unsettled:
 		r.warn("Games often stayed in danger to the end of a run; the low end counts them as lost.")

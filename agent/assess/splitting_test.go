@@ -153,7 +153,7 @@ func TestABotThatSinksSlowlyIsNotOverstated(t *testing.T) {
 func TestAShortEstimateOfAStrongBotHoldsTheLongRunFigure(t *testing.T) {
 	const longRun = 1.4e14 // from 80 million pieces; see docs/results.md
 	report := evaluate(t, with(builtin(t, "evolved-preview", 10, 20), tetris.Standard, tetris.Uniform, 1), assess.Options{})
-	if lines := report.Lines; !holds(lines, longRun) || lines.High > 3*lines.Low || report.Warnings != "" {
+	if lines := report.Lines; !holds(lines, longRun) || lines.High > 3*lines.Low || len(report.Warnings) != 0 {
 		t.Errorf("got %v, with the warnings %q", lines, report.Warnings)
 	}
 }

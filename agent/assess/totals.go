@@ -36,17 +36,20 @@ func (t *gameTotals) capped() int64 { return int64(t.lines.Count - t.lines.Losse
 // fill completes a report. A mean that may be biased is left out if the caller chose
 // neither the cap nor the method.
 func (t *gameTotals) fill(report *Report, automatic bool) {
-	games := &GamesReport{Games: int64(t.lines.Count), Capped: t.capped(), Score: t.estimate(&t.score)}
-	report.GamesReport, report.Lines = games, t.estimate(&t.lines)
+	report.Games, report.Capped = int64(t.lines.Count), t.capped()
+	report.Lines, report.Score = t.estimate(&t.lines), t.estimate(&t.score)
 	report.ScorePerPiece = t.score.Gain / float64(max(t.pieces, 1))
 	switch {
 	case t.lines.Losses == 0:
 		report.warn("Every game was capped and none lost, so this is only a lower bound.")
-		if games.sure = sureGain(&t.lines); report.Lines.Low > games.sure {
-			report.warn("The bound supposes that a loss is no likelier later in a game. It may not hold for a bot that sinks slowly.")
+		report.sure = sureGain(&t.lines)
+		if report.Lines.Low > report.sure {
+			report.warn("The bound supposes that a loss is no likelier later in a game. " +
+				"It may not hold for a bot that sinks slowly.")
 		}
 	case t.biased() && automatic:
-		report.Lines, games.Score, games.sure = atLeast(report.Lines.Low), atLeast(games.Score.Low), report.Lines.Low
+		report.Lines, report.Score = atLeast(report.Lines.Low), atLeast(report.Score.Low)
+		report.sure = report.Lines.Low
 		report.warn("Too few games ended within the budget for more than a lower bound.")
 	case t.biased():
 		report.Biased = true

@@ -3,38 +3,16 @@ package assess
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
-	"strings"
 )
 
-// Warnings says why a result can't be taken at face value, a sentence to a line.
-// It is a string so that reports stay comparable, and a list in JSON.
-type Warnings string
+// Warnings are sentences that say why a result can't be taken at face value.
+type Warnings []string
 
-// With returns the warnings and one more.
-func (w Warnings) With(sentence string) Warnings { return w + Warnings(sentence+"\n") }
-
-// List returns the sentences.
-func (w Warnings) List() []string {
-	return slices.AppendSeq([]string{}, strings.FieldsFuncSeq(string(w), func(r rune) bool { return r == '\n' }))
-}
-
-// MarshalJSON writes the list, which is empty and not null if all is well.
-func (w Warnings) MarshalJSON() ([]byte, error) { return json.Marshal(w.List()) }
-
-// UnmarshalJSON reads what MarshalJSON wrote.
-func (w *Warnings) UnmarshalJSON(data []byte) error {
-	var sentences []string
-	err := json.Unmarshal(data, &sentences)
-	*w = ""
-	for _, sentence := range sentences {
-		*w = w.With(sentence)
-	}
-	return err
-}
+// MarshalJSON writes a list, which is empty and not null if all is well.
+func (w Warnings) MarshalJSON() ([]byte, error) { return json.Marshal(append([]string{}, w...)) }
 
 func (r *Report) warn(format string, args ...any) {
-	r.Warnings = r.Warnings.With(fmt.Sprintf(format, args...))
+	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 }
 
 // A Verdict says whether one bot really differs from another.
@@ -84,8 +62,8 @@ func (r Report) Against(base Report) Comparison {
 
 // sureLow is the low end of the lines, less any part that supposes a steady risk.
 func (r Report) sureLow() float64 {
-	if r.Lines.LowerBound && r.GamesReport != nil {
-		return r.GamesReport.sure
+	if r.Lines.LowerBound && r.Method == Games {
+		return r.sure
 	}
 	return r.Lines.Low
 }

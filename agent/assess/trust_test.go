@@ -3,6 +3,7 @@ package assess_test
 import (
 	"encoding/json"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,7 +41,7 @@ func TestCappedResultsHoldTheTruth(t *testing.T) {
 					if !holds(report.Lines, truth.Lines.Mean) {
 						missed++
 					}
-					if report.Biased && (options.Method == "" && options.Games == 0 || report.Warnings == "") {
+					if report.Biased && (options.Method == "" && options.Games == 0 || len(report.Warnings) == 0) {
 						t.Errorf("%+v gave a biased mean, with the warnings %q", options, report.Warnings)
 					}
 				}
@@ -56,7 +57,7 @@ func TestAutoLetsItsGamesEnd(t *testing.T) {
 	bot := with(builtin(t, "lee", 6, 28), tetris.Standard, tetris.Bag, 0)
 	for seed := range uint64(8) {
 		report := evaluate(t, bot, assess.Options{Budget: 300_000, Seed: seed})
-		if mean := report.Lines.Mean; report.Played().Capped > 0 || report.Warnings != "" || mean < 155 || mean > 180 {
+		if mean := report.Lines.Mean; report.Played().Capped > 0 || len(report.Warnings) != 0 || mean < 155 || mean > 180 {
 			t.Errorf("seed %d: %v from %+v, where whole games give 167", seed, report.Lines, report.Played())
 		}
 	}
@@ -64,7 +65,7 @@ func TestAutoLetsItsGamesEnd(t *testing.T) {
 
 func TestAShortCapGivesOnlyTheBoundThatIsSure(t *testing.T) {
 	report := evaluate(t, builtin(t, "evolved-greedy", 6, 28), assess.Options{Games: 1000, MaxPieces: 200, Seed: 1})
-	if !report.Lines.LowerBound || report.Lines.Low > 200 || len(report.Warnings.List()) != 1 {
+	if !report.Lines.LowerBound || report.Lines.Low > 200 || len(report.Warnings) != 1 {
 		t.Errorf("%v, %q", report.Lines, report.Warnings)
 	}
 }
@@ -77,7 +78,7 @@ func TestVerdicts(t *testing.T) {
 	lee := evaluate(t, with(builtin(t, "lee", 10, 20), tetris.Standard, tetris.Uniform, 0), assess.Options{Games: 50})
 	// Both bounds are above lee's interval, but only the first by lines that were really cleared.
 	sure := evaluate(t, builtin(t, "dt20", 10, 20), assess.Options{Games: 4, MaxPieces: 10_000})
-	supposed := assess.Report{Lines: assess.Estimate{Low: 5000, LowerBound: true}, GamesReport: &assess.GamesReport{}}
+	supposed := assess.Report{Lines: assess.Estimate{Low: 5000, LowerBound: true}, Method: assess.Games}
 	for name, c := range map[string]struct {
 		base, other assess.Report
 		want        assess.Verdict
@@ -114,7 +115,7 @@ func TestWarningsAreAListInJSON(t *testing.T) {
 		if err := json.Unmarshal(data, &read); err != nil || !strings.Contains(strings.Join(read.Warnings, " "), words) {
 			t.Errorf("%s lacks %q (%v)", data, words, err)
 		}
-		if back := post(t, report); back.Warnings != report.Warnings {
+		if back := post(t, report); !slices.Equal(back.Warnings, report.Warnings) {
 			t.Errorf("%q came back as %q", report.Warnings, back.Warnings)
 		}
 	}
@@ -128,8 +129,15 @@ func TestWarningsAreAListInJSON(t *testing.T) {
 func TestThePartsOfAReportAreSafeToRead(t *testing.T) {
 	bot := builtin(t, "dt10", 10, 6)
 	played, split := evaluate(t, bot, assess.Options{Games: 5}), evaluate(t, bot, assess.Options{Method: assess.Splitting, Budget: 20_000})
-	if played == split || played.Played().Games != 5 || played.Split().Losses != 0 || split.Played().Games != 0 || split.Split().Losses == 0 {
+	if played.Played().Games != 5 || played.Losses != 0 || split.Games != 0 || split.Split().Losses == 0 {
 		t.Errorf("%+v and %+v", played, split)
+	}
+	for key, report := range map[string]assess.Report{`"capped":0`: played, `"unsettled":`: split} {
+		data, _ := json.Marshal(report)
+		text := string(data)
+		if !strings.Contains(text, key) || strings.Contains(text, `"capped"`) == strings.Contains(text, `"losses"`) {
+			t.Errorf("%s should have %s, and nothing of the other method", data, key)
+		}
 	}
 	if err := played.Loss.Play(t.Context(), bot, nil); err == nil {
 		t.Error("a loss that was not asked for was played")

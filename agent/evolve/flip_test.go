@@ -29,7 +29,7 @@ func (s *flipSpy) Run(ctx context.Context, tasks []assess.Task, done func(int, a
 
 func TestFlipIsLearnedFromHalfTheBoards(t *testing.T) {
 	const seed, budget = 5, 2_000_000
-	bot := flipbot.Bot{Rules: flipbfs.DefaultRules(), Depth: 1, Features: flipbot.Names()}
+	bot := flipbot.Bot{Rules: flipbfs.DefaultRules(), Depth: 1, Features: flipbot.NamedSets()[flipbot.CountSet]}
 	training, measuring := &flipSpy{played: map[uint64]bool{}}, &flipSpy{played: map[uint64]bool{}}
 	problem, err := evolve.NewFlip(bot, seed, training)
 	if err != nil {
@@ -61,7 +61,7 @@ func TestTrainingThatSpendsNothingEnds(t *testing.T) {
 	for _, size := range []flipbfs.Size{{Width: 1, Height: 1}, {Width: 2, Height: 1}, {Width: 1, Height: 2}, {Width: 1, Height: 3}} {
 		for _, goal := range []flipbfs.Goal{flipbfs.Off, flipbfs.On} {
 			for seed := range uint64(3) {
-				bot := flipbot.Bot{Rules: flipbfs.Rules{Size: size, Goal: goal, Toggle: flipbfs.Cross}, Depth: 1, Features: flipbot.Names()}
+				bot := flipbot.Bot{Rules: flipbfs.Rules{Size: size, Goal: goal, Toggle: flipbfs.Cross}, Depth: 1, Features: flipbot.NamedSets()[flipbot.CountSet]}
 				problem, settings := must(evolve.NewFlip(bot, seed, assess.Local{})), evolve.Settings{Seed: seed, Population: 8}
 				result := train(problem, settings, evolve.Limits{Budget: 1000})
 				if result.StoppedBy == evolve.Idle {

@@ -8,11 +8,13 @@ import (
 	"github.com/flipstack/flipstack/internal/base/text"
 )
 
-// The sets of features, for [Select]. They never change.
+// The named sets of features, for [Select]. They never change.
 const (
-	// AllFeatures holds all that only count cells: those of [Features].
-	AllFeatures = "flip"
-	// ChaseSet holds those of [ChaseFeatures].
+	// CountSet holds the features that only count cells.
+	CountSet = "flip"
+	// ChaseSet holds the features that chase the lights down, as people do: row by row, press the cell
+	// under each cell that is on. They are 0 unless the toggle is the cross. When the goal is either,
+	// they are of the colour that chases better.
 	ChaseSet = "chase"
 )
 
@@ -42,7 +44,7 @@ const (
 	featureCount
 )
 
-// Features lists those that only count cells.
+// Features lists every feature.
 func Features() []Feature {
 	return []Feature{
 		cornersOn:         {"corners_on", "On cells in the corners"},
@@ -57,53 +59,42 @@ func Features() []Feature {
 		emptyLines:        {"empty_lines", "Rows and columns with no cell on"},
 		oddLines:          {"odd_lines", "Rows and columns with an odd number of cells on"},
 		onParity:          {"on_parity", "1 if an odd number of cells is on"},
+		chaseLeft:         {"chase_left", "On cells left in the bottom row after chasing the lights down"},
+		chasePresses:      {"chase_presses", "Presses that chasing the lights down takes"},
 	}
 }
-
-// ChaseFeatures lists those that chase the lights down, as people do: row by row,
-// press the cell under each one that is on. They are 0 unless the toggle is the
-// cross. When the goal is either, they are of the colour that chases better.
-func ChaseFeatures() []Feature {
-	return []Feature{
-		{"chase_left", "On cells left in the bottom row after chasing the lights down"},
-		{"chase_presses", "Presses that chasing the lights down takes"},
-	}
-}
-
-// Names lists the names of [Features].
-func Names() []string { return namesOf(Features()) }
 
 // NamedSets returns the feature names of each set.
 func NamedSets() map[string][]string {
-	return map[string][]string{AllFeatures: Names(), ChaseSet: namesOf(ChaseFeatures())}
+	names := featureNames()
+	return map[string][]string{CountSet: slices.Clip(names[:chaseLeft]), ChaseSet: names[chaseLeft:]}
 }
 
-func knownNames() []string { return namesOf(append(Features(), ChaseFeatures()...)) }
-
-func namesOf(features []Feature) (names []string) {
-	for _, f := range features {
+func featureNames() (names []string) {
+	for _, f := range Features() {
 		names = append(names, f.Name)
 	}
 	return names
 }
 
 // Select reads a list such as "flip,-on_parity": names, sets, and names to
-// remove. One that starts by removing starts from [AllFeatures].
+// remove. A list that starts by removing starts from [CountSet].
 func Select(list string) ([]string, error) {
 	if strings.HasPrefix(strings.TrimLeft(list, ", "), "-") {
-		list = AllFeatures + "," + list
+		list = CountSet + "," + list
 	}
 	return text.Select(list, NamedSets(), func(name string) (string, error) {
-		return text.Choose("flip feature", name, append(knownNames(), AllFeatures, ChaseSet))
+		return text.Choose("flip feature", name, append(featureNames(), CountSet, ChaseSet))
 	})
 }
 
 // indexesOf returns the place of each named feature among the counts.
 func indexesOf(names []string) ([]int, error) {
-	known := knownNames()
+	known := featureNames()
 	indexes := make([]int, len(names))
 	for i, name := range names {
-		if indexes[i] = slices.Index(known, name); indexes[i] < 0 {
+		indexes[i] = slices.Index(known, name)
+		if indexes[i] < 0 {
 			return nil, text.Unknown("flip feature", name, known)
 		}
 		if slices.Contains(names[:i], name) {

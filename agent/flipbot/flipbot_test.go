@@ -38,7 +38,7 @@ func TestFeaturesOfOneBoard(t *testing.T) {
 	board, inverse := must(flipbfs.ParseBoard("##../#.../..#./....")), must(flipbfs.ParseBoard("..##/.###/##.#/####"))
 	want := []float64{1, 2, 1, 8, 1, 5, 0, 8, 1, 2, 4, 0}
 	for goal, boards := range map[flipbfs.Goal][]flipbfs.Board{flipbfs.Off: {board}, flipbfs.On: {inverse}, flipbfs.Either: {board, inverse}} {
-		meter := must(NewMeter(flipbfs.Rules{Size: board.Size(), Goal: goal, Toggle: flipbfs.Cross}, Names()))
+		meter := must(NewMeter(flipbfs.Rules{Size: board.Size(), Goal: goal, Toggle: flipbfs.Cross}, NamedSets()[CountSet]))
 		for _, b := range boards {
 			if got := meter.Append(nil, b); !slices.Equal(got, want) {
 				t.Errorf("%v with the goal %s: got %v, want %v", b, goal, got, want)
@@ -51,7 +51,7 @@ func TestCrossesCountedBothWays(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rules := drawRules(t, 8)
 		rules.Toggle = flipbfs.Cross
-		meter := must(NewMeter(rules, Names()))
+		meter := must(NewMeter(rules, NamedSets()[CountSet]))
 		on := must(rules.Deal(rapid.Uint64().Draw(t, "seed"))).Bits()
 		var atOnce, oneByOne counts
 		meter.countCrossesAtOnce(on, &atOnce)
@@ -103,7 +103,7 @@ func plainSearch(b Bot, board flipbfs.Board, free []flipbfs.Cell, first flipbfs.
 
 func TestLookaheadAgreesWithPlainSearch(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		bot := Bot{Rules: drawRules(t, 3), Depth: rapid.IntRange(1, MaxDepth).Draw(t, "depth"), Features: Names()}
+		bot := Bot{Rules: drawRules(t, 3), Depth: rapid.IntRange(1, MaxDepth).Draw(t, "depth"), Features: NamedSets()[CountSet]}
 		for range bot.Features {
 			bot.Weights = append(bot.Weights, float64(rapid.IntRange(-8, 8).Draw(t, "weight")))
 		}
@@ -153,8 +153,8 @@ func TestOptimalTakesTheFewestPresses(t *testing.T) {
 func TestSelect(t *testing.T) {
 	for list, want := range map[string]string{
 		"Odd-Lines, corners_on,odd_lines": "odd_lines,corners_on",
-		"flip,-on_parity":                 strings.Join(Names()[:onParity], ","),
-		"-corners_on":                     strings.Join(Names()[1:], ","),
+		"flip,-on_parity":                 strings.Join(NamedSets()[CountSet][:onParity], ","),
+		"-corners_on":                     strings.Join(NamedSets()[CountSet][1:], ","),
 		"odd_line":                        `did you mean "odd_lines"`,
 		"odd_lines,-edges_on":             "can't remove edges_on",
 		"":                                "no features",

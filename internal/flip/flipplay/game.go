@@ -129,7 +129,7 @@ func (r Rules) NewBot(policy string) game.Bot {
 }
 
 func (Rules) Features(game.Own) (listed []game.Feature, sets map[string][]string) {
-	for _, f := range append(flipbot.Features(), flipbot.ChaseFeatures()...) {
+	for _, f := range flipbot.Features() {
 		listed = append(listed, game.Feature{Name: f.Name, About: f.About, Of: "board", Heading: "Flip features"})
 	}
 	return listed, flipbot.NamedSets()

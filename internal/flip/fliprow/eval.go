@@ -49,10 +49,10 @@ func (e evaluator) Evaluate(ctx context.Context, job ability.Job, bot game.Bot) 
 	if err != nil {
 		return nil, err
 	}
-	report.Model, report.Warnings = job.Model, job.AddWarnings(report.Warnings)
+	report.Model, report.Warnings = job.Model, append(report.Warnings, job.Warnings...)
 	shares := report.Intervals()
 	return &ability.Report{
-		JSON: report, Lines: describeReport(report, bot), Warnings: report.Warnings.List(),
+		JSON: report, Lines: describeReport(report, bot), Warnings: report.Warnings,
 		Measure: ability.Measure{Unit: solvedUnit, Value: shares.Solved},
 		Row:     game.FieldsOf("Boards", text.Count(report.Boards), "Solved", describeShare(shares.Solved), "In the fewest presses", describeShare(shares.Optimal)),
 	}, nil
@@ -91,7 +91,7 @@ func describeReport(r assess.FlipReport, bot game.Bot) []string {
 	if r.Wasted > 0 {
 		lines = append(lines, fmt.Sprintf("A solved board took on average %.3g presses more than the fewest.", r.Wasted))
 	}
-	return append(lines, r.Warnings.List()...)
+	return append(lines, r.Warnings...)
 }
 
 // roundedShare rounds the smaller of a share and the rest, so that nearly all never reads as all.

@@ -63,7 +63,7 @@ func defaultFeatures(rules flipbfs.Rules) []string {
 	if rules.Toggle == flipbfs.Cross && rules.Size.Cells() > 16 {
 		return flipbot.NamedSets()[flipbot.ChaseSet]
 	}
-	return flipbot.Names()
+	return flipbot.NamedSets()[flipbot.CountSet]
 }
 
 func (t *trainer) Course() ability.Course {

@@ -48,14 +48,6 @@ type Job struct {
 	EachGame func(game.Fields)
 }
 
-// AddWarnings returns a measurement's warnings, followed by the job's.
-func (j Job) AddWarnings(all assess.Warnings) assess.Warnings {
-	for _, warning := range j.Warnings {
-		all = all.With(warning)
-	}
-	return all
-}
-
 // Local returns the job's runner for a [game.Guest], whose code can't travel to other machines.
 func (j Job) Local() (assess.Local, error) {
 	local, ok := j.Runner.(assess.Local)

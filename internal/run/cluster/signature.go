@@ -162,7 +162,7 @@ func modernProbes(added modernbot.Set) []assess.Task {
 
 func flipProbes() (tasks []assess.Task) {
 	bots := []flipbot.Bot{{Rules: flipbfs.DefaultRules(), Optimal: true}}
-	for i, name := range flipbot.Names() {
+	for i, name := range flipbot.NamedSets()[flipbot.CountSet] {
 		bots = append(bots, flipbot.Bot{Rules: flipbfs.DefaultRules(), Depth: 1 + i%2, Features: []string{name}, Weights: []float64{-1}})
 	}
 	for _, bot := range bots {

@@ -76,7 +76,7 @@ func measure(ctx context.Context, job ability.Job, bot game.Bot, options assess.
 		}
 	}
 	report, err := assessAny(ctx, job, bot, options)
-	report.Model, report.Warnings = job.Model, job.AddWarnings(report.Warnings)
+	report.Model, report.Warnings = job.Model, append(report.Warnings, job.Warnings...)
 	return report, err
 }
 
@@ -97,7 +97,7 @@ func LossOf(loss *assess.Loss, bot game.Bot) *ability.Loss {
 // advice says which flags would improve a poor result.
 func (e *evaluator) advice(r assess.Report) (lines []string) {
 	switch {
-	case r.Split().Unsettled:
+	case r.Unsettled:
 		lines = append(lines, "Try a larger --budget, or --method games.")
 	case r.Method == assess.Splitting && r.Lines.LowerBound:
 		lines = append(lines, "For an estimate, try a larger --budget.")
@@ -134,5 +134,5 @@ func describeReport(r assess.Report, bot game.Bot) []string {
 			add("With %s capped, the mean is all lines cleared divided by the %s lost.", text.Plural(r.Capped, "game"), text.Count(lost))
 		}
 	}
-	return append(lines, r.Warnings.List()...)
+	return append(lines, r.Warnings...)
 }

@@ -1,7 +1,9 @@
 package tetrisrow
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 
 	"github.com/flipstack/flipstack/agent/assess"
@@ -16,9 +18,23 @@ import (
 // A result is a report as JSON gives it.
 type result struct {
 	assess.Report
+	additions
+}
+
+type additions struct {
 	// ScoreRate is set if the bot is judged by its score a piece.
 	ScoreRate          *assess.Estimate `json:"score_rate,omitempty"`
-	*assess.Comparison                  // Every result but the first has one.
+	*assess.Comparison                  // Every result but the first has a comparison.
+}
+
+// MarshalJSON joins the report and the additions into one object.
+func (r result) MarshalJSON() ([]byte, error) {
+	report, err := json.Marshal(r.Report)
+	if err != nil || r.additions == (additions{}) {
+		return report, err
+	}
+	more, err := json.Marshal(r.additions)
+	return fmt.Appendf(nil, "%s,%s", bytes.TrimSuffix(report, []byte("}")), bytes.TrimPrefix(more, []byte("{"))), err
 }
 
 const linesUnit, scoreUnit = "lines a game", "score a piece"
@@ -46,7 +62,7 @@ func judge(ctx context.Context, job ability.Job, bot game.Bot, options assess.Op
 
 func (r result) report(bot game.Bot) *ability.Report {
 	report := &ability.Report{
-		JSON: r, Lines: describeReport(r.Report, bot), Warnings: r.Warnings.List(), Measure: ability.Measure{Unit: linesUnit, Value: r.Lines},
+		JSON: r, Lines: describeReport(r.Report, bot), Warnings: r.Warnings, Measure: ability.Measure{Unit: linesUnit, Value: r.Lines},
 	}
 	score := text.Amount(r.ScorePerPiece)
 	if r.ScoreRate != nil {
@@ -84,10 +100,10 @@ func (r result) compare(first result, report *ability.Report) {
 	switch r.Verdict {
 	case assess.Unknown:
 		verdict = fmt.Sprintf("A result may be too high, so these don't show whether %s or %s is better.", name, base)
-		r.Warnings = r.Warnings.With(verdict)
+		r.Warnings = append(r.Warnings, verdict)
 	case assess.Chance:
 		verdict = "The difference could be chance: these results don't show which is better."
 	}
-	report.JSON, report.Lines, report.Warnings = r, append(report.Lines, size, verdict), r.Warnings.List()
+	report.JSON, report.Lines, report.Warnings = r, append(report.Lines, size, verdict), r.Warnings
 	report.Row = append(report.Row, game.FieldsOf("Times "+what+" as "+first.Model, cell, "Verdict", string(r.Verdict))...)
 }

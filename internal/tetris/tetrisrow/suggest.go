@@ -99,7 +99,7 @@ func (s *suggestion) rank(ctx context.Context, state *tetris.State, newPolicy fu
 		return err
 	}
 	if lookahead, ok := policy.(*agent.Lookahead); ok && !state.Lost() {
-		s.options, err = lookahead.RankContext(ctx, state)
+		s.options, err = lookahead.Rank(ctx, state)
 		return err
 	}
 	// Other policies give a move and no ranking; in a lost position there is neither.

@@ -159,7 +159,7 @@ func (t *trainer) HeldOut(ctx context.Context, job ability.Job, bot game.Bot, se
 		if judged, err = judge(ctx, job, bot, options, t.Objective); err != nil {
 			return nil, err
 		}
-		if len(judged.Warnings.List()) == 0 || budget >= usual {
+		if len(judged.Warnings) == 0 || budget >= usual {
 			return judged.briefReport(bot), nil
 		}
 	}

@@ -36,7 +36,7 @@ func TestSharesAddUpToTheLeadThatTheSearchSees(t *testing.T) {
 		for ; live.frame().hasMove; check(t, live.forward()) {
 			f := live.frame()
 			played := replay.TetrisPlacement(f.move)
-			options := ranker.Rank(f.position.Tetris())
+			options := must(ranker.Rank(t.Context(), f.position.Tetris()))
 			slices.SortFunc(options, func(a, b agent.Option) int { return a.Rank - b.Rank })
 			e := must(model.Tetris.Explain(t.Context(), f.position.Tetris(), &played))
 			deeper := slices.ContainsFunc(e.Shares, func(s explain.Share) bool { return !s.IsFeature })

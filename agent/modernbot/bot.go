@@ -14,7 +14,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/text"
 )
 
-// A Policy plays modern Tetris. One serves one goroutine at a time.
+// A Policy plays modern Tetris. It is not safe for concurrent use.
 type Policy interface {
 	// Choose returns one of the state's placements, and must not change the state.
 	Choose(context.Context, *modern.State) (modern.Placement, error)
@@ -47,7 +47,8 @@ func (b Bot) Validate() error {
 		return err
 	}
 	if len(b.Weights) != len(b.Features) {
-		return fmt.Errorf("there are %s for %s", text.Plural(len(b.Weights), "weight"), text.Plural(len(b.Features), "feature"))
+		return fmt.Errorf("there are %s for %s",
+			text.Plural(len(b.Weights), "weight"), text.Plural(len(b.Features), "feature"))
 	}
 	for i, w := range b.Weights {
 		if math.IsNaN(w) || math.IsInf(w, 0) {
@@ -58,7 +59,7 @@ func (b Bot) Validate() error {
 }
 
 // AsPlayed returns a valid bot as its policy takes it. Weights are rounded to 16
-// bits, so one under about 1/65,000 of the largest becomes 0.
+// bits, so a weight under about 1/65,000 of the largest becomes 0.
 func (b Bot) AsPlayed() Bot {
 	whole, unit := wholeWeights(b.Weights)
 	b.Weights = make([]float64, len(whole))
@@ -84,14 +85,14 @@ const (
 )
 
 // Search says how hard a [Lookahead] thinks. It needs a limit in nodes or in
-// time; with both, the first one reached ends the search.
+// time; with both, the first limit reached ends the search.
 type Search struct {
 	// Nodes is about how many boards are scored for a move. With no limit in
 	// time, the same position always gets the same move.
 	Nodes int `json:"nodes,omitempty"`
 	// Time is how long a move takes by the clock, in nanoseconds in JSON.
 	Time time.Duration `json:"time,omitempty"`
-	// Unseen is how many pieces the search looks past the known ones.
+	// Unseen is how many pieces the search looks past the known pieces.
 	Unseen int `json:"unseen"`
 	// Blind hides the queued garbage from the search, as the Tetris Bot Protocol does.
 	Blind bool `json:"blind,omitempty"`

@@ -7,21 +7,26 @@ import (
 )
 
 // boardFeatures read only the board and the wait for a T. The vector kernel has
-// a twin of each.
+// a twin of each feature.
 var boardFeatures = Set{
-	{Name: "exposure", OfMove: true, Spread: 80, Measure: spawnDanger, About: "spawn_danger, counted after every move"},
+	{Name: "exposure", OfMove: true, Spread: 80, Measure: spawnDanger,
+		About: "spawn_danger, counted after every move"},
 	{Name: "path_height", OfMove: true, Spread: 15, Measure: maxHeight, About: "max_height, counted after every move"},
 	{Name: "max_height", Spread: 3, Measure: maxHeight, About: "the greatest column height"},
 	{Name: "danger", Spread: 30, Measure: danger, About: "the square of how far the stack reaches above 8 rows"},
-	{Name: "spawn_danger", Spread: 20, Measure: spawnDanger, About: "the square of how far the four middle columns reach above 10 rows"},
+	{Name: "spawn_danger", Spread: 20, Measure: spawnDanger,
+		About: "the square of how far the four middle columns reach above 10 rows"},
 	{Name: "spawn_height", Spread: 3, Measure: spawnHeight, About: "the greatest height of the four middle columns"},
-	{Name: "path_spawn_height", OfMove: true, Spread: 15, Measure: spawnHeight, About: "spawn_height, counted after every move"},
+	{Name: "path_spawn_height", OfMove: true, Spread: 15, Measure: spawnHeight,
+		About: "spawn_height, counted after every move"},
 
 	{Name: "rows_lacking_3", Spread: 3, Measure: rowsLacking3, About: "rows without a hole that lack three cells"},
 	{Name: "rows_lacking_4", Spread: 3, Measure: rowsLacking4, About: "rows without a hole that lack four cells"},
 
-	{Name: "spin_notches", Spread: 1, Measure: spinNotches, About: "slots for a T-spin double that lack the roof, with the lower row ready"},
-	{Name: "ready_notches", Spread: 1, Measure: readyNotches, About: "slots for a T-spin double that lack only the roof"},
+	{Name: "spin_notches", Spread: 1, Measure: spinNotches,
+		About: "slots for a T-spin double that lack the roof, with the lower row ready"},
+	{Name: "ready_notches", Spread: 1, Measure: readyNotches,
+		About: "slots for a T-spin double that lack only the roof"},
 	{Name: "double_slots", Spread: 0.5, Measure: doubleSlots, About: "slots shaped for a T-spin double"},
 	{Name: "double_slot_rows", Spread: 0.8, Measure: doubleSlotRows, About: "rows that a T would clear in such slots"},
 	{Name: "ready_doubles", Spread: 0.5, Measure: readyDoubles, About: "slots where a T would clear two rows"},
@@ -31,18 +36,25 @@ var boardFeatures = Set{
 	{Name: "slot_wait", Spread: 3, Measure: slotWait, About: "placements until a T comes, if there is a slot"},
 
 	{Name: "holes", Spread: 1.5, Measure: holes, About: "empty cells with a filled cell anywhere above"},
-	{Name: "overhangs", Spread: 1.5, Measure: overhangs, About: "holes that are open to the sky two columns wide on one side"},
+	{Name: "overhangs", Spread: 1.5, Measure: overhangs,
+		About: "holes that are open to the sky two columns wide on one side"},
 	{Name: "rows_with_holes", Spread: 0.8, Measure: rowsWithHoles, About: "rows that hold a hole"},
 	{Name: "roofs", Spread: 1, Measure: roofs, About: "filled cells right above a hole"},
 	{Name: "hole_depth", Spread: 10, Measure: holeDepth, About: "filled cells with a hole anywhere below"},
-	{Name: "dig_gaps", Spread: 10, Measure: digGaps, About: "empty cells in the rows with a filled cell over one of the highest holes"},
+	{Name: "dig_gaps", Spread: 10, Measure: digGaps,
+		About: "empty cells in the rows with a filled cell over one of the highest holes"},
 	{Name: "cover_rows", Spread: 3, Measure: coverRows, About: "rows without a hole that have a filled cell over one"},
-	{Name: "row_transitions", Spread: 4, Measure: rowTransitions, About: "changes between filled and empty along the rows, walls included"},
+	{Name: "row_transitions", Spread: 4, Measure: rowTransitions,
+		About: "changes between filled and empty along the rows, walls included"},
 
-	{Name: "bumpiness", Spread: 5, Measure: bumpiness, About: "the sum of neighbours' differences in height, passing over the well"},
-	{Name: "steepness", Spread: 25, Measure: steepness, About: "the sum of the squares of those differences, each up to 6"},
-	{Name: "pits", Spread: 3, Measure: pits, About: "how far columns other than the well lie more than 1 below both neighbours"},
-	{Name: "edge_height", Spread: 8, Measure: edgeHeight, About: "the heights of the two outer columns, less those of the two middle ones"},
+	{Name: "bumpiness", Spread: 5, Measure: bumpiness,
+		About: "the sum of neighbours' differences in height, passing over the well"},
+	{Name: "steepness", Spread: 25, Measure: steepness,
+		About: "the sum of the squares of those differences, each up to 6"},
+	{Name: "pits", Spread: 3, Measure: pits,
+		About: "how far columns other than the well lie more than 1 below both neighbours"},
+	{Name: "edge_height", Spread: 8, Measure: edgeHeight,
+		About: "the heights of the two outer columns, less those of the two middle ones"},
 	{Name: "min_height", Spread: 3, Measure: minHeight, About: "the height of the well, which is the lowest column"},
 	{Name: "well_rows", Spread: 2.5, Measure: wellRows, About: "rows that lack only the well's cell, up to 4"},
 	{Name: "deep_well_rows", Spread: 4, Measure: deepWellRows, About: "such rows past the fourth"},
@@ -165,7 +177,7 @@ func coverRows(o *Outcome) int {
 	return count(rows &^ o.stack().holeRows)
 }
 
-// rowTransitions leaves out the two that every empty row has.
+// rowTransitions leaves out the two transitions that every empty row has.
 func rowTransitions(o *Outcome) int {
 	c := &o.stack().columns
 	n := -count(c[0]) - count(c[modern.Width-1])
@@ -176,7 +188,7 @@ func rowTransitions(o *Outcome) int {
 }
 
 // step returns the difference in height between the columns i and i+1 of the
-// nine that are not the well.
+// nine columns that are not the well.
 func (s *stack) step(i int) int {
 	return abs(s.heights[i+oneIf(i >= s.well)] - s.heights[i+1+oneIf(i+1 >= s.well)])
 }

@@ -7,53 +7,60 @@ import (
 	"github.com/flipstack/flipstack/internal/base/seed"
 )
 
-// lay sets out the levels. The futures start with different pieces as far as the
-// bag allows, and are drawn from the position, so that a search repeats.
-func (t *tree) lay(queue []modern.Piece, bag modern.Bag, futures, unseen int, random seed.Stream) {
-	t.trunk = resize(t.trunk, len(queue))
-	above := &t.root
+// dealPieces gives each level its piece: first the queue, and then the futures, which are drawn from the bag.
+// As far as the bag allows, each future starts with a different piece.
+func (t *tree) dealPieces(queue []modern.Piece, bag modern.Bag, futures, unseen int, random seed.Stream) {
+	t.known = resize(t.known, len(queue))
+	lastKnown := &t.root
 	for ply, piece := range queue {
-		t.trunk[ply].reset(turn{ply, piece, tWait(queue[ply+1:], bag)}, above, random.Uint64())
-		above = &t.trunk[ply]
+		t.known[ply].reset(turn{ply, piece, tWait(queue[ply+1:], bag)}, lastKnown, random.Uint64())
+		lastKnown = &t.known[ply]
 	}
-	t.futures = resize(t.futures, futures*oneIf(unseen > 0))
-	offset := random.IntN(len(choices[bag]))
+	if unseen == 0 {
+		futures = 0
+	}
+	t.futures = resize(t.futures, futures)
+	offset := random.IntN(len(dealable[bag]))
 	for f := range t.futures {
 		t.futures[f] = resize(t.futures[f], unseen)
-		above, left := above, bag
+		parent, left := lastKnown, bag
 		for i := range unseen {
+			pieces := dealable[left]
 			n := offset + f
 			if i > 0 {
-				n = random.IntN(len(choices[left]))
+				n = random.IntN(len(pieces))
 			}
-			piece := choices[left][n%len(choices[left])]
+			piece := pieces[n%len(pieces)]
 			left = left.Without(piece)
-			t.futures[f][i].reset(turn{len(queue) + i, piece, tWait(nil, left)}, above, random.Uint64())
-			above = &t.futures[f][i]
+			t.futures[f][i].reset(turn{len(queue) + i, piece, tWait(nil, left)}, parent, random.Uint64())
+			parent = &t.futures[f][i]
 		}
 	}
 }
 
-// resize keeps the elements past a slice's length, and so their memory.
+// resize sets a slice's length. Elements past the old length keep their contents, so their memory is used again.
 func resize[E any](list []E, n int) []E {
 	return slices.Grow(list[:cap(list)], max(n-cap(list), 0))[:n]
 }
 
-// choices has the pieces that each bag can deal.
-var choices = func() (choices [1 << modern.Z][]modern.Piece) {
-	for bag := range choices {
-		choices[bag] = modern.Bag(bag).Pieces()
+// dealable has the pieces that each bag can deal.
+var dealable = func() (dealable [1 << modern.Z][]modern.Piece) {
+	for bag := range dealable {
+		dealable[bag] = modern.Bag(bag).Pieces()
 	}
-	return choices
+	return dealable
 }()
 
-// tWait returns how many pieces come before the next T.
+const maxTWait = 7
+
+// tWait returns how many pieces come before the next T. Past the queue it is the mean that the bag gives.
 func tWait(queue []modern.Piece, bag modern.Bag) int {
-	wait := slices.Index(queue, modern.T)
-	if left := choices[bag]; wait < 0 && slices.Contains(left, modern.T) {
-		wait = len(queue) + len(left)/2
-	} else if wait < 0 {
-		wait = len(queue) + len(left) + 3
+	if wait := slices.Index(queue, modern.T); wait >= 0 {
+		return min(wait, maxTWait)
 	}
-	return min(wait, maxTWait)
+	left := dealable[bag]
+	if slices.Contains(left, modern.T) {
+		return min(len(queue)+len(left)/2, maxTWait)
+	}
+	return min(len(queue)+len(left)+3, maxTWait) // the middle of the next bag
 }

@@ -10,26 +10,26 @@ import (
 
 // A node is a position in a line of play.
 //
-// An empty hold offers the same choices as one that holds the current piece. So
-// a node always has a spare piece, and all nodes of a level get the same next one.
+// An empty hold offers the same choices as a hold with the current piece in it. So
+// a node always has a spare piece, and all nodes of a level get the same next piece.
 type node struct {
 	board srs.Board
 	// from is the candidate that the node was made from.
 	from candidate
 	// reward is the weighted sum of the line's move features.
 	reward int32
-	// first numbers the line's first move.
-	first      uint16
+	// rootMove is the line's first move, as an index into the tree's rootMoves.
+	rootMove   uint16
 	incoming   uint16
 	combo      uint8
 	spare      modern.Piece
 	backToBack bool
 }
 
-// maxCombo is where the search stops counting. Attack tables end before it.
+// maxCombo is where the search stops counting. No attack table tells longer combos apart.
 const maxCombo = 31
 
-// A candidate is a scored move from a node, packed so that the better one is the
+// A candidate is a scored move from a node, packed so that the better move is the
 // greater number: from the top, 32 bits of score, 15 of the node's index and 17
 // of the move. Zero is none.
 type candidate uint64
@@ -57,7 +57,7 @@ type turn struct {
 	tWait int
 }
 
-// spareAfter returns the piece that is left when one is played from a node.
+// spareAfter returns the piece that is left over when a node plays its spare piece or the turn's piece.
 func (t turn) spareAfter(n *node, played int) modern.Piece {
 	if played == int(t.piece) {
 		return n.spare
@@ -65,18 +65,22 @@ func (t turn) spareAfter(n *node, played int) modern.Piece {
 	return t.piece
 }
 
+// waitWith returns the wait for a T, given the spare piece.
 func (t turn) waitWith(spare modern.Piece) int { return t.tWait * oneIf(spare != modern.T) }
 
-// play sets child to the position after a move, but for its reward and its
-// origin, and returns what the move did.
+// play sets child to the position after a move, and returns what the move did.
+// The caller sets the child's reward and origin.
 func (n *node) play(child *node, rules *modern.Rules, t turn, m srs.Move) playKey {
 	*child = *n
 	lines := srs.Lock(&child.board, m)
-	key := n.playKey(t, m.Piece()).with(m.Spin(), lines, lines > 0 && child.board == srs.Board{})
+	perfect := lines > 0 && child.board == srs.Board{}
+	key := n.playKey(t, m.Piece()).with(m.Spin(), lines, perfect)
 	clear := key.clear()
-	child.spare, child.combo = t.spareAfter(n, m.Piece()), 0
+	child.spare = t.spareAfter(n, m.Piece())
+	child.combo = 0
 	if lines > 0 {
-		child.combo, child.backToBack = min(n.combo+1, maxCombo), clear.Difficult()
+		child.combo = min(n.combo+1, maxCombo)
+		child.backToBack = clear.Difficult()
 	}
 	if n.incoming == 0 {
 		return key
@@ -95,7 +99,7 @@ func (n *node) play(child *node, rules *modern.Rules, t turn, m srs.Move) playKe
 	return key.withRisen(risen)
 }
 
-// hash tells apart the nodes of a level that have different futures.
+// hash tells apart the nodes of a level that differ for the rest of the game.
 func (n *node) hash() uint64 {
 	b := &n.board
 	rest := uint64(n.incoming)<<16 | uint64(n.combo)<<8 | uint64(n.spare)<<1 | uint64(oneIf(n.backToBack))
@@ -161,7 +165,8 @@ func (o *Outcome) loadPlay(k playKey, attack *modern.AttackTable) {
 // load sets a whole outcome from a move, its key and the node that it led to.
 func (o *Outcome) load(k playKey, attack *modern.AttackTable, t turn, m srs.Move, child *node) {
 	o.loadPlay(k, attack)
-	o.Placement, o.Ply, o.TWait = placement(m), t.ply, t.waitWith(child.spare)
+	o.Placement, o.Ply = placement(m), t.ply
+	o.TWait = t.waitWith(child.spare)
 	o.Board, o.loaded = child.board, false
 }
 

@@ -19,7 +19,7 @@ type Outcome struct {
 	// Board is the board afterwards. Garbage that rose in the line is drawn as
 	// full rows, as its holes are not known.
 	Board modern.Board
-	// Hold is the held piece or, while hold is empty, the current one: the
+	// Hold is the held piece or, while hold is empty, the current piece: the
 	// piece that can be played now or kept.
 	Hold modern.Piece
 	// BackToBack is true if the last clear was difficult.
@@ -55,7 +55,7 @@ type stack struct {
 	well, wellRows int
 }
 
-// sky returns the cells above a column's top one.
+// sky returns the cells above a column's highest filled cell.
 func sky(column uint64) uint64 { return ^uint64(0) << (bits.Len64(column) & 63) }
 
 func (s *stack) load(b *modern.Board) {
@@ -69,7 +69,8 @@ func (s *stack) load(b *modern.Board) {
 	}
 	s.holeRows, s.well = 0, 0
 	for x, column := range &s.columns {
-		s.heights[x], s.holes[x] = bits.Len64(column), ^(column | sky(column))
+		s.heights[x] = bits.Len64(column)
+		s.holes[x] = ^(column | sky(column))
 		s.holeRows |= s.holes[x]
 		if s.heights[x] < s.heights[s.well] {
 			s.well = x
@@ -102,11 +103,15 @@ type slots struct {
 
 func findSlots(b *modern.Board) (s slots) {
 	var skies modern.Board
-	var one, two, three, four, five uint64 // rows with at least so many empty cells
+	var one, two, three, four, five uint64 // rows with at least 1, 2, 3, 4 and 5 empty cells
 	for x, column := range b {
 		skies[x] = sky(column)
 		s.covered |= ^(column | skies[x])
-		one, two, three, four, five = one|^column, two|one&^column, three|two&^column, four|three&^column, five|four&^column
+		five |= four &^ column
+		four |= three &^ column
+		three |= two &^ column
+		two |= one &^ column
+		one |= ^column
 	}
 	s.lacking = [...]uint64{^one, one &^ two, two &^ three, three &^ four, four &^ five}
 

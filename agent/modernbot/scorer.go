@@ -9,10 +9,10 @@ import (
 	"github.com/flipstack/flipstack/internal/modern/srs"
 )
 
-// The largest weight is scaled to this, and all are rounded.
+// The largest weight is scaled to largestWeight, and all weights are rounded.
 const largestWeight = 1 << 15
 
-// wholeWeights returns the weights as the search takes them, and what 1 of those is worth.
+// wholeWeights returns the weights as the search takes them, and what a whole weight of 1 is worth.
 func wholeWeights(weights []float64) (whole []int64, unit float64) {
 	largest := max(slices.Max(weights), -slices.Min(weights))
 	whole = make([]int64, len(weights))
@@ -43,9 +43,8 @@ type scorer struct {
 	// unit is what 1 of a score is in the units of the weights.
 	unit  float64
 	rules modern.Rules
-	// play has the built-in features of play, whose sums are cached, and others
-	// the rest. Of those, ofMove has the features of a move, and beyondKernel
-	// what the kernel does not weigh.
+	// play has the built-in features of play, whose sums are cached, and others has all other features.
+	// ofMove and beyondKernel are parts of others: the features of a move, and the features that the kernel lacks.
 	play, others, ofMove, beyondKernel []term
 	kernel                             *modernkernel.Kernel
 	cache                              [1 << cacheBits]playValue
@@ -60,8 +59,8 @@ type scorer struct {
 
 const cacheBits = 12
 
-// A playValue is the weighted sum of the features of play, and the part of it
-// that stays with the line.
+// A playValue is the weighted sum of the features of play. ofMove is the part
+// that is added to the line's reward.
 type playValue struct {
 	key           playKey
 	total, ofMove int32
@@ -90,7 +89,7 @@ func newScorer(features Set, weights []float64) *scorer {
 	return s
 }
 
-func (s *scorer) follow(rules modern.Rules) {
+func (s *scorer) setRules(rules modern.Rules) {
 	if rules.Attack != s.rules.Attack {
 		clear(s.cache[:])
 	}
@@ -124,19 +123,21 @@ func (s *scorer) load(child, n *node, t turn, m srs.Move) *playValue {
 	return value
 }
 
-// grow sets child to the node that a candidate from n leads to.
-func (s *scorer) grow(child, n *node, t turn, c candidate) {
+// makeNode sets child to the node that a candidate from n leads to.
+func (s *scorer) makeNode(child, n *node, t turn, c candidate) {
 	play := int64(s.load(child, n, t, c.move()).ofMove)
-	child.from, child.reward = c, clamp(int64(n.reward)+play+sum(s.ofMove, &s.outcome))
+	child.from = c
+	child.reward = clamp(int64(n.reward) + play + sum(s.ofMove, &s.outcome))
 }
 
-// expand appends the moves from node number i that are better than floor to
-// list. It returns the best of all its moves too, and how many there are.
-func (s *scorer) expand(list []candidate, floor candidate, n *node, i int, t turn, maySwap bool) (_ []candidate, best candidate, boards int) {
+// expand scores the moves from node n, whose index is i, and appends to list the moves that are better than floor.
+// It also returns the node's best move, and its number of moves.
+func (s *scorer) expand(list []candidate, floor candidate, n *node, i int, t turn,
+	mayHold bool) (_ []candidate, best candidate, boards int) {
 	s.moves = s.finder.Moves(s.moves[:0], &n.board, int(t.piece))
 	s.clearing = s.clearing[:0]
 	unswapped := len(s.moves)
-	if maySwap && n.spare != t.piece && n.spare != modern.NoPiece {
+	if mayHold && n.spare != t.piece && n.spare != modern.NoPiece {
 		s.moves = s.finder.Moves(s.moves, &n.board, int(n.spare))
 	}
 	kept := len(list)
@@ -154,25 +155,27 @@ func (s *scorer) expand(list []candidate, floor candidate, n *node, i int, t tur
 		}
 	}
 	for _, c := range scored {
-		list[kept], best = c, max(best, c)
+		best = max(best, c)
+		list[kept] = c // Always storing costs less than a branch that can't be predicted.
 		kept += oneIf(c > floor)
 	}
 	return list[:kept], best, len(scored)
 }
 
-// scoreByKernel scores the moves, of which the first so many are of the turn's piece.
+// scoreByKernel scores the moves in vector code. moves[:unswapped] place the turn's piece, and the rest the spare.
 func (s *scorer) scoreByKernel(scored []candidate, n *node, i int, t turn, unswapped int) {
 	moves := s.moves
 	tWaits := uint32(t.waitWith(n.spare)<<(4*t.piece) | t.waitWith(t.piece)<<(4*n.spare))
 	values, clears := s.kernel.Score(&n.board, moves, tWaits)
 	for from, to := 0, unswapped; from < len(moves); from, to = to, len(moves) {
-		// Most moves neither clear nor spin, and those of one piece share their value of play.
+		// Most moves neither clear nor spin, and a piece's quiet moves share their value of play.
 		key := n.playKey(t, moves[from].Piece())
 		quiet := int64(n.reward) + int64(s.playValue(key).total)
 		for j := from; j < to; j++ {
 			m, score := moves[j], quiet
 			if cleared := clears[j]; int(cleared)|m.Spin() != 0 {
-				score = int64(n.reward) + int64(s.playValue(key.with(m.Spin(), cleared.Lines(), cleared.Perfect())).total)
+				fullKey := key.with(m.Spin(), cleared.Lines(), cleared.Perfect())
+				score = int64(n.reward) + int64(s.playValue(fullKey).total)
 			}
 			if len(s.beyondKernel) > 0 {
 				s.load(&s.child, n, t, m)

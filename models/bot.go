@@ -113,9 +113,9 @@ func parseSettings[T any](object strictjson.Node, settings []setting.Setting,
 func readSetting(n strictjson.Node, values *setting.Values, s setting.Setting) (err error) {
 	var saved any
 	switch {
-	case s.Whole:
+	case s.Spec().IsWhole():
 		saved, err = n.Whole()
-	case s.Structured && n.Raw[0] != '"':
+	case s.Spec().Structured && n.Raw[0] != '"':
 		saved = n.Raw
 	default:
 		saved, err = n.Text()

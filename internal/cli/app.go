@@ -42,8 +42,8 @@ type Extension struct {
 	Commands []Command
 	// Own holds a user's features and named bots. The program then goes by its file's name.
 	Own game.Own
-	// RunnerFlags are added to train and eval.
-	RunnerFlags []setting.Setting
+	// RunnerFlags are added to train and eval. Suggested commands repeat them, except for the Secrets.
+	RunnerFlags, Secrets []setting.Setting
 	// Runner returns the runner that those flags ask for, or nil for the local
 	// one. It can close the runner with [Call.Defer].
 	Runner func(*Call) (assess.Runner, error)
@@ -66,7 +66,7 @@ func newApp(extension Extension, stdin io.Reader, stdout, stderr io.Writer) *app
 		a.Program = "flipstack"
 	}
 	distributed := func(command Command) Command {
-		command.Flags = slices.Concat(command.Flags, a.RunnerFlags)
+		command.Flags = slices.Concat(command.Flags, setting.Group("Other machines", a.RunnerFlags...))
 		return command
 	}
 	a.commands = slices.Concat([]Command{
@@ -167,8 +167,9 @@ func (a *app) dispatcher() *urfave.App {
 				return command.Run(call)
 			},
 		}
+		// The settings parse their own values, since urfave's number flags read 010 as 8 and accept NaN.
 		for _, flag := range command.Flags {
-			described.Flags = append(described.Flags, &describedFlag{flag})
+			described.Flags = append(described.Flags, &urfave.StringFlag{Name: flag.Name()})
 		}
 		dispatcher.Commands = append(dispatcher.Commands, described)
 	}

@@ -77,33 +77,26 @@ func (command *Command) joinFlag(word string, following []string) (joined string
 	case flag == nil && len(command.Flags) == 0:
 		return "", 0, setting.Usagef("unknown flag %s; %s has no flags", text.Quote(typed), command.Name)
 	case flag == nil:
-		return "", 0, setting.Usage(text.Unknown("flag", typed, command.flagNames()))
+		return "", 0, setting.Usage(text.Unknown("flag", typed, setting.Flags(command.Flags)))
 	case hasValue:
-	case flag.IsSwitch():
+	case flag.Spec().IsSwitch():
 		if len(following) > 0 && (following[0] == "true" || following[0] == "false") && !files.Exists(following[0]) {
-			return "", 0, setting.Usagef("--%s takes no value, so %s is a stray argument; give the flag alone or leave it out", flag.Name, text.Quote(following[0]))
+			return "", 0, setting.Usagef("--%s takes no value, so %s is a stray argument; give the flag alone or leave it out", flag.Name(), text.Quote(following[0]))
 		}
 		value = "true"
 	case len(following) == 0:
-		return "", 0, setting.Usagef("--%s needs a value: --%[1]s %s", flag.Name, flag.Placeholder)
+		return "", 0, setting.Usagef("--%s needs a value: --%[1]s %s", flag.Name(), flag.Spec().Placeholder)
 	default:
 		value, used = following[0], 1
 	}
-	return "--" + flag.Name + "=" + value, used, nil
+	return "--" + flag.Name() + "=" + value, used, nil
 }
 
-func (command *Command) flag(name string) *setting.Setting {
-	if i := slices.IndexFunc(command.Flags, func(f setting.Setting) bool { return f.Name == name }); i >= 0 {
-		return &command.Flags[i]
+func (command *Command) flag(name string) setting.Setting {
+	if i := setting.Index(command.Flags, name); i >= 0 {
+		return command.Flags[i]
 	}
 	return nil
-}
-
-func (command *Command) flagNames() (names []string) {
-	for _, flag := range command.Flags {
-		names = append(names, "--"+flag.Name)
-	}
-	return names
 }
 
 // argName is Args without its brackets and dots.
@@ -132,7 +125,7 @@ func (command *Command) checkArgs(args []string) error {
 		return nil
 	}
 	stray, hint := args[most], ""
-	if near := text.Nearest(stray, command.flagNames()); near != "" {
+	if near := text.Nearest(stray, setting.Flags(command.Flags)); near != "" {
 		hint = " (did you mean " + text.Quote(near) + "?)"
 	}
 	return setting.Usagef("stray argument %s%s; %s takes %s", text.Quote(stray), hint, command.Name, allowed)

@@ -8,6 +8,8 @@ import (
 	"github.com/flipstack/flipstack/internal/run/bench"
 )
 
+var benchTimeFlag = setting.Time("time", "repeat each case for this long").Default("0.5s")
+
 func benchCommand() Command {
 	return Command{
 		Name:    "bench",
@@ -16,11 +18,8 @@ func benchCommand() Command {
 			"and is the same on every machine, kernel and number of workers. " +
 			"FLIPSTACK_KERNEL=avx2 or portable chooses a slower kernel.",
 		Examples: []string{"bench", "bench --workers 1 --json"},
-		Flags: []setting.Setting{
-			setting.Time("time", "repeat each case for this long").Default("0.5s"),
-			WorkersFlag(), JSONFlag(),
-		},
-		Run: runBench,
+		Flags:    []setting.Setting{benchTimeFlag, WorkersFlag, jsonFlag},
+		Run:      runBench,
 	}
 }
 
@@ -37,7 +36,7 @@ func runBench(c *Call) error {
 	rows := [][]string{{"Case", "Pieces a second", "Signature"}}
 	for i, workload := range cases {
 		progress.Update(int64(i), workload.Name)
-		result, err := workload.Run(c.Context, report.Workers, c.Time("time"))
+		result, err := workload.Run(c.Context, report.Workers, benchTimeFlag.Get(c))
 		if err != nil {
 			return err
 		}

@@ -9,17 +9,15 @@ import (
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/catalog"
+	"github.com/flipstack/flipstack/internal/modern/outside"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
 )
 
 // botGameFlags are those that set up the game of record and watch.
 func botGameFlags() []setting.Setting {
-	return slices.Concat(botFlags(), []setting.Setting{dealSeedFlag()}, catalog.Settings(catalog.Start), []setting.Setting{againstFlag(), timeoutFlag()})
-}
-
-func dealSeedFlag() setting.Setting {
-	return setting.Seed("the seed that deals the pieces or the puzzle (default: drawn, and shown)")
+	return slices.Concat(botFlags(), []setting.Setting{setting.Seed}, catalog.Settings(catalog.Start),
+		[]setting.Setting{againstFlag, outside.Timeout})
 }
 
 // A botGame is a model's game before its first move.
@@ -29,10 +27,9 @@ type botGame struct {
 	model  *models.Model // with the flags applied
 }
 
-// newBotGame sets up the game that a MODEL and botGameFlags describe, capped by
-// --max-pieces if the command has it.
-func newBotGame(c *Call, word string) (b botGame, err error) {
-	who, err := c.contestant(word)
+// newBotGame sets up the game that a MODEL and botGameFlags describe. See [Call.Model] for baselineRules.
+func newBotGame(c *Call, word string, baselineRules game.Rules) (b botGame, err error) {
+	who, err := c.contestant(word, baselineRules)
 	if err != nil {
 		return b, err
 	}
@@ -54,8 +51,8 @@ func newBotGame(c *Call, word string) (b botGame, err error) {
 		return b, err
 	}
 	var opponent contestant
-	if c.Has("against") {
-		if opponent, err = c.contestant(c.String("against")); err != nil {
+	if c.Has(againstFlag) {
+		if opponent, err = c.contestant(againstFlag.Get(c), who.rules); err != nil {
 			return b, err
 		}
 		if opening, err = openVersus(c, opening, word, opponent); err != nil {
@@ -68,7 +65,7 @@ func newBotGame(c *Call, word string) (b botGame, err error) {
 		player = game.Pair{player, second}
 	}
 	b.game, b.header = replay.NewGame(opening, player), replay.HeaderOf(opening)
-	b.game.MaxMoves, b.header.Player, b.header.Opponent, b.header.Model = c.Count("max-pieces"), who.name, opponent.name, file
+	b.header.Player, b.header.Opponent, b.header.Model = who.name, opponent.name, file
 	return b, nil
 }
 
@@ -80,10 +77,8 @@ func retype(c *Call, command string, flags []setting.Setting) []string {
 		model = "./" + model
 	}
 	words := []string{c.Program, command, text.ShellWord(model)}
-	for _, f := range flags {
-		if c.Has(f.Name) && f.Name != "seed" {
-			words = append(words, "--"+f.Name, text.ShellWord(c.Typed(f.Name)))
-		}
+	for _, flag := range c.Without(setting.Seed).Given(flags...) {
+		words = append(words, "--"+flag.Name(), text.ShellWord(c.Typed(flag)))
 	}
 	return words
 }

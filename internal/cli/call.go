@@ -14,7 +14,6 @@ import (
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
-	"github.com/flipstack/flipstack/internal/game"
 )
 
 // Call is one use of a command: its arguments, flags and streams.
@@ -34,8 +33,6 @@ type Call struct {
 	command *Command
 	parsed  *urfave.Context
 	remote  assess.Runner
-	// lastRules are those of the latest [Call.Model].
-	lastRules game.Rules
 	// warnings holds what was said on loading each model, by the word that names it.
 	warnings map[string][]string
 }
@@ -49,19 +46,18 @@ func (a *app) newCall(command *Command, parsed *urfave.Context) (*Call, error) {
 	c.Values = &setting.Values{Note: func(message string) { c.Notef("%s", message) }, Source: c.parseFileOrText}
 	c.Set = files.NewSet(c.Context, c.Values, c.Stdin)
 	for _, flag := range command.Flags {
-		given := parsed.IsSet(flag.Name)
-		if !given && flag.Fallback == "" {
+		if !parsed.IsSet(flag.Name()) {
 			continue
 		}
-		if err := c.Read(flag, parsed.String(flag.Name), given); err != nil {
-			return nil, setting.Usagef("--%s: %w", flag.Name, err)
+		if err := c.Read(flag, parsed.String(flag.Name())); err != nil {
+			return nil, setting.Usagef("--%s: %w", flag.Name(), err)
 		}
 	}
 	for _, flag := range a.RunnerFlags {
-		if flag.Placeholder != "FILE" {
+		if flag.Spec().Placeholder != "FILE" {
 			continue
 		}
-		if err := c.Protect(c.String(flag.Name)); err != nil { // such as a cluster's private key
+		if err := c.Protect(c.Typed(flag)); err != nil { // such as a cluster's private key
 			return nil, err
 		}
 	}
@@ -75,17 +71,17 @@ func (a *app) newCall(command *Command, parsed *urfave.Context) (*Call, error) {
 // "--out /dev/stdout" can. Text in the same pipe would damage that file.
 func (c *Call) takesStdout(flag setting.Setting) bool {
 	stdout, isFile := c.app.stdout.to.(*os.File)
-	if !isFile || flag.Placeholder != "FILE" || !c.Has(flag.Name) {
+	if !isFile || flag.Spec().Placeholder != "FILE" || !c.Has(flag) {
 		return false
 	}
 	pipe, err := stdout.Stat()
-	named, _ := os.Stat(c.String(flag.Name))
+	named, _ := os.Stat(c.Typed(flag))
 	return err == nil && pipe.Mode()&fs.ModeNamedPipe != 0 && os.SameFile(pipe, named)
 }
 
 // JSON reports whether --json was given, so that stdout must hold exactly what
 // [Call.printJSON] writes.
-func (c *Call) JSON() bool { return c.Bool("json") }
+func (c *Call) JSON() bool { return jsonFlag.Get(c) }
 
 // Printf writes part of the result to stdout, with control characters other
 // than line ends spelled out.

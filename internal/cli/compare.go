@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/run/training"
@@ -18,19 +19,15 @@ func compareCommand() Command {
 			"compare cmaes-*.json cem-*.json --plot optimizers.svg # after train --seeds 1-5, once for each",
 			"compare runs/*.json --table",
 		},
-		Flags: []setting.Setting{setting.File("plot", "draw the groups' curves, as .svg or .png"), tableFlag(), ForceFlag(), JSONFlag()},
+		Flags: []setting.Setting{plotFlag.Help("draw the groups' curves, as .svg or .png"), tableFlag, files.Force, jsonFlag},
 		Run:   runCompare,
 	}
-}
-
-func tableFlag() setting.Setting {
-	return setting.Bool("table", "print the result as a Markdown table")
 }
 
 // checkOneFormat refuses --table beside --json.
 func checkOneFormat(c *Call) error {
 	if c.JSON() {
-		return c.Refuse("--json prints JSON alone", "table")
+		return c.Refuse("--json prints JSON alone", tableFlag)
 	}
 	return nil
 }
@@ -39,12 +36,15 @@ func runCompare(c *Call) error {
 	if err := checkOneFormat(c); err != nil {
 		return err
 	}
-	comparison, err := training.Compare(training.Request{Values: c.Values, Files: c.Set, Own: c.Own(), Program: c.Program}, c.Args)
+	request := training.Request{
+		Values: c.Values, Files: c.Set, Plot: plotFlag.Get(c), Force: files.Force.Get(c), Own: c.Own(), Program: c.Program,
+	}
+	comparison, err := training.Compare(request, c.Args)
 	switch {
 	case comparison == nil:
 	case c.JSON():
 		return errors.Join(err, c.printJSON(comparison))
-	case c.Bool("table"):
+	case tableFlag.Get(c):
 		for line := range strings.SplitSeq(comparison.Caption(), "\n") {
 			c.Printf("%s\n", text.Markdown(line))
 		}

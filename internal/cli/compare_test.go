@@ -59,15 +59,15 @@ var compareCases = []struct {
 }
 
 func TestCompareCasesCoverEverySetting(t *testing.T) {
-	for _, name := range setting.Names(catalog.Settings(catalog.Rules, catalog.Search, catalog.Train)) {
+	for _, flag := range setting.Flags(catalog.Settings(catalog.Rules, catalog.Search, catalog.Train)) {
 		covered := false
 		for _, c := range compareCases {
 			for flags := range c.apart {
-				covered = covered || strings.HasPrefix(flags, "--"+name+" ")
+				covered = covered || strings.HasPrefix(flags, flag+" ")
 			}
 		}
 		if !covered {
-			t.Errorf("no case shows that compare tells runs apart by --%s", name)
+			t.Errorf("no case shows that compare tells runs apart by %s", flag)
 		}
 	}
 }

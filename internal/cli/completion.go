@@ -119,12 +119,12 @@ func (a *app) candidates(before []string, partial string) []string {
 	}
 	onlyArgs := slices.Contains(before, "--")
 	if last := before[len(before)-1]; isFlag(last) && !onlyArgs {
-		if flag := command.flag(strings.TrimLeft(last, "-")); flag != nil && !flag.IsSwitch() {
-			return append(a.candidatesOfKind(flag.Placeholder), flag.Choices...)
+		if flag := command.flag(strings.TrimLeft(last, "-")); flag != nil && !flag.Spec().IsSwitch() {
+			return append(a.candidatesOfKind(flag.Spec().Placeholder), flag.Spec().Choices...)
 		}
 	}
 	if !onlyArgs && (strings.HasPrefix(partial, "-") || command.Args == "") {
-		return append(command.flagNames(), "--help")
+		return append(setting.Flags(command.Flags), "--help")
 	}
 	return a.candidatesOfKind(command.argName())
 }

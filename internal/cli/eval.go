@@ -6,10 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/game/catalog"
+	"github.com/flipstack/flipstack/internal/modern/outside"
 	"github.com/flipstack/flipstack/models"
 )
 
@@ -29,12 +32,13 @@ func evalCommand() Command {
 			"eval evolved-versus --garbage 0.4",
 			"eval dt20 --record-loss loss.replay # then watch how it dies",
 		},
-		Flags: slices.Concat(ability.Measuring, []setting.Setting{
-			setting.File("per-game", "write each game's seed and result to this CSV file"),
-			ability.RecordLoss,
-		}, catalog.Settings(catalog.Eval), botFlags(), []setting.Setting{
-			timeoutFlag(), ability.EvalSeed, WorkersFlag(), ForceFlag(), tableFlag(), JSONFlag(),
-		}),
+		Flags: slices.Concat(
+			setting.Group("Measuring", slices.Concat(ability.Measuring, catalog.Settings(catalog.Eval))...),
+			setting.Group("Measuring", ability.EvalSeed, WorkersFlag),
+			setting.Group("Rules", catalog.Settings(catalog.Rules)...),
+			setting.Group("Search", append(catalog.Settings(catalog.Search), outside.Timeout)...),
+			setting.Group("Output", ability.PerGame, ability.RecordLoss, files.Force, tableFlag, jsonFlag),
+		),
 		Run: runEval,
 	}
 }
@@ -51,10 +55,10 @@ func runEval(c *Call) error {
 	if err != nil {
 		return err
 	}
-	if c.Has("record-loss") && len(loaded) > 1 {
+	if c.Has(ability.RecordLoss) && len(loaded) > 1 {
 		return setting.Usagef("--record-loss takes one model, not %d", len(loaded))
 	}
-	for _, flag := range []string{"per-game", "record-loss"} {
+	for _, flag := range []setting.Of[string]{ability.PerGame, ability.RecordLoss} {
 		if _, err := c.Output(flag); err != nil {
 			return err
 		}
@@ -68,14 +72,14 @@ func runEval(c *Call) error {
 		for i, name := range c.Args {
 			update, done := c.showProgress("eval " + text.Safe(name))
 			job := ability.Job{Runner: runner, Model: name, Program: c.Program, Progress: update, EachGame: list.of(name)}
-			if c.JSON() || c.Bool("table") { // Both are often saved without standard error, which had these warnings.
+			if c.JSON() || tableFlag.Get(c) { // Both are often saved without standard error, which had these warnings.
 				job.Warnings = c.warnings[name]
 			}
 			report, err := evaluator.Evaluate(c.Context, job, loaded[i].Bot)
 			if done(); report == nil {
 				return err
 			}
-			if reports = append(reports, report); !c.JSON() && !c.Bool("table") {
+			if reports = append(reports, report); !c.JSON() && !tableFlag.Get(c) {
 				c.Printf("%s%v\n", strings.Repeat("\n", min(i, 1)), report)
 			}
 			if err != nil {
@@ -89,7 +93,7 @@ func runEval(c *Call) error {
 		err = errors.Join(err, printReports(c, reports))
 	}
 	// The loss is saved even if --per-game could not be written.
-	if c.Has("record-loss") && len(reports) > 0 && c.Context.Err() == nil {
+	if c.Has(ability.RecordLoss) && len(reports) > 0 && c.Context.Err() == nil {
 		err = errors.Join(err, writeLoss(c, loaded[0], reports[0]))
 	}
 	return err
@@ -97,13 +101,15 @@ func runEval(c *Call) error {
 
 // evalModels loads the models and applies the flags. They must then have the same rules.
 func evalModels(c *Call) (loaded []*models.Model, err error) {
+	var rules game.Rules // The baseline takes those of the model before it.
 	for _, word := range c.Args {
-		model, err := c.Model(word)
+		model, err := c.Model(word, rules)
 		if err != nil {
 			return nil, err
 		}
 		loaded = append(loaded, model)
-		if err := catalog.SameRules(c.Args[0], word, loaded[0].Bot.Rules(), model.Bot.Rules()); err != nil {
+		rules = model.Bot.Rules()
+		if err := catalog.SameRules(c.Args[0], word, loaded[0].Bot.Rules(), rules); err != nil {
 			return nil, err
 		}
 	}
@@ -111,7 +117,7 @@ func evalModels(c *Call) (loaded []*models.Model, err error) {
 }
 
 func writeLoss(c *Call, model *models.Model, report *ability.Report) error {
-	path := c.String("record-loss")
+	path := ability.RecordLoss.Get(c)
 	if report.Loss == nil {
 		return report.NoLoss
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 )
 
 // A gameList is the CSV of --per-game. A nil one lists nothing.
@@ -20,7 +21,7 @@ type gameList struct {
 // listGames calls measure with the list that the user asked for, if any. A list
 // that was interrupted is kept only if it has games, and replaces nothing.
 func listGames(c *Call, measure func(*gameList) error) (err error) {
-	path := c.String("per-game")
+	path := ability.PerGame.Get(c)
 	if path == "" {
 		return measure(nil)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/tetris/tetrisrow"
 )
 
 // printReports prints what needs all the reports: the JSON, the table, or the ranking.
@@ -18,7 +19,7 @@ func printReports(c *Call, reports []*ability.Report) error {
 	}
 	output := map[string]any{"results": results}
 	var ranking []string
-	if c.Has("rank") {
+	if c.Has(tetrisrow.Rank) {
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(reports[b].Measure.Figure(), reports[a].Measure.Figure()) })
 		for _, i := range order {
 			ranking = append(ranking, c.Args[i])
@@ -28,7 +29,7 @@ func printReports(c *Call, reports []*ability.Report) error {
 	switch {
 	case c.JSON():
 		return c.printJSON(output)
-	case c.Bool("table"):
+	case tableFlag.Get(c):
 		printReportTable(c, reports, order)
 	case len(ranking) > 1:
 		c.Printf("\nBy %s, as measured, best first: %s.\n", reports[0].Measure.Unit, text.Safe(strings.Join(ranking, ", ")))

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"path/filepath"
@@ -21,6 +20,14 @@ var exportFormats = []string{"json", "gif", "fumen"}
 // gifMoves is how many of the last moves a GIF shows by default.
 const gifMoves = 100
 
+var (
+	toFlag       = setting.Choice("to", "the format; without it, --out's ending, or else json", exportFormats...)
+	fromMoveFlag = setting.Count("from-move", "MOVE", "the first move to export, counted from 1", 0, setting.NoLimit)
+	toMoveFlag   = setting.Count("to-move", "MOVE", "the last move to export", 0, setting.NoLimit)
+	lastFlag     = setting.Count("last", "N", "export only the last N moves", 1, setting.NoLimit)
+	gifSpeedFlag = setting.Number("speed", "N", "a GIF's moves a second (default 3, or 1 for flip)", 0.01, 1000)
+)
+
 func exportCommand() Command {
 	return Command{
 		Name:    "export",
@@ -35,14 +42,7 @@ func exportCommand() Command {
 			"export game.replay --out moves.json",
 		},
 		Flags: []setting.Setting{
-			setting.Choice("to", "the format; without it, --out's ending, or else json", exportFormats...),
-			setting.Count("from-move", "MOVE", "the first move to export, counted from 1", 0, setting.NoLimit),
-			setting.Count("to-move", "MOVE", "the last move to export", 0, setting.NoLimit),
-			setting.Count("last", "N", "export only the last N moves", 1, setting.NoLimit),
-			setting.Number("speed", "N", "a GIF's moves a second (default 3, or 1 for flip)", 0.01, 1000),
-			setting.File("out", "the file to write"),
-			ForceFlag(),
-			JSONFlag(),
+			toFlag, fromMoveFlag, toMoveFlag, lastFlag, gifSpeedFlag, files.Out, files.Force, jsonFlag,
 		},
 		Run: runExport,
 	}
@@ -98,48 +98,48 @@ func formatNamedBy(path string) string {
 }
 
 func exportFormat(c *Call) (string, error) {
-	format, ending := c.String("to"), formatNamedBy(c.String("out"))
+	format, ending := toFlag.Get(c), formatNamedBy(files.Out.Get(c))
 	switch named := ending != ""; {
 	case named && format != "" && format != ending:
-		return "", setting.Usagef("--to %s doesn't match the ending of %s; change one of them", format, text.Safe(c.String("out")))
+		return "", setting.Usagef("--to %s doesn't match the ending of %s; change one of them", format, text.Safe(files.Out.Get(c)))
 	case named:
 		format = ending
-	case format == "" && c.Has("out"):
-		return "", setting.Usagef("the ending of %s names no format; use .json, .gif or .fumen, or add --to", text.Safe(c.String("out")))
+	case format == "" && c.Has(files.Out):
+		return "", setting.Usagef("the ending of %s names no format; use .json, .gif or .fumen, or add --to", text.Safe(files.Out.Get(c)))
 	case format == "":
 		format = "json"
 	}
 	if format != "gif" {
-		return format, c.Refuse("only a GIF has a speed", "speed")
+		return format, c.Refuse("only a GIF has a speed", gifSpeedFlag)
 	}
 	return format, nil
 }
 
 // exportPath returns "" for standard output.
 func exportPath(c *Call, format string) (string, error) {
-	if format != "gif" || c.Has("out") {
-		return c.Output("out")
+	if format != "gif" || c.Has(files.Out) {
+		return c.Output(files.Out)
 	}
 	path := "game.gif"
 	if input := c.Args[0]; input != files.Stdin {
 		path = strings.TrimSuffix(input, filepath.Ext(input)) + ".gif"
 	}
-	return path, c.CheckOutput("out", path, c.Bool("force"))
+	return path, c.CheckOutput("out", path, files.Force.Get(c))
 }
 
 func exportSpan(c *Call, r *replay.Reader, format string) (span export.Span, err error) {
 	span = export.Whole(r)
-	if c.Has("to-move") {
-		if span.To, err = c.replayPosition("to-move", r); err != nil {
+	if c.Has(toMoveFlag) {
+		if span.To, err = c.replayPosition(toMoveFlag, r); err != nil {
 			return span, err
 		}
 	}
 	switch {
-	case c.Has("from-move"):
-		if err := c.Refuse("--from-move already says where to start", "last"); err != nil {
+	case c.Has(fromMoveFlag):
+		if err := c.Refuse("--from-move already says where to start", lastFlag); err != nil {
 			return span, err
 		}
-		first, err := c.replayPosition("from-move", r)
+		first, err := c.replayPosition(fromMoveFlag, r)
 		if err != nil {
 			return span, err
 		}
@@ -147,8 +147,8 @@ func exportSpan(c *Call, r *replay.Reader, format string) (span export.Span, err
 			return span, setting.Usagef("--from-move %d is after --to-move %d", first, span.To)
 		}
 		span.From = max(span.From, first-1)
-	case c.Has("last"):
-		span.From = max(span.From, span.To-c.Count("last"))
+	case c.Has(lastFlag):
+		span.From = max(span.From, span.To-lastFlag.Get(c))
 	case format == "gif":
 		span.From = max(span.From, span.To-gifMoves)
 	}
@@ -169,7 +169,7 @@ func exportFumen(c *Call, w io.Writer, r *replay.Reader, span export.Span) error
 }
 
 func exportGIF(c *Call, w io.Writer, r *replay.Reader, span export.Span) error {
-	speed := cmp.Or(c.Number("speed"), r.Position().Rules().Game().Speed)
+	speed := gifSpeedFlag.Or(c, r.Position().Rules().Game().Speed)
 	progress := c.Progress("drawing", span.To-span.From)
 	defer progress.Done()
 	return export.GIF(c.Context, w, r, span, speed, func(move int64) { progress.Update(move-span.From, "") })

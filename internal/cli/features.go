@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/internal/game/known"
 )
@@ -19,9 +20,9 @@ func featuresCommand() Command {
 			"The modern rules have features of their own, which --rules modern lists.",
 		Examples: []string{"features", "features --rules modern", "features --game flip --json"},
 		Flags: []setting.Setting{
-			setting.Choice("game", "list only this game's", known.Names()...),
-			setting.Choice("rules", "list only those for these Tetris rules", known.RuleSets()...),
-			JSONFlag(),
+			catalog.Game.Help("list only this game's"),
+			setting.Among(game.RuleSet, known.RuleSets()...).Help("list only those for these Tetris rules"),
+			jsonFlag,
 		},
 		Run: runFeatures,
 	}
@@ -45,8 +46,8 @@ func runFeatures(c *Call) error {
 	var sets []listedSet
 	var page strings.Builder
 	for _, name := range known.Names() {
-		g, err := catalog.Find(name, c.String("rules"))
-		if err != nil || c.Has("game") && c.String("game") != name || c.Has("rules") && g.RuleSets == nil {
+		g, err := catalog.Find(name, game.RuleSet.Get(c))
+		if err != nil || c.Has(catalog.Game) && catalog.Game.Get(c) != name || c.Has(game.RuleSet) && g.RuleSets == nil {
 			continue
 		}
 		listed, named := g.Rules.Features(c.Own())
@@ -67,7 +68,7 @@ func runFeatures(c *Call) error {
 		}
 	}
 	if features == nil {
-		return c.Refuse(c.String("game")+" has no such rules", "rules")
+		return c.Refuse(catalog.Game.Get(c)+" has no such rules", game.RuleSet)
 	}
 	if c.JSON() {
 		return c.printJSON(map[string]any{"features": features, "sets": sets})

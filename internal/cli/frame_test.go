@@ -17,6 +17,7 @@ import (
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/game/given"
 )
 
 // runProbe runs a command named probe in this process.
@@ -38,17 +39,17 @@ func TestTablesAlignWideCharacters(t *testing.T) {
 }
 
 func TestFlagsAreReadAsTyped(t *testing.T) {
+	flags := []setting.Setting{
+		setting.Count("n", "N", "", 0, setting.NoLimit).Default("7"), setting.Number("x", "X", "", 0, 10),
+		setting.Time("time", ""), setting.Size("size", ""), setting.String("text", "T", ""),
+		setting.Choice("toggle", "", "cross", "row-column"), setting.Seed.Default("1"), jsonFlag,
+	}
 	probe := Command{
-		Args: "[FILE...]",
-		Flags: []setting.Setting{
-			setting.Count("n", "N", "", 0, setting.NoLimit).Default("7"), setting.Number("x", "X", "", 0, 10), setting.Time("time", ""),
-			setting.Size("size", ""), setting.String("text", "T", ""), setting.Choice("toggle", "", "cross", "row-column"),
-			setting.Seed("").Default("1"), JSONFlag(),
-		},
+		Args: "[FILE...]", Flags: flags,
 		Run: func(c *Call) error {
 			c.Printf("%v", c.Args)
-			for _, name := range c.Given() {
-				c.Printf(" %s=%v", name, setting.Get[any](c.Values, name))
+			for _, flag := range c.Given(flags...) {
+				c.Printf(" %s=%v", flag.Name(), setting.New[any](flag.Name(), "", "", nil).Get(c))
 			}
 			return nil
 		},
@@ -66,7 +67,7 @@ func TestFlagsAreReadAsTyped(t *testing.T) {
 		"probe --seed 0":                      "[] seed=0",
 		"probe --seed 1 --seed 2":             "[] seed=2",
 		"probe --time 90s --x .5":             "[] x=0.5 time=1m30s",
-		"probe --size 10X20":                  "[] size=[10 20]",
+		"probe --size 10X20":                  "[] size={10 20}",
 		"probe --toggle Row_Column":           "[] toggle=row-column",
 		"probe --text --json":                 "[] text=--json",
 		"probe --text -h":                     "[] text=-h",
@@ -210,11 +211,12 @@ func TestEveryCommandHasHelpWithValidExamples(t *testing.T) {
 }
 
 func TestAnExtensionCanSupplyTheRunner(t *testing.T) {
+	far := setting.Bool("far", "")
 	extension := Extension{
 		Program:     "flipstack-far",
-		RunnerFlags: []setting.Setting{setting.Bool("far", "")},
+		RunnerFlags: []setting.Setting{far},
 		Runner: func(c *Call) (assess.Runner, error) {
-			if c.Bool("far") {
+			if far.Get(c) {
 				return nil, errors.New("too far")
 			}
 			return nil, nil
@@ -255,9 +257,9 @@ func TestAProgressLineIsNeverCutInAClause(t *testing.T) {
 func TestAnInterruptDoesNotWaitForAFileToBeParsed(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	probe := Command{
-		Flags: []setting.Setting{setting.String("pieces", "FILE", "")},
+		Flags: []setting.Setting{given.Pieces},
 		Run: func(c *Call) error {
-			return c.Parse("pieces", 1<<20, func(string) error {
+			return c.Parse(given.Pieces, 1<<20, func(string) error {
 				interrupt()
 				<-t.Context().Done()
 				return nil

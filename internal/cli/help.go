@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
 	"strings"
@@ -33,10 +34,7 @@ Examples:
 
 const commandHelp = `Usage: {{.HelpName}}{{with .ArgsUsage}} {{.}}{{end}}{{if .VisibleFlags}} [FLAGS]{{end}}
 
-{{.Description}}{{with .VisibleFlags}}
-
-Flags:{{range .}}
-{{.}}{{end}}{{end}}
+{{.Description}}
 `
 
 func helpCommand() Command {
@@ -58,7 +56,7 @@ func helpCommand() Command {
 	}
 }
 
-// description is the part of a command's help between its usage and its flags.
+// description is the part of a command's help after its usage.
 func (a *app) description(command *Command) string {
 	about := strings.TrimSuffix(command.Summary, ".") + "."
 	if command.About != "" {
@@ -78,7 +76,19 @@ func (a *app) description(command *Command) string {
 		}
 		examples += "\n  " + a.Program + " " + strings.TrimSpace(line)
 	}
-	return strings.Join(append(paragraphs, examples), "\n\n")
+	paragraphs = append(paragraphs, examples)
+	return strings.Join(append(paragraphs, flagGroups(command.Flags)...), "\n\n")
+}
+
+// flagGroups returns a paragraph of help for each run of flags that have the same heading.
+func flagGroups(flags []setting.Setting) (groups []string) {
+	for i, flag := range flags {
+		if heading := flag.Spec().Group; i == 0 || heading != flags[i-1].Spec().Group {
+			groups = append(groups, cmp.Or(heading, "Flags")+":")
+		}
+		groups[len(groups)-1] += "\n" + flagHelp(flag)
+	}
+	return groups
 }
 
 // helpEntry lays out a term and its explanation in two columns.

@@ -26,11 +26,8 @@ func inspectCommand() Command {
 			"inspect game.replay",
 			"inspect game.replay --at 120 # also show the board after move 120",
 		},
-		Flags: []setting.Setting{
-			setting.Count("at", "MOVE", "also show the position after this many moves", 0, setting.NoLimit),
-			JSONFlag(),
-		},
-		Run: runInspect,
+		Flags: []setting.Setting{atFlag.Help("also show the position after this many moves"), jsonFlag},
+		Run:   runInspect,
 	}
 }
 
@@ -53,13 +50,13 @@ func (c *Call) openReplay(path string) (*replay.Reader, error) {
 }
 
 // replayPosition returns a flag that names one of a replay's positions.
-func (c *Call) replayPosition(flag string, r *replay.Reader) (int64, error) {
-	at, last := c.Count(flag), r.Summary().Moves
+func (c *Call) replayPosition(flag setting.Of[int64], r *replay.Reader) (int64, error) {
+	at, last := flag.Get(c), r.Summary().Moves
 	switch {
 	case at > last:
-		return 0, setting.Usagef("--%s %d is past the end: the replay's last move is %d", flag, at, last)
+		return 0, setting.Usagef("--%s %d is past the end: the replay's last move is %d", flag.Name(), at, last)
 	case at < r.First():
-		return 0, setting.Usagef("--%s %d is before the start: the replay keeps only what follows move %d, up to move %d", flag, at, r.First(), last)
+		return 0, setting.Usagef("--%s %d is before the start: the replay keeps only what follows move %d, up to move %d", flag.Name(), at, r.First(), last)
 	}
 	return at, nil
 }
@@ -87,8 +84,8 @@ func runInspect(c *Call) error {
 		return err
 	}
 	at := r.First()
-	if c.Has("at") {
-		if at, err = c.replayPosition("at", r); err != nil {
+	if c.Has(atFlag) {
+		if at, err = c.replayPosition(atFlag, r); err != nil {
 			return err
 		}
 	}
@@ -107,7 +104,7 @@ func runInspect(c *Call) error {
 	if r.Position().Rules().Game().Stacks {
 		report.Highest = &highestStack{summary.Highest, summary.HighestAt}
 	}
-	if c.Has("at") {
+	if c.Has(atFlag) {
 		report.Position = new(outcome.OfPosition(r.Position()))
 	}
 	if c.JSON() {
@@ -115,7 +112,7 @@ func runInspect(c *Call) error {
 	}
 	c.Printf("%s: verified %s\n", text.Safe(files.InputName(path)), text.Plural(summary.Moves-r.First(), counted(r.Position())))
 	report.print(c, r.Position())
-	if c.Has("at") {
+	if c.Has(atFlag) {
 		printReplayPosition(c, r, report.Position)
 	}
 	return nil

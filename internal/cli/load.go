@@ -34,8 +34,8 @@ func (c *Call) loadModel(word string) (*models.Model, error) {
 		}
 	}
 	flag := ""
-	if c.Has("from") && c.String("from") == word {
-		flag = "from"
+	if files.From.Get(c) == word {
+		flag = files.From.Name()
 	}
 	input, err := c.OpenFlag(flag, word)
 	if err != nil {
@@ -66,18 +66,17 @@ func (c *Call) warnOfModel(word, name, warning string) {
 
 // Model is [Call.loadModel] with the rules and search flags applied. The word
 // must come from the command line, and may also be tbp:COMMAND.
-// The baseline starts from the rules of the model before it.
-func (c *Call) Model(word string) (*models.Model, error) {
+// The baseline starts from baselineRules, unless they are nil.
+func (c *Call) Model(word string, baselineRules game.Rules) (*models.Model, error) {
 	model, err := c.loadPlayer(word)
 	if err != nil {
 		return nil, err
 	}
 	bot := model.Bot
-	if random, ok := bot.(game.Random); ok && c.lastRules != nil {
-		random.Under = c.lastRules
+	if random, ok := bot.(game.Random); ok && baselineRules != nil {
+		random.Under = baselineRules
 	}
 	err = catalog.Configure(bot, c.valuesFor(word, bot))
-	c.lastRules = bot.Rules()
 	if c.hidesGarbage(word) {
 		hideGarbage(bot)
 	}
@@ -94,7 +93,7 @@ func (c *Call) valuesFor(word string, bot game.Bot) *setting.Values {
 	if !slices.ContainsFunc(c.botWords(), searches) {
 		return c.Values
 	}
-	return c.Without(setting.Names(catalog.Settings(catalog.Search))...)
+	return c.Without(catalog.Settings(catalog.Search)...)
 }
 
 // isPolicy reports whether a word names the baseline or one of the program's own bots.
@@ -106,10 +105,8 @@ func (c *Call) isPolicy(word string) bool {
 // botWords lists the words that name the command's bots.
 func (c *Call) botWords() []string {
 	words := slices.Clone(c.Args)
-	for _, flag := range []string{"against", "hint"} {
-		if c.Has(flag) {
-			words = append(words, c.String(flag))
-		}
+	for _, flag := range c.Given(againstFlag, hintFlag) {
+		words = append(words, c.Typed(flag))
 	}
 	return words
 }
@@ -122,15 +119,15 @@ func describeModel(model *models.Model) string { return game.DescribeBot(model.B
 
 // parseFileOrText reads a flag whose value is a file if there is one, and else
 // the text itself, which makes a fault in it one of the command line.
-func (c *Call) parseFileOrText(flag string, limit int64, parse func(string) error) error {
-	word := c.String(flag)
+func (c *Call) parseFileOrText(flag setting.Of[string], limit int64, parse func(string) error) error {
+	word := flag.Get(c)
 	if !files.IsInput(word) {
 		source, _ := text.Decode([]byte(word)) // An argument can't hold a zero byte.
 		if err := parse(source); err == nil || !looksLikePath(word) {
-			return setting.Usage(text.InFile("--"+flag, err))
+			return setting.Usage(text.InFile("--"+flag.Name(), err))
 		}
 	}
-	return setting.OfFile(c.parseFile(flag, word, limit, parse))
+	return setting.OfFile(c.parseFile(flag.Name(), word, limit, parse))
 }
 
 func (c *Call) parseFile(flag, word string, limit int64, parse func(string) error) error {

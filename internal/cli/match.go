@@ -11,9 +11,11 @@ import (
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/agent/versus"
 	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/modern/modernrow"
@@ -26,6 +28,13 @@ const (
 	defaultSPRTGames  = 20_000
 	// maxMatchPieces bounds the memory of a game's moves.
 	maxMatchPieces = 1_000_000
+)
+
+var (
+	matchGamesFlag = setting.Int("games", "N", "play this many games (default: 100, or up to 20,000 with --sprt)", 1, 1e9)
+	sprtFlag       = setting.New("sprt", "LOW,HIGH", "stop once it is decided whether the first bot is LOW or HIGH Elo stronger, with errors of 5%", parseSPRT)
+	drawFlag       = setting.Int("max-pieces", "N", "call a game a draw after this many pieces a side", 1, maxMatchPieces).Default(fmt.Sprint(versus.DefaultMaxPieces))
+	matchOutFlag   = setting.Folder("out", "save each game as a replay in this folder")
 )
 
 func matchCommand() Command {
@@ -43,15 +52,11 @@ func matchCommand() Command {
 			"match new.json old.json --think 10ms --sprt 0,30 # is it better?",
 			"match evolved-versus 'tbp:./cold-clear-2' --games 20 --out games",
 		},
-		Flags: slices.Concat([]setting.Setting{
-			setting.Count("games", "N", "play this many games (default: 100, or up to 20,000 with --sprt)", 1, 1e9),
-			setting.New("sprt", "LOW,HIGH", "stop once it is decided whether the first bot is LOW or HIGH Elo stronger, with errors of 5%", parseSPRT),
-			setting.Count("max-pieces", "N", "call a game a draw after this many pieces a side", 1, maxMatchPieces).Default(fmt.Sprint(versus.DefaultMaxPieces)),
-			setting.Folder("out", "save each game as a replay in this folder"),
-		}, modernFlags(), []setting.Setting{
-			timeoutFlag(), setting.Seed("choose the games").Default("1"),
-			setting.Count("workers", "N", "games to play at once (default: one on each core)", 1, maxWorkers), ForceFlag(), JSONFlag(),
-		}),
+		Flags: slices.Concat([]setting.Setting{matchGamesFlag, sprtFlag, drawFlag, matchOutFlag}, modernFlags(),
+			[]setting.Setting{
+				outside.Timeout, ability.EvalSeed, WorkersFlag.Help("games to play at once (default: one on each core)"),
+				files.Force, jsonFlag,
+			}),
 		Run: runMatch,
 	}
 }
@@ -74,12 +79,12 @@ func runMatch(c *Call) error {
 		return err
 	}
 	match := versus.Match{
-		Rules: rules, Seed: c.Seed(), Games: cmp.Or(c.Int("games"), defaultMatchGames),
-		SPRT: setting.Get[*versus.SPRT](c.Values, "sprt"), MaxPieces: c.Int("max-pieces"), Workers: c.Workers(),
+		Rules: rules, Seed: ability.EvalSeed.Get(c), Games: matchGamesFlag.Or(c, defaultMatchGames),
+		SPRT: sprtFlag.Get(c), MaxPieces: drawFlag.Get(c), Workers: c.Workers(),
 		HideGarbage: c.hidesGarbage(c.Args[0]),
 	}
 	if match.SPRT != nil {
-		match.Games = cmp.Or(c.Int("games"), defaultSPRTGames)
+		match.Games = matchGamesFlag.Or(c, defaultSPRTGames)
 	}
 	report := newMatchReport(c.Args)
 	players, err := seatBots(c, bots, &match, report)
@@ -127,7 +132,7 @@ func runMatch(c *Call) error {
 		return errors.Join(err, c.printJSON(report))
 	}
 	report.print(c)
-	if c.Has("out") {
+	if c.Has(matchOutFlag) {
 		c.Notef("To watch a game: %s replay %s", c.Program, text.ShellWord(matchReplayPath(c, match.Games, 1)))
 	}
 	return err
@@ -135,18 +140,19 @@ func runMatch(c *Call) error {
 
 // matchBots loads the two bots. An outside bot or the baseline takes the rules of a model that it meets.
 func matchBots(c *Call) (bots [2]game.Bot, rules modern.Rules, err error) {
-	c.lastRules = modernplay.Game.Rules
-	if slices.ContainsFunc(c.Args, isOutside) && !c.Has("nodes", "think") {
-		c.Values = c.With("think", tbp.DefaultThink)
+	baselineRules := modernplay.Game.Rules
+	if slices.ContainsFunc(c.Args, isOutside) && !c.Has(modernplay.Nodes, modernplay.Think) {
+		c.Values = modernplay.Think.With(c, tbp.DefaultThink)
 	}
 	for i, word := range c.Args {
-		model, err := c.Model(word)
+		model, err := c.Model(word, baselineRules)
 		if err != nil {
 			return bots, rules, err
 		}
 		if bots[i] = model.Bot; bots[i].Rules().Game() != modernplay.Game {
 			return bots, rules, notModern(c, word)
 		}
+		baselineRules = bots[i].Rules()
 	}
 	both := [2]modernplay.Rules{bots[0].Rules().(modernplay.Rules), bots[1].Rules().(modernplay.Rules)}
 	for i, word := range c.Args {
@@ -156,7 +162,7 @@ func matchBots(c *Call) (bots [2]game.Bot, rules modern.Rules, err error) {
 	}
 	for i := range both {
 		// A garbage rate in a model's file imitates an opponent, and a match has a real one.
-		if !c.Has("garbage") {
+		if !c.Has(modernplay.Garbage) {
 			both[i].Garbage.Rate = 0
 		}
 	}
@@ -167,13 +173,13 @@ func matchBots(c *Call) (bots [2]game.Bot, rules modern.Rules, err error) {
 func seatBots(c *Call, bots [2]game.Bot, match *versus.Match, report *matchReport) (players [2]versus.Player, err error) {
 	anyOutside := slices.ContainsFunc(c.Args, isOutside)
 	switch {
-	case c.Has("nodes") && !anyOutside:
-		if err := c.Refuse("--nodes is the limit of both models", "think"); err != nil {
+	case c.Has(modernplay.Nodes) && !anyOutside:
+		if err := c.Refuse("--nodes is the limit of both models", modernplay.Think); err != nil {
 			return players, err
 		}
-	case c.Has("nodes"): // Then --think is for the outside bot alone.
+	case c.Has(modernplay.Nodes): // Then --think is for the outside bot alone.
 	default:
-		match.Think = c.Time("think")
+		match.Think = modernplay.Think.Get(c)
 	}
 	for i, bot := range bots {
 		switch bot := bot.(type) {
@@ -184,7 +190,7 @@ func seatBots(c *Call, bots [2]game.Bot, match *versus.Match, report *matchRepor
 			players[i] = bot.NewPolicy
 		case modernplay.Bot:
 			search := &bot.Data.Search
-			if c.Has("nodes") {
+			if c.Has(modernplay.Nodes) {
 				search.Time = 0
 			}
 			players[i] = versus.PlayerOf(*bot.Data)

@@ -18,15 +18,15 @@ func matchReplayName(games, number int) string {
 }
 
 func matchReplayPath(c *Call, games, number int) string {
-	return filepath.Join(c.String("out"), matchReplayName(games, number))
+	return filepath.Join(matchOutFlag.Get(c), matchReplayName(games, number))
 }
 
 // replaySaver prepares the folder of --out, and returns what saves a game there.
 func replaySaver(c *Call, games int) (func(versus.Game) error, error) {
-	if !c.Has("out") {
+	if !c.Has(matchOutFlag) {
 		return func(versus.Game) error { return nil }, nil
 	}
-	series, err := c.OutputSeries("out", c.String("out"), matchReplayName(games, 1), matchReplayAuthor)
+	series, err := c.OutputSeries("out", matchOutFlag.Get(c), matchReplayName(games, 1), matchReplayAuthor)
 	if err != nil {
 		return nil, err
 	}

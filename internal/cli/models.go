@@ -24,7 +24,7 @@ func modelsCommand() Command {
 		About: `MODEL is a built-in name or a model file, so this also checks a file that you
 have edited. With --json, one model is printed as a model file.`,
 		Examples: []string{"models", "models dt20", "models dt20 --json > mine.json # a copy to edit"},
-		Flags:    []setting.Setting{JSONFlag()},
+		Flags:    []setting.Setting{jsonFlag},
 		Run:      runModels,
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 )
 
@@ -21,15 +22,15 @@ func writeNew(w io.Writer) error {
 func outputProbe() Command {
 	return Command{
 		Args:  "[FILE...]",
-		Flags: []setting.Setting{setting.File("out", ""), setting.File("log", ""), ForceFlag()},
+		Flags: []setting.Setting{files.Out, logFlag, files.Force},
 		Run: func(c *Call) error {
 			for _, path := range c.Args {
 				if _, err := c.Open(path); err != nil {
 					return err
 				}
 			}
-			out, outErr := c.OutputOrFree("out", "old.json", ".checkpoint")
-			log, logErr := c.Output("log")
+			out, outErr := c.OutputOrFree("old.json", ".checkpoint")
+			log, logErr := c.Output(logFlag)
 			if err := cmp.Or(outErr, logErr); err != nil {
 				return err
 			}
@@ -105,7 +106,7 @@ func TestOutputFiles(t *testing.T) {
 func TestAFileThatAppearsAfterTheCheckIsKept(t *testing.T) {
 	t.Chdir(t.TempDir())
 	code, _, stderr := runProbe(t.Context(), Command{Run: func(c *Call) error {
-		path, err := c.OutputOrFree("out", "game.replay")
+		path, err := c.OutputOrFree("game.replay")
 		if err = cmp.Or(err, os.WriteFile(path, []byte("another run's"), 0o600)); err != nil {
 			t.Fatal(err)
 		}

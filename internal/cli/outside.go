@@ -17,10 +17,6 @@ import (
 
 func isOutside(word string) bool { return strings.HasPrefix(word, tbp.Prefix) }
 
-func timeoutFlag() setting.Setting {
-	return setting.Time("timeout", "how long an outside bot, tbp:COMMAND, may take to start or to answer (default: "+tbp.DefaultTimeout.String()+")")
-}
-
 // loadPlayer is [Call.loadModel] for a word that may also be tbp:COMMAND. The word
 // must come from the command line. The bot's processes end with the command.
 func (c *Call) loadPlayer(word string) (*models.Model, error) {
@@ -48,10 +44,10 @@ func (c *Call) loadPlayer(word string) (*models.Model, error) {
 func (c *Call) refuseIdleLimits() error {
 	words := c.botWords()
 	if !slices.ContainsFunc(words, isOutside) {
-		return c.Refuse("it is for an outside bot, tbp:COMMAND", "timeout")
+		return c.Refuse("it is for an outside bot, tbp:COMMAND", outside.Timeout)
 	}
 	if !slices.ContainsFunc(words, func(word string) bool { return !isOutside(word) && !c.isPolicy(word) }) {
-		return c.Refuse("an outside bot's only limit is --think", "nodes", "unseen", "queued-garbage", "strength")
+		return c.Refuse("an outside bot's only limit is --think", modernplay.Nodes, modernplay.Unseen, modernplay.QueuedGarbage, strengthFlag)
 	}
 	return nil
 }
@@ -59,10 +55,10 @@ func (c *Call) refuseIdleLimits() error {
 // hidesGarbage reports whether a word's bot is not to see its queued garbage. By default a bot
 // that is measured against an outside bot knows no more than the protocol tells. A hint is for a person.
 func (c *Call) hidesGarbage(word string) bool {
-	if c.Has("queued-garbage") {
-		return c.String("queued-garbage") == "hidden"
+	if c.Has(modernplay.QueuedGarbage) {
+		return modernplay.QueuedGarbage.Get(c) == "hidden"
 	}
-	rivals := append(slices.Clone(c.Args), c.String("against"))
+	rivals := append(slices.Clone(c.Args), againstFlag.Get(c))
 	return slices.Contains(rivals, word) && slices.ContainsFunc(rivals, isOutside)
 }
 

@@ -15,10 +15,16 @@ import (
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/catalog"
-	"github.com/flipstack/flipstack/internal/game/known"
+	"github.com/flipstack/flipstack/internal/modern/outside"
 	"github.com/flipstack/flipstack/internal/ui/terminal"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
+)
+
+var (
+	hintFlag     = setting.Model("hint", "the model that gives hints (default: a built-in one for the game)")
+	strengthFlag = setting.Count("strength", "N", "how hard the opponent thinks, 1 to 10 (default: as its model says)", 1, maxStrength)
+	ppsFlag      = setting.Number("pps", "N", "the opponent's pieces a second", 0.05, 20).Default("1")
 )
 
 func playCommand() Command {
@@ -40,17 +46,9 @@ func playCommand() Command {
 			"play --game flip --size 5x5",
 		},
 		Flags: slices.Concat([]setting.Setting{
-			setting.Choice("game", "the game (default: that of --hint, or tetris)", known.Names()...),
-			setting.Model("hint", "the model that gives hints (default: a built-in one for the game)"),
-			againstFlag(),
-			timeoutFlag(),
-			setting.Count("strength", "N", "how hard the opponent thinks, 1 to 10 (default: as its model says)", 1, maxStrength),
-			setting.Number("pps", "N", "the opponent's pieces a second", 0.05, 20).Default("1"),
-		}, botFlags(), []setting.Setting{
-			dealSeedFlag(),
-			setting.File("out", "save the game as a replay, as it goes"),
-			ForceFlag(),
-		}, playerFlags()),
+			catalog.Game.Help("the game (default: that of --hint, or tetris)"),
+			hintFlag, againstFlag, outside.Timeout, strengthFlag, ppsFlag,
+		}, botFlags(), []setting.Setting{setting.Seed, liveOutFlag, files.Force, asciiFlag, bellFlag}),
 		Run: runPlay,
 	}
 }
@@ -65,8 +63,8 @@ func runPlay(c *Call) error {
 		return err
 	}
 	opening, err := model.Bot.Rules().Start(c.Values)
-	if err == nil && c.Has("against") {
-		opening, err = openVersus(c, opening, c.String("hint"), opponent)
+	if err == nil && c.Has(againstFlag) {
+		opening, err = openVersus(c, opening, hintFlag.Get(c), opponent)
 	}
 	if err != nil {
 		return err
@@ -82,7 +80,7 @@ func runPlay(c *Call) error {
 	}
 	options := playerOptions(c, header)
 	options.Title, options.Model = "Your game", model
-	if c.Has("against") {
+	if c.Has(againstFlag) {
 		rival, err := opponent.player(c)
 		if err != nil {
 			return err
@@ -93,7 +91,7 @@ func runPlay(c *Call) error {
 			}
 		}
 		options.Title, options.Paused = "You", true
-		options.Opponent.Choose, options.Opponent.Speed = replay.ChooserOf(rival), c.Number("pps")
+		options.Opponent.Choose, options.Opponent.Speed = replay.ChooserOf(rival), ppsFlag.Get(c)
 	}
 	show := func(w *replay.Writer) (replay.Position, error) {
 		return terminal.Play(c.Context, header.Start, w, options)
@@ -117,16 +115,16 @@ func runPlay(c *Call) error {
 
 // playOpponent returns the contestant of --against, or the zero one.
 func playOpponent(c *Call) (contestant, error) {
-	if !c.Has("against") {
-		return contestant{}, c.Refuse("there is no --against", "strength", "pps")
+	if !c.Has(againstFlag) {
+		return contestant{}, c.Refuse("there is no --against", strengthFlag, ppsFlag)
 	}
-	opponent, err := c.contestant(c.String("against"))
+	opponent, err := c.contestant(againstFlag.Get(c), nil)
 	switch {
 	case err != nil:
 	case catalog.Of(opponent.rules).Against == nil:
 		err = setting.Usagef("--against needs a model for the modern rules, and %s is for %s", opponent.name, game.Describe(opponent.rules))
-	case c.Has("game") && c.String("game") != opponent.rules.Game().Name:
-		err = c.Refuse(opponent.name+" plays "+opponent.rules.Game().Title, "game")
+	case c.Has(catalog.Game) && catalog.Game.Get(c) != opponent.rules.Game().Name:
+		err = c.Refuse(opponent.name+" plays "+opponent.rules.Game().Title, catalog.Game)
 	default:
 		err = weaken(c, opponent)
 	}
@@ -136,10 +134,10 @@ func playOpponent(c *Call) (contestant, error) {
 // playHintModel returns the model that gives hints, under the rules of the game.
 // The opponent's rules are nil if there is none.
 func playHintModel(c *Call, opponent game.Rules) (*models.Model, error) {
-	if c.Has("hint") {
-		model, err := c.Model(c.String("hint"))
-		if err == nil && c.Has("game") && c.String("game") != model.Game() {
-			return nil, setting.Usagef("--hint %s plays %s, but --game is %s", text.ShellWord(c.String("hint")), model.Game(), c.String("game"))
+	if c.Has(hintFlag) {
+		model, err := c.Model(hintFlag.Get(c), opponent)
+		if err == nil && c.Has(catalog.Game) && catalog.Game.Get(c) != model.Game() {
+			return nil, setting.Usagef("--hint %s plays %s, but --game is %s", text.ShellWord(hintFlag.Get(c)), model.Game(), catalog.Game.Get(c))
 		}
 		return model, err
 	}

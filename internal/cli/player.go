@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 
+	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
@@ -15,36 +15,19 @@ import (
 	"github.com/flipstack/flipstack/replay"
 )
 
-// playerFlags are those that replay, watch and play share.
-func playerFlags() []setting.Setting {
-	return []setting.Setting{
-		asciiFlag(),
-		setting.Bool("bell", "ring the terminal's bell when rows clear and when the game ends"),
-	}
-}
-
-func asciiFlag() setting.Setting { return setting.Bool("ascii", "draw with ASCII characters alone") }
-
-func playerSpeedFlag() setting.Setting {
-	f := setting.Number("speed", "N|max", "moves a second, or max for as fast as it can go (default 3, or 1 for flip)", 0.01, 1e9)
-	number := f.Parse
-	f.Parse = func(s string) (any, error) {
-		if text.Fold(s) == "max" {
-			return math.Inf(1), nil
-		}
-		speed, err := number(s)
-		if err != nil {
-			return nil, fmt.Errorf("%w; a speed is moves a second, or max", err)
-		}
-		return speed, nil
-	}
-	return f
-}
+// The flags of the terminal player.
+var (
+	asciiFlag = setting.Bool("ascii", "draw with ASCII characters alone")
+	bellFlag  = setting.Bool("bell", "ring the terminal's bell when rows clear and when the game ends")
+	speedFlag = setting.Speed("speed", "moves a second, or max for as fast as it can go (default 3, or 1 for flip)",
+		0.01, 1e9)
+	liveOutFlag = files.Out.Help("save the game as a replay, as it goes")
+)
 
 func playerOptions(c *Call, header replay.Header) terminal.Options {
 	return terminal.Options{
 		Title: header.Player, Opponent: terminal.Opponent{Name: header.Opponent}, Seed: header.Seed, Colors: header.Colors,
-		Speed: c.Number("speed"), ASCII: c.Bool("ascii"), Bell: c.Bool("bell"),
+		Speed: speedFlag.Get(c), ASCII: asciiFlag.Get(c), Bell: bellFlag.Get(c),
 	}
 }
 
@@ -58,10 +41,10 @@ func needTerminal(c *Call, instead string) error {
 
 // playerOutput is [Call.Output] for an --out that has no default.
 func playerOutput(c *Call) (string, error) {
-	if !c.Has("out") {
-		return "", c.Refuse("there is no --out to replace", "force")
+	if !c.Has(files.Out) {
+		return "", c.Refuse("there is no --out to replace", files.Force)
 	}
-	return c.Output("out")
+	return c.Output(files.Out)
 }
 
 // A showing runs the player, and records into w unless that is nil.

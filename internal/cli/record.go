@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/internal/base/files"
-	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/game/outcome"
@@ -30,25 +29,26 @@ func recordCommand() Command {
 		},
 		Flags: append(botGameFlags(),
 			ability.RecordCap,
-			setting.Count("last", "N", "keep only the last N moves, under their own numbers", 1, setting.NoLimit),
-			setting.File("out", "the replay to write (default: the first free of game.replay, game-2.replay, ...)"),
-			ForceFlag(),
-			JSONFlag(),
+			lastFlag.Help("keep only the last N moves, under their own numbers"),
+			files.Out.Help("the replay to write (default: the first free of game.replay, game-2.replay, ...)"),
+			files.Force,
+			jsonFlag,
 		),
 		Run: runRecord,
 	}
 }
 
 func runRecord(c *Call) error {
-	b, err := newBotGame(c, c.Args[0])
+	b, err := newBotGame(c, c.Args[0], nil)
 	if err != nil {
 		return err
 	}
-	path, err := c.OutputOrFree("out", "game.replay")
+	b.game.MaxMoves = ability.RecordCap.Get(c)
+	path, err := c.OutputOrFree("game.replay")
 	if err != nil {
 		return err
 	}
-	if c.Has("last") {
+	if c.Has(lastFlag) {
 		err = recordLast(c, b, path)
 	} else {
 		err = c.GrowFile(path, func(file io.Writer) error {
@@ -68,8 +68,8 @@ func runRecord(c *Call) error {
 		end = replay.Quit
 	}
 	report := gameReport{File: path, Game: outcome.OfGame(b.header, b.game.Position, end, b.game.Forfeits()), Moves: tally.Moves}
-	if c.Has("last") {
-		report.StartsAt = max(tally.Moves-c.Count("last"), 0)
+	if c.Has(lastFlag) {
+		report.StartsAt = max(tally.Moves-lastFlag.Get(c), 0)
 	}
 	if c.JSON() {
 		err = errors.Join(err, c.printJSON(report))
@@ -91,7 +91,7 @@ func runRecord(c *Call) error {
 // full disk leaves the update before.
 func recordLast(c *Call, b botGame, path string) error {
 	record := func(save func([]byte) error) error {
-		w, err := replay.NewTailWriter(save, b.header, c.Count("last"))
+		w, err := replay.NewTailWriter(save, b.header, lastFlag.Get(c))
 		if err != nil {
 			return err
 		}

@@ -17,6 +17,11 @@ import (
 	"github.com/flipstack/flipstack/replay"
 )
 
+var (
+	atFlag      = setting.Count("at", "MOVE", "start paused, after this many moves", 0, setting.NoLimit)
+	networkFlag = setting.Model("network", "the model that played, if it has a network of its own: a replay only names that")
+)
+
 func replayCommand() Command {
 	return Command{
 		Name:    "replay",
@@ -29,12 +34,8 @@ func replayCommand() Command {
 			"replay game.replay --at 120 # start paused after move 120",
 			"replay loss.replay --speed 0.5 --ascii",
 		},
-		Flags: slices.Concat([]setting.Setting{
-			playerSpeedFlag(),
-			setting.Count("at", "MOVE", "start paused, after this many moves", 0, setting.NoLimit),
-			setting.Model("network", "the model that played, if it has a network of its own: a replay only names that"),
-		}, playerFlags()),
-		Run: runReplay,
+		Flags: []setting.Setting{speedFlag, atFlag, networkFlag, asciiFlag, bellFlag},
+		Run:   runReplay,
 	}
 }
 
@@ -46,8 +47,8 @@ func runReplay(c *Call) error {
 	}
 	options := playerOptions(c, r.Header())
 	options.Title = cmp.Or(options.Title, filepath.Base(name))
-	if options.Paused = c.Has("at"); options.Paused {
-		at, err := c.replayPosition("at", r)
+	if options.Paused = c.Has(atFlag); options.Paused {
+		at, err := c.replayPosition(atFlag, r)
 		if err != nil {
 			return err
 		}
@@ -56,20 +57,20 @@ func runReplay(c *Call) error {
 		}
 	}
 	own := slices.Clone(c.Own())
-	if c.Has("network") {
-		model, err := c.loadModel(c.String("network"))
+	if c.Has(networkFlag) {
+		model, err := c.loadModel(networkFlag.Get(c))
 		if err != nil {
 			return err
 		}
 		network := tetrisplay.NetworkOf(model.Bot)
 		if network == nil {
-			return setting.Usagef("--network: %s has none", text.Safe(c.String("network")))
+			return setting.Usagef("--network: %s has none", text.Safe(networkFlag.Get(c)))
 		}
 		own = append(own, network)
 	}
 	options.Model, err = replayModel(r.Header(), own...)
-	if errors.Is(err, errNetworkMissing) && c.Has("network") {
-		return setting.Usagef("--network: the network of %s is not the one that played %s", text.Safe(c.String("network")), text.Safe(name))
+	if errors.Is(err, errNetworkMissing) && c.Has(networkFlag) {
+		return setting.Usagef("--network: the network of %s is not the one that played %s", text.Safe(networkFlag.Get(c)), text.Safe(name))
 	}
 	if err != nil {
 		c.Notef("warning: the moves of %s can't be explained: %v", text.Safe(name), err)

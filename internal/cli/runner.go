@@ -2,6 +2,7 @@ package cli
 
 import (
 	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
 )
 
@@ -22,13 +23,13 @@ func (c *Call) Runner() (assess.Runner, error) {
 func (c *Call) typedRunnerFlags() (line string) {
 	for _, flag := range c.app.RunnerFlags {
 		switch {
-		case flag.Secret || !c.parsed.IsSet(flag.Name):
-		case flag.IsSwitch() && c.Bool(flag.Name):
-			line += " --" + flag.Name
-		case flag.IsSwitch():
-			line += " --" + flag.Name + "=false"
+		case !c.parsed.IsSet(flag.Name()) || setting.Index(c.app.Secrets, flag.Name()) >= 0:
+		case !flag.Spec().IsSwitch():
+			line += " --" + flag.Name() + " " + text.ShellWord(c.Typed(flag))
+		case c.Has(flag):
+			line += " --" + flag.Name()
 		default:
-			line += " --" + flag.Name + " " + text.ShellWord(c.Typed(flag.Name))
+			line += " --" + flag.Name() + "=false"
 		}
 	}
 	return line

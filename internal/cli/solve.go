@@ -14,6 +14,15 @@ import (
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/flip/solve"
+	"github.com/flipstack/flipstack/internal/game"
+)
+
+var (
+	goalFlag   = setting.Choice("goal", "which boards count as solved", flipbfs.Either, flipbfs.Off, flipbfs.On)
+	toggleFlag = setting.Choice("toggle", "what a press flips", flipbfs.Cross, flipbfs.RowColumn)
+	methodFlag = setting.Choice("method", "how to solve; bfs takes at most 25 cells", flipbfs.Auto, flipbfs.BFS, flipbfs.Algebra).Default(string(flipbfs.Auto))
+	onFlag     = setting.String("on", "CHAR", "the symbol of a cell that is on; it implies --goal off")
+	movesFlag  = setting.Bool("moves", "also print the row and column of each press, from 1")
 )
 
 func solveCommand() Command {
@@ -32,13 +41,8 @@ func solveCommand() Command {
 			"solve --size 4x4 --json joined.txt # every 16 cells are a board",
 		},
 		Flags: []setting.Setting{
-			setting.Choice("goal", "which boards count as solved", flipbfs.Either, flipbfs.Off, flipbfs.On),
-			setting.Choice("toggle", "what a press flips", flipbfs.Cross, flipbfs.RowColumn),
-			setting.Choice("method", "how to solve; bfs takes at most 25 cells", flipbfs.Auto, flipbfs.BFS, flipbfs.Algebra).Default(string(flipbfs.Auto)),
-			setting.String("on", "CHAR", "the symbol of a cell that is on; it implies --goal off"),
-			setting.Size("size", "read every WxH cells, in any layout, as one board"),
-			setting.Bool("moves", "also print the row and column of each press, from 1"),
-			JSONFlag(),
+			goalFlag, toggleFlag, methodFlag, onFlag, game.Size.Help("read every WxH cells, in any layout, as one board"),
+			movesFlag, jsonFlag,
 		},
 		Run: runSolve,
 	}
@@ -53,7 +57,7 @@ func runSolve(c *Call) error {
 	if len(paths) == 0 {
 		paths = []string{files.Stdin}
 	}
-	batch := solve.New(options, flipbfs.Method(c.String("method")), solve.DefaultLimits)
+	batch := solve.New(options, methodFlag.Get(c), solve.DefaultLimits)
 	for _, path := range paths {
 		input, err := openBoards(c, path)
 		if err != nil {
@@ -72,28 +76,28 @@ func runSolve(c *Call) error {
 		c.Notef("%s", note)
 	}
 	if c.JSON() {
-		return batch.WriteJSON(c.Context, c.Stdout, c.Bool("moves"))
+		return batch.WriteJSON(c.Context, c.Stdout, movesFlag.Get(c))
 	}
-	return batch.WriteText(c.Context, c.Stdout, c.Bool("moves"))
+	return batch.WriteText(c.Context, c.Stdout, movesFlag.Get(c))
 }
 
 func solveOptions(c *Call) (flipbfs.Options, error) {
-	options := flipbfs.Options{Goal: flipbfs.Goal(c.String("goal")), Toggle: flipbfs.Toggle(c.String("toggle"))}
-	if c.Has("on") {
-		if utf8.RuneCountInString(c.String("on")) != 1 {
-			return options, fmt.Errorf("--on takes one character, such as X, not %s", text.Quote(c.String("on")))
+	options := flipbfs.Options{Goal: goalFlag.Get(c), Toggle: toggleFlag.Get(c)}
+	if c.Has(onFlag) {
+		if utf8.RuneCountInString(onFlag.Get(c)) != 1 {
+			return options, fmt.Errorf("--on takes one character, such as X, not %s", text.Quote(onFlag.Get(c)))
 		}
-		options.On, _ = utf8.DecodeRuneInString(c.String("on"))
+		options.On, _ = utf8.DecodeRuneInString(onFlag.Get(c))
 		if err := options.Validate(); err != nil {
 			return options, fmt.Errorf("--on: %w", err)
 		}
 	}
-	if !c.Has("size") {
+	if !c.Has(game.Size) {
 		return options, nil
 	}
-	options.Size.Width, options.Size.Height = c.Size("size")
+	options.Size = game.Size.Get(c)
 	rules := flipbfs.Rules{Size: options.Size, Goal: flipbfs.Off, Toggle: cmp.Or(options.Toggle, flipbfs.Cross)}
-	if err := flipbfs.Method(c.String("method")).Check(rules); err != nil {
+	if err := methodFlag.Get(c).Check(rules); err != nil {
 		return options, fmt.Errorf("--size: %w", err)
 	}
 	return options, nil

@@ -17,7 +17,10 @@ import (
 	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/internal/game/scene"
+	"github.com/flipstack/flipstack/internal/modern/outside"
 )
+
+var topFlag = setting.Int("top", "N", "how many placements to list; 0 lists all", 0, setting.NoLimit).Default("10")
 
 func suggestCommand() Command {
 	suggesting := slices.DeleteFunc(slices.Clone(catalog.All), func(row *ability.Row) bool { return row.Suggest == nil })
@@ -36,16 +39,15 @@ pieces that could come.`,
 			"suggest evolved-versus --position 'v115@HhhlHeglCeR4i0whglA8AeG8JeAgH' --piece T --hold I --back-to-back",
 			"suggest dt20 --piece L --depth 2 --json # average over the unseen next piece",
 		},
-		Flags: slices.Concat(catalog.Settings(catalog.Suggest),
-			[]setting.Setting{setting.Count("top", "N", "how many placements to list; 0 lists all", 0, setting.NoLimit).Default("10")},
-			catalog.SettingsOf(suggesting, catalog.Rules, catalog.Search), []setting.Setting{timeoutFlag(), JSONFlag()}),
+		Flags: slices.Concat(catalog.Settings(catalog.Suggest), []setting.Setting{topFlag},
+			catalog.SettingsOf(suggesting, catalog.Rules, catalog.Search), []setting.Setting{outside.Timeout, jsonFlag}),
 		Run: runSuggest,
 	}
 }
 
 func runSuggest(c *Call) error {
-	if c.JSON() && c.Has("top") {
-		return c.Refuse("--json lists every placement", "top")
+	if c.JSON() && c.Has(topFlag) {
+		return c.Refuse("--json lists every placement", topFlag)
 	}
 	name := files.InputName(c.Args[0])
 	model, err := c.loadPlayer(c.Args[0])
@@ -162,7 +164,7 @@ func printReasons(c *Call, reasons explain.Reasons, decimals int) {
 }
 
 func printRanking(c *Call, s *ability.Suggestion, decimals int) {
-	listed := s.Ranking[:min(cmp.Or(c.Int("top"), len(s.Ranking)), len(s.Ranking))]
+	listed := s.Ranking[:min(cmp.Or(topFlag.Get(c), len(s.Ranking)), len(s.Ranking))]
 	rows := [][]string{slices.Concat([]string{"Rank"}, s.Columns, []string{"Value"})}
 	for i, move := range listed {
 		row := []string{fmt.Sprint(i + 1)}

@@ -10,6 +10,7 @@ import (
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/game/catalog"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 	"github.com/flipstack/flipstack/internal/modern/modernrow"
 	"github.com/flipstack/flipstack/internal/modern/tbp"
 )
@@ -43,7 +44,7 @@ func runTBP(c *Call) error {
 	if c.Args[0] == files.Stdin {
 		return setting.Usagef("the model can't come from standard input, which is for the frontend's messages")
 	}
-	model, err := c.Model(c.Args[0])
+	model, err := c.Model(c.Args[0], nil)
 	if err != nil {
 		return err
 	}
@@ -60,7 +61,7 @@ func runTBP(c *Call) error {
 	runtime.GOMAXPROCS(2)
 	var warning sync.Mutex
 	server := tbp.Server{
-		Bot: *model.Modern, Name: filepath.Base(c.Args[0]), Version: Version(), Limited: c.Has("nodes", "think"),
+		Bot: *model.Modern, Name: filepath.Base(c.Args[0]), Version: Version(), Limited: c.Has(modernplay.Nodes, modernplay.Think),
 		Warn: func(err error) {
 			warning.Lock()
 			defer warning.Unlock()

@@ -7,11 +7,22 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/agent/evolve"
+	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/game/catalog"
-	"github.com/flipstack/flipstack/internal/game/known"
-	"github.com/flipstack/flipstack/internal/network/td"
 	"github.com/flipstack/flipstack/internal/run/training"
+)
+
+var (
+	budgetFlag      = setting.Count("budget", "PIECES", "play at most this many pieces (for flip, presses), not counting measurements", 1, setting.NoLimit)
+	generationsFlag = setting.Int("generations", "N", "stop after this many generations", 1, 1e9)
+	timeFlag        = setting.Time("time", "stop after the generation that passes this time")
+	resumeFlag      = setting.Bool("resume", "go on from OUT.checkpoint; only the limits and --workers may differ")
+	logFlag         = setting.File("log", "write a CSV row for each generation")
+	plotFlag        = setting.File("plot", "draw how the model measured along the way, as .svg or .png")
+	watchFlag       = setting.Bool("watch", "show the newest bot playing, beside the curve and the weights; q stops the run as Ctrl-C does")
+	snapshotsFlag   = setting.Folder("snapshots", "keep the model in this folder each time that it is measured")
 )
 
 func trainCommand() Command {
@@ -33,29 +44,17 @@ func trainCommand() Command {
 			"train --preview 0 --budget 3M --seeds 1-5 --out a.json # a-1.json to a-5.json, for compare",
 			"train --game flip",
 		},
-		Flags: slices.Concat([]setting.Setting{
-			setting.Choice("game", "the game to learn (default: tetris, or that of --from)", known.Names()...),
-		}, botFlags(), []setting.Setting{
-			setting.String("features", "LIST", "sets and features to weigh; -name removes one, as in dt,-holes,bumpiness (default for Tetris: full)"),
-		}, catalog.Settings(catalog.Train), []setting.Setting{
-			setting.Model("from", "start from this model's rules, search, features and weights"),
-			setting.Choice("optimizer", "how to search; td keeps the weights of --from, and teaches a network that re-ranks their best moves",
-				evolve.CMAES, evolve.CrossEntropy, evolve.Genetic, td.Method).Default(string(evolve.CMAES)),
-			setting.Count("population", "N", "candidates in a generation (default: one that suits the game)", evolve.MinPopulation, evolve.MaxPopulation),
-			setting.Seed("chooses the candidates and their games").Default("1"),
-			training.Seeds,
-			setting.Count("budget", "PIECES", "play at most this many pieces (for flip, presses), not counting measurements", 1, setting.NoLimit),
-			setting.Count("generations", "N", "stop after this many generations", 1, 1e9),
-			setting.Time("time", "stop after the generation that passes this time"),
-			setting.File("out", "where to save the model (default: the first free of model.json, model-2.json, ...)"),
-			setting.Bool("resume", "go on from OUT.checkpoint; only the limits and --workers may differ"),
-			setting.File("log", "write a CSV row for each generation"),
-			setting.File("plot", "draw how the model measured along the way, as .svg or .png"),
-			setting.Bool("watch", "show the newest bot playing, beside the curve and the weights; q stops the run as Ctrl-C does"),
-			asciiFlag(),
-			setting.Folder("snapshots", "keep the model in this folder each time that it is measured"),
-			WorkersFlag(), ForceFlag(), JSONFlag(),
-		}),
+		Flags: slices.Concat(
+			setting.Group("Rules", catalog.Game.Help("the game to learn (default: tetris, or that of --from)")),
+			setting.Group("Rules", catalog.Settings(catalog.Rules)...),
+			setting.Group("Search", catalog.Settings(catalog.Search)...),
+			setting.Group("Learning", append([]setting.Setting{ability.Features}, catalog.Settings(catalog.Train)...)...),
+			setting.Group("Learning", files.From, training.Optimizer, ability.Population, training.Seed, training.Seeds),
+			setting.Group("Limits", budgetFlag, generationsFlag, timeFlag, resumeFlag, WorkersFlag),
+			setting.Group("Output",
+				files.Out.Help("where to save the model (default: the first free of model.json, model-2.json, ...)"),
+				logFlag, plotFlag, snapshotsFlag, watchFlag, asciiFlag, files.Force, jsonFlag),
+		),
 		Run: runTrain,
 	}
 }
@@ -79,8 +78,10 @@ func tuneCollector() (undo func()) {
 
 func runTrain(c *Call) error {
 	request := training.Request{
-		Evolving: tuneCollector,
-		Values:   c.Values, Files: c.Set, Model: c.loadModel, Runner: c.Runner, Progress: c.showProgress,
+		Values: c.Values, From: files.From.Get(c), Resume: resumeFlag.Get(c), Force: files.Force.Get(c),
+		Out: files.Out.Get(c), Log: logFlag.Get(c), Plot: plotFlag.Get(c), Snapshots: snapshotsFlag.Get(c),
+		Limits: evolve.Limits{Budget: budgetFlag.Get(c), Generations: generationsFlag.Get(c), Time: timeFlag.Get(c)},
+		Files:  c.Set, Model: c.loadModel, Runner: c.Runner, Progress: c.showProgress, Evolving: tuneCollector,
 		Own: c.Own(), Program: c.Program, Version: Version(), RunnerFlags: c.typedRunnerFlags(),
 	}
 	var summaries []training.Summary
@@ -90,15 +91,15 @@ func runTrain(c *Call) error {
 		}
 	}
 	var err error
-	if c.Bool("watch") {
+	if watchFlag.Get(c) {
 		err = watchTraining(c, request, report)
-	} else if err = c.Refuse("there is no screen without --watch", "ascii"); err == nil {
+	} else if err = c.Refuse("there is no screen without --watch", asciiFlag); err == nil {
 		err = training.Train(c.Context, request, report)
 	}
 	switch {
 	case !c.JSON() || summaries == nil:
 		return err
-	case c.Has("seeds"):
+	case c.Has(training.Seeds):
 		return errors.Join(err, c.printJSON(map[string]any{"runs": summaries}))
 	}
 	return errors.Join(err, c.printJSON(summaries[0]))

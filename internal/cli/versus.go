@@ -7,6 +7,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/catalog"
+	"github.com/flipstack/flipstack/internal/game/given"
 	"github.com/flipstack/flipstack/models"
 )
 
@@ -17,11 +18,11 @@ type contestant struct {
 	model      *models.Model
 }
 
-func (c *Call) contestant(word string) (contestant, error) {
-	if c.Has("against") && c.lastRules == nil { // The baseline then plays a game that has two sides.
-		c.lastRules = catalog.WithOpponents().Rules
+func (c *Call) contestant(word string, baselineRules game.Rules) (contestant, error) {
+	if c.Has(againstFlag) && baselineRules == nil { // The baseline then plays a game that has two sides.
+		baselineRules = catalog.WithOpponents().Rules
 	}
-	model, err := c.Model(word)
+	model, err := c.Model(word, baselineRules)
 	if err != nil {
 		return contestant{}, err
 	}
@@ -37,9 +38,7 @@ func (who contestant) player(c *Call) (game.Player, error) {
 	return player, err
 }
 
-func againstFlag() setting.Setting {
-	return setting.Model("against", "play a versus game against this modern model, or tbp:COMMAND")
-}
+var againstFlag = setting.Model("against", "play a versus game against this modern model, or tbp:COMMAND")
 
 // openVersus turns a game into a versus one against the contestant of --against,
 // who is dealt pieces of its own.
@@ -49,7 +48,7 @@ func openVersus(c *Call, opening game.Opening, name string, opponent contestant)
 	if against == nil {
 		return opening, setting.Usagef("--against can't apply: versus games need the modern rules, and these are %s", game.Describe(rules))
 	}
-	if err := c.Refuse("a versus game is dealt from the seed", "position", "pieces"); err != nil {
+	if err := c.Refuse("a versus game is dealt from the seed", game.Position, given.Pieces); err != nil {
 		return opening, err
 	}
 	// An outside bot has no rules of its own.
@@ -68,17 +67,17 @@ const maxStrength = 10
 
 // weaken applies --strength to an opponent's search.
 func weaken(c *Call, opponent contestant) error {
-	if !c.Has("strength") {
+	if !c.Has(strengthFlag) {
 		return nil
 	}
 	if game.GuestOf(opponent.model.Bot) != nil {
-		return c.Refuse(opponent.name+" has no search to set", "strength")
+		return c.Refuse(opponent.name+" has no search to set", strengthFlag)
 	}
-	if err := c.Refuse("--strength sets the search", setting.Names(catalog.Settings(catalog.Search))...); err != nil {
+	if err := c.Refuse("--strength sets the search", catalog.Settings(catalog.Search)...); err != nil {
 		return err
 	}
 	g := catalog.Of(opponent.rules)
-	search, err := setting.FromRecord(g.Settings.Search, g.Strength(float64(c.Count("strength")-1)/(maxStrength-1)))
+	search, err := setting.FromRecord(g.Settings.Search, g.Strength(float64(strengthFlag.Get(c)-1)/(maxStrength-1)))
 	if err != nil {
 		return fmt.Errorf("--strength: %w", err)
 	}

@@ -2,9 +2,9 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
@@ -30,12 +30,8 @@ func watchCommand() Command {
 			"watch evolved-versus --against mine.json",
 			"watch optimal --size 5x5",
 		},
-		Flags: slices.Concat(botGameFlags(), []setting.Setting{
-			playerSpeedFlag(),
-			setting.File("out", "save the game as a replay, as it goes"),
-			ForceFlag(),
-		}, playerFlags()),
-		Run: runWatch,
+		Flags: append(botGameFlags(), speedFlag, liveOutFlag, files.Force, asciiFlag, bellFlag),
+		Run:   runWatch,
 	}
 }
 
@@ -43,7 +39,7 @@ func runWatch(c *Call) error {
 	if len(c.Args) > 1 {
 		return watchAll(c)
 	}
-	b, err := newBotGame(c, c.Args[0])
+	b, err := newBotGame(c, c.Args[0], nil)
 	if err != nil {
 		return err
 	}
@@ -71,7 +67,7 @@ const maxWatched = 8
 
 // watchAll shows several models on the same pieces.
 func watchAll(c *Call) error {
-	if err := c.Refuse("it takes one model; to keep one of these games, record it with the same seed", "against", "out", "force"); err != nil {
+	if err := c.Refuse("it takes one model; to keep one of these games, record it with the same seed", againstFlag, files.Out, files.Force); err != nil {
 		return err
 	}
 	if len(c.Args) > maxWatched {
@@ -80,12 +76,15 @@ func watchAll(c *Call) error {
 	var all []replay.Game
 	var names []string
 	var header replay.Header
+	var rules game.Rules // The baseline takes those of the model before it.
 	for _, word := range c.Args {
-		b, err := newBotGame(c, word)
+		b, err := newBotGame(c, word, rules)
 		if err != nil {
 			return err
 		}
-		all, names, header = append(all, *b.game), append(names, b.header.Player), b.header
+		all = append(all, *b.game)
+		names = append(names, b.header.Player)
+		header, rules = b.header, b.model.Bot.Rules()
 		if err := samePieces(c.Args[0], word, all[0].Position.Rules(), header.Start.Rules()); err != nil {
 			return err
 		}

@@ -55,20 +55,17 @@ type Settings struct {
 // The settings that several games share.
 var (
 	Size  = setting.Size("size", "the board's width and height, such as 10x20")
-	Depth = setting.Count("depth", "N",
+	Depth = setting.Int("depth", "N",
 		"moves to look at, the current one included; becomes preview + 1 when a flag changes the preview",
 		1, setting.NoLimit)
 	Position = setting.String("position", "FILE|ROWS", "the board: rows from the top, on lines or joined by /, "+
 		"with . for an empty cell and # for a filled one; "+
 		"for Tetris, also a fumen string or link (default: empty)")
-	Preview = setting.Count("preview", "N",
+	Preview = setting.Int("preview", "N",
 		"pieces shown after the current one: 0 to 6, or to 12 under the modern rules", 0, 12)
+	// RuleSet chooses among a game's rule sets, which each game adds with [setting.Among].
+	RuleSet = setting.Choice[string]("rules", "the Tetris rules, which bring their own defaults").SavedAs("name")
 )
-
-// RuleSet is the setting that chooses among a game's rule sets.
-func RuleSet[Name ~string](names ...Name) setting.Setting {
-	return setting.Choice("rules", "the Tetris rules, which bring their own defaults", names...).SavedAs("name")
-}
 
 // MaxPosition is the most bytes of a [Position].
 const MaxPosition = 1 << 20

@@ -63,7 +63,7 @@ func (g *Guest) Validate() error {
 
 func (g *Guest) Configure(rules Rules, values *setting.Values) error {
 	g.Under = rules
-	return values.Refuse(g.Name+" is a policy with no search to set", setting.Names(rules.Game().Settings.Search)...)
+	return values.Refuse(g.Name+" is a policy with no search to set", rules.Game().Settings.Search...)
 }
 
 func (g *Guest) Player() (Player, error) {

@@ -14,6 +14,13 @@ import (
 	"github.com/flipstack/flipstack/internal/base/text"
 )
 
+// The settings that a [Set] obeys. An output may replace the input of From, if Out names that output.
+var (
+	Force = setting.Bool("force", "replace output files that exist")
+	Out   = setting.File("out", "the file to write")
+	From  = setting.Model("from", "start from this model's rules, search, features and weights")
+)
+
 // A Set is the files of one command.
 type Set struct {
 	ctx      context.Context
@@ -24,7 +31,7 @@ type Set struct {
 	cleanups []func()
 }
 
-// NewSet returns an empty set. Its "force" flag lets an output replace a file.
+// NewSet returns an empty set.
 func NewSet(ctx context.Context, flags *setting.Values, stdin io.Reader) *Set {
 	return &Set{ctx: ctx, flags: flags, stdin: stdin}
 }
@@ -68,7 +75,7 @@ func (s *Set) output(path string) (*usedFile, error) {
 			return file, nil
 		}
 	}
-	return s.claim("out", path, false)
+	return s.claim(Out.Name(), path, false)
 }
 
 // clash refuses a file that an output would destroy.
@@ -85,7 +92,7 @@ func (s *Set) clash(file *usedFile) error {
 		if output.series {
 			name = text.Safe(input.path)
 		}
-		trainsInPlace := input.flag == "from" && output.flag == "out" && output.path == s.flags.String("out")
+		trainsInPlace := input.flag == From.Name() && output.flag == Out.Name() && output.path == Out.Get(s.flags)
 		switch {
 		case input.output:
 			return setting.Usagef("--%s and --%s would both write %s; give each its own file",

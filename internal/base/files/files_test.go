@@ -20,7 +20,7 @@ import (
 func newSet(t *testing.T, force bool) *Set {
 	flags := new(setting.Values)
 	if force {
-		must(t, flags.Read(setting.Bool("force", ""), "true", true))
+		must(t, flags.Read(Force, "true"))
 	}
 	s := NewSet(t.Context(), flags, nil)
 	t.Cleanup(s.Close)
@@ -54,12 +54,12 @@ func wantFiles(t *testing.T, want ...string) {
 func TestOneWriterAtATime(t *testing.T) {
 	t.Chdir(t.TempDir())
 	first, second := newSet(t, false), newSet(t, true)
-	path, err := first.OutputOrFree("out", "a.txt")
+	path, err := first.OutputOrFree("a.txt")
 	must(t, err)
 	if err := second.CheckOutput("out", path, true); !errors.Is(err, errBusy) {
 		t.Errorf("a second claim gave %v", err)
 	}
-	if other, err := second.OutputOrFree("out", "a.txt"); other != "a-2.txt" || err != nil {
+	if other, err := second.OutputOrFree("a.txt"); other != "a-2.txt" || err != nil {
 		t.Errorf("a second free name is %q (%v)", other, err)
 	}
 	first.Close()

@@ -14,23 +14,24 @@ import (
 
 // Output claims, before the work starts, the file that a flag names, and
 // returns its path, or "" if the flag was not given. See [Set.CheckOutput].
-func (s *Set) Output(flag string) (string, error) {
+func (s *Set) Output(flag setting.Of[string]) (string, error) {
 	if !s.flags.Has(flag) {
 		return "", nil
 	}
-	return s.flags.String(flag), s.CheckOutput(flag, s.flags.String(flag), s.flags.Bool("force"))
+	path := flag.Get(s.flags)
+	return path, s.CheckOutput(flag.Name(), path, Force.Get(s.flags))
 }
 
-// OutputOrFree is [Set.Output], but without the flag it takes the first free
+// OutputOrFree is [Set.Output] for [Out], but without the flag it takes the first free
 // name of model.json, model-2.json and so on. A name is not free if another run
 // has claimed it, or it exists with one of the suffixes added, such as ".checkpoint".
-func (s *Set) OutputOrFree(flag, name string, suffixes ...string) (string, error) {
-	if s.flags.Has(flag) {
-		return s.Output(flag)
+func (s *Set) OutputOrFree(name string, suffixes ...string) (string, error) {
+	if s.flags.Has(Out) {
+		return s.Output(Out)
 	}
 	for n := 1; ; n++ {
 		path := freeName(name, &n, suffixes)
-		if err := s.CheckOutput(flag, path, false); !errors.Is(err, errBusy) && !errors.Is(err, errExists) {
+		if err := s.CheckOutput(Out.Name(), path, false); !errors.Is(err, errBusy) && !errors.Is(err, errExists) {
 			return path, err
 		}
 	}

@@ -124,7 +124,7 @@ func (s *Set) adopt(series *Series, path string, author func(io.Reader) Author) 
 	case wrote == Stranger:
 		return fmt.Errorf("%s is named like the files of --%s but is not one, so even --force leaves it alone; "+
 			"move it away, or choose another folder", text.Safe(path), file.flag)
-	case s.flags.Bool("force"):
+	case Force.Get(s.flags):
 		series.earlier = append(series.earlier, file)
 	default:
 		return fmt.Errorf("%s %w; add --force to replace all that run's files there, or choose another folder",

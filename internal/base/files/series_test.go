@@ -54,7 +54,7 @@ func TestASeriesAndItsFilesHaveOneWriter(t *testing.T) {
 		t.Errorf("a file of a claimed series gave %v", err)
 	}
 	put(t, "game.txt", "")
-	if path, err := newSet(t, true).OutputOrFree("out", "game.txt"); !errors.Is(err, errSeriesBusy) {
+	if path, err := newSet(t, true).OutputOrFree("game.txt"); !errors.Is(err, errSeriesBusy) {
 		t.Errorf("a free name in a claimed series gave %q, %v", path, err)
 	}
 	must(t, newSet(t, true).CheckOutput("out", "other-07.txt", true))

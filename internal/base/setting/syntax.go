@@ -75,9 +75,9 @@ func parseTime(s string) (time.Duration, error) {
 	return duration, nil
 }
 
-func parseSize(s string) ([2]int, error) {
+func parseSize(s string) (Dimensions, error) {
 	width, height, err := text.ParseSize(s)
-	return [2]int{width, height}, err
+	return Dimensions{width, height}, err
 }
 
 func parseSeed(s string) (uint64, error) {

@@ -39,11 +39,9 @@ func (b Bot) Search() (game.Fields, string) {
 func (b Bot) Configure(rules game.Rules, values *setting.Values) error {
 	b.Data.Rules = rules.(Rules).Core()
 	if b.Data.Optimal {
-		return values.Refuse("optimal plays the solver's presses and has no search to set", "depth")
+		return values.Refuse("optimal plays the solver's presses and has no search to set", game.Depth)
 	}
-	if values.Has("depth") {
-		b.Data.Depth = values.Int("depth")
-	}
+	b.Data.Depth = game.Depth.Or(values, b.Data.Depth)
 	if b.Data.Depth < 1 || b.Data.Depth > flipbot.MaxDepth {
 		return fmt.Errorf("depth %d is past the limits: for flip it is 1 to %d", b.Data.Depth, flipbot.MaxDepth)
 	}

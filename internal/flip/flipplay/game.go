@@ -12,18 +12,19 @@ import (
 	"github.com/flipstack/flipstack/internal/game"
 )
 
+var (
+	goalSetting = setting.Choice("goal", "for flip, the colour that all cells must reach",
+		flipbfs.Either, flipbfs.Off, flipbfs.On)
+	toggleSetting = setting.Choice("toggle", "for flip, the cells that a press turns over", flipbfs.Cross, flipbfs.RowColumn)
+)
+
 // Game describes flip.
 var Game = &game.Game{
 	Name: "flip", Title: "flip",
 	Rules:    Rules(flipbfs.DefaultRules()),
 	Policies: map[string]game.Rules{optimal: Rules(flipbfs.DefaultRules())},
 	Settings: game.Settings{
-		Rules: []setting.Setting{
-			game.Size,
-			setting.Choice("goal", "for flip, the colour that all cells must reach",
-				flipbfs.Either, flipbfs.Off, flipbfs.On),
-			setting.Choice("toggle", "for flip, the cells that a press turns over", flipbfs.Cross, flipbfs.RowColumn),
-		},
+		Rules:  []setting.Setting{game.Size, goalSetting, toggleSetting},
 		Search: []setting.Setting{game.Depth},
 		Start:  []setting.Setting{game.Position},
 	},
@@ -43,30 +44,24 @@ func (r Rules) Fields() game.Fields {
 }
 
 func (r Rules) With(values *setting.Values) (game.Rules, error) {
-	if values.Has("size") {
-		r.Size.Width, r.Size.Height = values.Size("size")
-	}
-	if values.Has("goal") {
-		r.Goal = flipbfs.Goal(values.String("goal"))
-	}
-	if values.Has("toggle") {
-		r.Toggle = flipbfs.Toggle(values.String("toggle"))
-	}
+	r.Size = game.Size.Or(values, r.Size)
+	r.Goal = goalSetting.Or(values, r.Goal)
+	r.Toggle = toggleSetting.Or(values, r.Toggle)
 	return r, r.Core().Playable()
 }
 
 func (r Rules) Start(values *setting.Values) (game.Opening, error) {
 	state := State{&Puzzle{Rules: r.Core()}}
-	if !values.Has("position") {
+	if !values.Has(game.Position) {
 		var err error
 		state.Board, err = state.Puzzle.Rules.Deal(values.Seed())
 		return game.Opening{State: state, Seed: new(values.Seed())}, err
 	}
-	if err := values.Refuse("--position gives the puzzle", "seed"); err != nil {
+	if err := values.Refuse("--position gives the puzzle", setting.Seed); err != nil {
 		return game.Opening{}, err
 	}
 	read := func(source string) error { return state.read(source, values) }
-	if err := values.Parse("position", game.MaxPosition, read); err != nil {
+	if err := values.Parse(game.Position, game.MaxPosition, read); err != nil {
 		return game.Opening{}, err
 	}
 	if solution, err := state.Puzzle.Rules.Solve(state.Board); err == nil && !solution.Solvable {
@@ -81,7 +76,7 @@ func (p *Puzzle) read(source string, values *setting.Values) error {
 	if err != nil {
 		return err
 	}
-	if values.Has("size") && isOneLine(puzzles) {
+	if values.Has(game.Size) && isOneLine(puzzles) {
 		// As in solve, --size folds a run of cells into rows.
 		sized := flipbfs.Options{Goal: p.Rules.Goal, Size: p.Rules.Size}
 		if folded, err := flipbfs.Read(strings.NewReader(source), sized); err == nil {
@@ -94,10 +89,10 @@ func (p *Puzzle) read(source string, values *setting.Values) error {
 		return fmt.Errorf("there are %d boards, and a game takes one", len(puzzles))
 	case toggle == flipbfs.Matrix:
 		return errors.New("a game ID can be solved but not played; give the board's rows")
-	case toggle != flipbfs.Cross && toggle != p.Rules.Toggle && !values.Has("toggle"):
+	case toggle != flipbfs.Cross && toggle != p.Rules.Toggle && !values.Has(toggleSetting):
 		return fmt.Errorf("these symbols usually mean the %s toggle, but the model has %s; choose with --toggle",
 			toggle, p.Rules.Toggle)
-	case values.Has("size") && size != p.Rules.Size:
+	case values.Has(game.Size) && size != p.Rules.Size:
 		return fmt.Errorf("the board is %v, but --size is %v", size, p.Rules.Size)
 	}
 	p.Rules.Size, p.Board = size, puzzles[0].Board
@@ -109,7 +104,7 @@ func (p *Puzzle) read(source string, values *setting.Values) error {
 	}
 	// The model's goal holds, but solve takes the goal from the symbols and would answer otherwise.
 	usual, err := flipbfs.Read(strings.NewReader(source), flipbfs.Options{})
-	if err == nil && usual[0].Rules.Goal != p.Rules.Goal && !values.Has("goal") {
+	if err == nil && usual[0].Rules.Goal != p.Rules.Goal && !values.Has(goalSetting) {
 		values.Notef("--position: playing to the model's goal, %s; these symbols usually mean --goal %s",
 			p.Rules.Goal, usual[0].Rules.Goal)
 	}

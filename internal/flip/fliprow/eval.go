@@ -19,26 +19,26 @@ import (
 type evaluator assess.FlipOptions
 
 func newEvaluator(rules game.Rules, values *setting.Values) (ability.Evaluator, error) {
-	if values.String("method") == string(assess.Splitting) {
+	if ability.Method.Get(values) == assess.Splitting {
 		return nil, setting.Usagef("--method splitting can't apply: flip games are short, so they are all played; use auto or games")
 	}
 	err := values.Refuse("a flip model plays each board to its end, and is scored against the optimum; --games or --budget limits the boards",
-		"max-pieces", "per-game", "record-loss")
+		ability.MaxPieces, ability.PerGame, ability.RecordLoss)
 	if err != nil {
 		return nil, err
 	}
-	if values.Count("games") > assess.MaxFlipBoards {
+	if ability.Games.Get(values) > assess.MaxFlipBoards {
 		return nil, setting.Usagef("--games is past the limit of %s boards for flip", text.Count(assess.MaxFlipBoards))
 	}
-	e := evaluator{Seed: values.Seed(), Boards: values.Int("games")}
-	if values.Has("budget") {
+	e := evaluator{Seed: ability.EvalSeed.Get(values), Boards: int(ability.Games.Get(values))}
+	if values.Has(ability.Budget) {
 		// A board can take a press of every cell.
 		size := rules.(flipplay.Rules).Size
-		affordable := values.Count("budget") / int64(size.Cells())
+		affordable := ability.Budget.Get(values) / int64(size.Cells())
 		if affordable == 0 {
 			return nil, setting.Usagef("--budget is too small: one %v board can take %d presses", size, size.Cells())
 		}
-		e.Boards = int(min(affordable, cmp.Or(values.Count("games"), assess.MaxFlipBoards)))
+		e.Boards = int(min(affordable, cmp.Or(ability.Games.Get(values), assess.MaxFlipBoards)))
 	}
 	return e, nil
 }

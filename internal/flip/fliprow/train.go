@@ -45,7 +45,7 @@ func (t *trainer) Configure(values *setting.Values) error {
 	if t.Features == nil {
 		t.Features = defaultFeatures(t.Rules)
 	}
-	if !values.Has("features") {
+	if !values.Has(ability.Features) {
 		return nil
 	}
 	inherited := defaultFeatures(t.Rules)

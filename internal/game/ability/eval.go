@@ -19,18 +19,18 @@ import (
 var (
 	Method = setting.Choice("method", "how to measure", assess.Auto, assess.Games, assess.Splitting).
 		Default(string(assess.Auto))
-	Measuring = []setting.Setting{
-		Method,
-		setting.Count("games", "N", "play this many games (default: up to 2,000, or 20 under the modern rules)",
-			1, setting.NoLimit),
-		setting.Count("max-pieces", "N",
-			"stop each game after this many pieces; 0 is no cap (default under the modern rules: 1,000)",
-			0, setting.NoLimit),
-		setting.Count("budget", "PIECES", "the most pieces to play for each model (default: under a minute's worth)",
-			1, setting.NoLimit),
-	}
+	Games = setting.Count("games", "N", "play this many games (default: up to 2,000, or 20 under the modern rules)",
+		1, setting.NoLimit)
+	MaxPieces = setting.Count("max-pieces", "N",
+		"stop each game after this many pieces; 0 is no cap (default under the modern rules: 1,000)",
+		0, setting.NoLimit)
+	Budget = setting.Count("budget", "PIECES", "the most pieces to play for each model (default: under a minute's worth)",
+		1, setting.NoLimit)
+	Measuring = []setting.Setting{Method, Games, MaxPieces, Budget}
+
+	PerGame    = setting.File("per-game", "write each game's seed and result to this CSV file")
 	RecordLoss = setting.File("record-loss", "save a game that the model lost as a replay")
-	EvalSeed   = setting.Seed("choose the games").Default("1")
+	EvalSeed   = setting.Seed.Help("choose the games").Default("1")
 	RecordCap  = setting.Count("max-pieces", "N", "stop after this many moves; 0 is no cap", 0, setting.NoLimit).
 			Default("10000")
 )
@@ -77,7 +77,7 @@ type Report struct {
 	// Row is the report's line of a table, in words, and Warnings go under the table.
 	Row      game.Fields
 	Warnings []string
-	// Loss is what the "record-loss" setting asked for. If none was found, NoLoss says why.
+	// Loss is what [RecordLoss] asked for. If none was found, NoLoss says why.
 	Loss   *Loss
 	NoLoss error
 }

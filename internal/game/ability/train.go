@@ -11,17 +11,21 @@ import (
 	"github.com/flipstack/flipstack/internal/run/work"
 )
 
-// Objective is the setting that chooses among a game's objectives.
-func Objective(names ...evolve.Objective) setting.Setting {
-	return setting.Choice("objective",
-		"what a Tetris bot plays for (default: lines, or versus under the modern rules)", names...)
-}
+// The settings of training that the games read. Each game adds its objectives with [setting.Among].
+var (
+	Objective = setting.Choice[evolve.Objective]("objective",
+		"what a Tetris bot plays for (default: lines, or versus under the modern rules)")
+	Features = setting.String("features", "LIST",
+		"sets and features to weigh; -name removes one, as in dt,-holes,bumpiness (default for Tetris: full)")
+	Population = setting.Int("population", "N", "candidates in a generation (default: one that suits the game)",
+		evolve.MinPopulation, evolve.MaxPopulation)
+)
 
-// FeatureList returns the "features" setting. With none, or with one that starts
+// FeatureList returns the value of [Features]. With none, or with one that starts
 // by removing a feature, the list starts from the inherited one.
 func FeatureList(values *setting.Values, inherited string) string {
-	list := values.String("features")
-	if values.Has("features") && !strings.HasPrefix(strings.TrimSpace(list), "-") {
+	list := Features.Get(values)
+	if values.Has(Features) && !strings.HasPrefix(strings.TrimSpace(list), "-") {
 		return list
 	}
 	return inherited + "," + list
@@ -31,7 +35,7 @@ func FeatureList(values *setting.Values, inherited string) string {
 // the checkpoint holds as JSON.
 type Trainer interface {
 	// Configure applies the rules, search and training settings that were given,
-	// and "features". Doing so twice changes nothing more.
+	// and [Features]. Doing so twice changes nothing more.
 	Configure(*setting.Values) error
 	Course() Course
 	Problem(runner work.Runner, seed uint64) (evolve.Problem, error)

@@ -67,8 +67,8 @@ var quickFlags = map[string]string{
 func quickValues(settings ...[]setting.Setting) *setting.Values {
 	values := new(setting.Values)
 	for _, s := range slices.Concat(settings...) {
-		if typed, ok := quickFlags[s.Name]; ok {
-			must(0, values.Read(s, typed, true))
+		if typed, ok := quickFlags[s.Name()]; ok {
+			must(0, values.Read(s, typed))
 		}
 	}
 	return values
@@ -150,7 +150,7 @@ func testEvaluator(t *testing.T, row *ability.Row) {
 		}
 	}
 
-	must(0, values.Read(ability.RecordLoss, "loss.replay", true))
+	must(0, values.Read(ability.RecordLoss, "loss.replay"))
 	evaluator, err := row.Evaluator(bot.Rules(), values)
 	if setting.IsUsage(err) {
 		return // The game records no losses, and says so.

@@ -22,6 +22,9 @@ import (
 // All has a row for each of [known.Games], in the same order.
 var All = []*ability.Row{tetrisrow.Row, fliprow.Row, modernrow.Row}
 
+// Game is the setting that chooses a game, together with [game.RuleSet].
+var Game = setting.Choice("game", "the game", known.Names()...)
+
 // Of returns the row of the game that some rules are for. For a versus game, give it one side's rules.
 func Of(rules game.Rules) *ability.Row {
 	return first(func(row *ability.Row) bool { return row.Game == rules.Game() })
@@ -63,15 +66,15 @@ func first(matches func(*ability.Row) bool) *ability.Row {
 	return nil
 }
 
-// Chosen returns the game that a user's "game" and "rules" settings ask for.
+// Chosen returns the game that [Game] and [game.RuleSet] ask for.
 // If the other settings suit only another game, the error says which.
 func Chosen(values *setting.Values) (*ability.Row, error) {
-	chosen, err := Find(cmp.Or(values.String("game"), All[0].Name), values.String("rules"))
+	chosen, err := Find(cmp.Or(Game.Get(values), All[0].Name), game.RuleSet.Get(values))
 	if err != nil {
 		return nil, err
 	}
 	err = RefuseOthers(chosen, values)
-	if err == nil || values.Has("game", "rules") {
+	if err == nil || values.Has(Game, game.RuleSet) {
 		return chosen, err
 	}
 	if other := suiting(values); other != nil {
@@ -104,8 +107,8 @@ func SettingsOf(games []*ability.Row, parts ...Part) (all []setting.Setting) {
 	for _, part := range parts {
 		for _, g := range games {
 			for _, s := range part(g) {
-				if i := slices.Index(setting.Names(all), s.Name); i >= 0 {
-					all[i] = all[i].Or(s.Choices)
+				if i := setting.Index(all, s.Name()); i >= 0 {
+					all[i] = setting.Union(all[i], s)
 				} else {
 					all = append(all, s)
 				}
@@ -117,18 +120,15 @@ func SettingsOf(games []*ability.Row, parts ...Part) (all []setting.Setting) {
 
 // RefuseOthers returns a usage error if a setting was given that only other games have.
 func RefuseOthers(g *ability.Row, values *setting.Values) error {
-	if other, _ := Find(g.Name, values.String("rules")); values.Has("rules") && other != nil && other != g {
+	if other, _ := Find(g.Name, game.RuleSet.Get(values)); values.Has(game.RuleSet) && other != nil && other != g {
 		return setting.Usagef("--rules %s can't apply: the model is for the %s rules, whose features are their own; "+
 			"use a model such as %s, or train one",
-			values.String("rules"), text.List(g.RuleSets, "and"), other.Hint)
+			game.RuleSet.Get(values), text.List(g.RuleSets, "and"), other.Hint)
 	}
-	own := setting.Names(SettingsOf([]*ability.Row{g}, everyPart...))
-	isOwn := func(name string) bool { return slices.Contains(own, name) }
-	others := slices.DeleteFunc(setting.Names(Settings(everyPart...)), isOwn)
-	var flags []string
-	for _, s := range slices.Concat(g.Settings.Rules, g.Settings.Search) {
-		flags = append(flags, "--"+s.Name)
-	}
+	own := SettingsOf([]*ability.Row{g}, everyPart...)
+	isOwn := func(s setting.Setting) bool { return setting.Index(own, s.Name()) >= 0 }
+	others := slices.DeleteFunc(Settings(everyPart...), isOwn)
+	flags := setting.Flags(slices.Concat(g.Settings.Rules, g.Settings.Search))
 	reason := "the game is " + g.Title + ", whose rules and search are set by " + text.List(flags, "and")
 	return values.Refuse(reason, others...)
 }
@@ -164,8 +164,8 @@ func SameRules(name, otherName string, rules, other game.Rules) error {
 		a, b := rules.Fields().Get(s.Key()), other.Fields().Get(s.Key())
 		// --rules brings the other settings with it.
 		if !reflect.DeepEqual(a, b) && !slices.Contains(flags, "--rules") {
-			difference := fmt.Sprintf("%s (%v against %v)", s.Name, withoutShared(a, b), withoutShared(b, a))
-			differences, flags = append(differences, difference), append(flags, "--"+s.Name)
+			difference := fmt.Sprintf("%s (%v against %v)", s.Name(), withoutShared(a, b), withoutShared(b, a))
+			differences, flags = append(differences, difference), append(flags, "--"+s.Name())
 		}
 	}
 	if rules == other {

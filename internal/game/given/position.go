@@ -17,12 +17,13 @@ import (
 
 // The settings that go with [game.Position].
 var (
-	Page   = setting.Count("page", "N", "which page of a fumen --position is the board (default: the first)", 1, 1e9)
+	Page   = setting.Int("page", "N", "which page of a fumen --position is the board (default: the first)", 1, 1e9)
 	Pieces = setting.String("pieces", "FILE|TEXT",
 		"the pieces to play: letters such as TIOSZ, or under the wide rules orientation numbers")
 	Piece = setting.String("piece", "PIECE", "the piece to place: I, O, T, S, Z, J or L, "+
 		"or under the wide rules an orientation number (required, unless a fumen has a quiz)")
 	Next = setting.String("next", "PIECES", "the pieces that follow, such as IO")
+	Hold = setting.String("hold", "PIECE", "under the modern rules, the held piece")
 )
 
 // maxPieces is the most bytes of [Pieces].
@@ -42,7 +43,7 @@ type Setup struct {
 // ReadStack passes the rows of a user's [game.Position] to parse, which gives them back as a [game.Snapshot] has them.
 func ReadStack(values *setting.Values, parse func(rows string) (string, error)) (setup Setup, err error) {
 	isFumen, stack := false, ""
-	err = values.Parse("position", game.MaxPosition, func(source string) (err error) {
+	err = values.Parse(game.Position, game.MaxPosition, func(source string) (err error) {
 		isFumen = fumen.Count(source) > 0
 		switch {
 		case isFumen:
@@ -55,7 +56,7 @@ func ReadStack(values *setting.Values, parse func(rows string) (string, error)) 
 		return err
 	})
 	if err == nil && !isFumen {
-		err = values.Refuse("--position is not a fumen", "page")
+		err = values.Refuse("--position is not a fumen", Page)
 	}
 	if row := emptyRowUnder(stack); err == nil && row >= 0 {
 		values.Notef("warning: the stack floats, since row %d from the floor is empty. Rows go from the top, "+
@@ -65,7 +66,7 @@ func ReadStack(values *setting.Values, parse func(rows string) (string, error)) 
 }
 
 func readFumen(source string, values *setting.Values, parse func(rows string) (string, error)) (Setup, error) {
-	number := cmp.Or(values.Int("page"), 1)
+	number := cmp.Or(Page.Get(values), 1)
 	page, pages, err := fumen.Read(source, number)
 	if err != nil {
 		return Setup{}, err
@@ -78,7 +79,7 @@ func readFumen(source string, values *setting.Values, parse func(rows string) (s
 	if count := fumen.Count(source); count > 1 {
 		values.Notef("Note: --position holds %d fumens, and this is the first.", count)
 	}
-	if pages > 1 && !values.Has("page") {
+	if pages > 1 && !values.Has(Page) {
 		values.Notef("Note: the fumen has %s, and this is the first; --page chooses another.",
 			text.Plural(pages, "page"))
 	}
@@ -97,16 +98,16 @@ func (s Setup) Asked(values *setting.Values, preview int, canHold bool) *setting
 		return values
 	}
 	var taken []string
-	supply := func(name, letters string) {
-		if letters != "" && !values.Has(name) {
-			values = values.With(name, letters)
-			taken = append(taken, "--"+name+" "+letters)
+	supply := func(flag setting.Of[string], letters string) {
+		if letters != "" && !values.Has(flag) {
+			values = flag.With(values, letters)
+			taken = append(taken, "--"+flag.Name()+" "+letters)
 		}
 	}
-	supply("piece", queue[:1])
-	supply("next", queue[1:min(len(queue), 1+preview)])
+	supply(Piece, queue[:1])
+	supply(Next, queue[1:min(len(queue), 1+preview)])
 	if canHold {
-		supply("hold", s.Quiz.Hold)
+		supply(Hold, s.Quiz.Hold)
 	} else {
 		s.NoteNoHold(values)
 	}
@@ -127,11 +128,11 @@ func (s Setup) NoteNoHold(values *setting.Values) {
 // is given, the quiz's. It reports whether there are any; if not, the seed deals them.
 func (s Setup) Script(values *setting.Values, parse func(letters string) (count int, err error)) (bool, error) {
 	switch {
-	case values.Has("pieces"):
-		if err := values.Refuse("--pieces gives every piece", "seed"); err != nil {
+	case values.Has(Pieces):
+		if err := values.Refuse("--pieces gives every piece", setting.Seed); err != nil {
 			return true, err
 		}
-		return true, values.Parse("pieces", maxPieces, func(letters string) error {
+		return true, values.Parse(Pieces, maxPieces, func(letters string) error {
 			count, err := parse(letters)
 			if err == nil && count == 0 {
 				return errors.New("there are no pieces; write letters such as TIOSZ")
@@ -140,7 +141,7 @@ func (s Setup) Script(values *setting.Values, parse func(letters string) (count 
 		})
 	case s.Quiz.Queue == "":
 		return false, nil
-	case values.Has("seed"):
+	case values.Has(setting.Seed):
 		values.Notef("Note: --seed deals the pieces, in place of the fumen's quiz.")
 		return false, nil
 	}

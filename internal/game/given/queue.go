@@ -3,6 +3,7 @@ package given
 import (
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/game"
 )
 
 // A Scripted game deals no pieces by itself.
@@ -25,11 +26,11 @@ func Refill[P any](state Scripted[P], preview int, pieces *[]P) error {
 // Queue returns the piece of [Piece], then the pieces of [Next]. Preview is the
 // rules' own, which must fit if a flag set it, and maxPreview is the game's limit.
 func Queue[P any](values *setting.Values, parse func(string) ([]P, error), preview, maxPreview int) ([]P, error) {
-	current, err := parse(values.String("piece"))
+	current, err := parse(Piece.Get(values))
 	if err != nil {
 		return nil, setting.Usage(text.InFile("--piece", err))
 	}
-	next, err := parse(values.String("next"))
+	next, err := parse(Next.Get(values))
 	switch {
 	case err != nil:
 		return nil, setting.Usage(text.InFile("--next", err))
@@ -39,7 +40,7 @@ func Queue[P any](values *setting.Values, parse func(string) ([]P, error), previ
 		return nil, setting.Usagef("--piece takes one piece, not %d; those that follow go in --next", len(current))
 	case len(next) > maxPreview:
 		return nil, setting.Usagef("--next has %d pieces, past the preview's limit of %d", len(next), maxPreview)
-	case values.Has("preview") && len(next) != preview:
+	case values.Has(game.Preview) && len(next) != preview:
 		return nil, setting.Usagef("--preview %d needs %s in --next, not %d; --next alone sets the preview",
 			preview, text.Plural(preview, "piece"), len(next))
 	}

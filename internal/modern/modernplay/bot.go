@@ -61,14 +61,12 @@ func (b Bot) Caveat() string {
 func (b Bot) Configure(rules game.Rules, values *setting.Values) error {
 	b.Data.Rules = rules.(Rules).Core()
 	search := &b.Data.Search
-	if values.Has("nodes", "think") { // A limit that is given is the only one.
-		search.Nodes, search.Time = values.Int("nodes"), values.Time("think")
+	if values.Has(Nodes, Think) { // A limit that is given is the only one.
+		search.Nodes, search.Time = Nodes.Get(values), Think.Get(values)
 	}
-	if values.Has("unseen") {
-		search.Unseen = values.Int("unseen")
-	}
-	if values.Has("queued-garbage") {
-		search.Blind = values.String("queued-garbage") == "hidden"
+	search.Unseen = Unseen.Or(values, search.Unseen)
+	if values.Has(QueuedGarbage) {
+		search.Blind = QueuedGarbage.Get(values) == "hidden"
 	}
 	return search.Validate()
 }

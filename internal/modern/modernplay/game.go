@@ -12,29 +12,29 @@ import (
 	"github.com/flipstack/flipstack/internal/game/given"
 )
 
+// The settings of the modern rules and search.
+var (
+	Attack = setting.Structured("attack", "NAME|FILE|JSON",
+		"under the modern rules, the attack table: default, jstris, or your own")
+	Garbage = setting.Structured("garbage", "ROWS|FILE|JSON",
+		`under the modern rules, the rows a piece that come from no opponent, 0 to 3.5, `+
+			`or garbage rules such as '{"cap": 8}'`)
+	Nodes = setting.Int("nodes", "N", "boards that a modern bot scores for a move, which repeats exactly",
+		1, modernbot.MaxNodes)
+	Think         = setting.Time("think", "how long a modern bot thinks about a move, such as 20ms")
+	Unseen        = setting.Int("unseen", "N", "pieces that a modern bot looks past the preview", 0, setting.NoLimit)
+	QueuedGarbage = setting.Choice("queued-garbage", "whether a modern bot sees the garbage that waits to rise "+
+		"(default: hidden beside an outside bot, which can't see it)", "seen", "hidden")
+)
+
 // Game describes modern Tetris.
 var Game = &game.Game{
 	Name: "tetris", Title: "modern Tetris", RuleSets: []string{modern.Name},
 	Rules: Rules(modern.DefaultRules()),
 	Settings: game.Settings{
-		Rules: []setting.Setting{
-			game.RuleSet(modern.Name),
-			game.Preview,
-			setting.Structured("attack", "NAME|FILE|JSON",
-				"under the modern rules, the attack table: default, jstris, or your own"),
-			setting.Structured("garbage", "ROWS|FILE|JSON",
-				`under the modern rules, the rows a piece that come from no opponent, 0 to 3.5, `+
-					`or garbage rules such as '{"cap": 8}'`),
-		},
-		Search: []setting.Setting{
-			setting.Count("nodes", "N", "boards that a modern bot scores for a move, which repeats exactly",
-				1, modernbot.MaxNodes),
-			setting.Time("think", "how long a modern bot thinks about a move, such as 20ms"),
-			setting.Count("unseen", "N", "pieces that a modern bot looks past the preview", 0, setting.NoLimit),
-			setting.Choice("queued-garbage", "whether a modern bot sees the garbage that waits to rise "+
-				"(default: hidden beside an outside bot, which can't see it)", "seen", "hidden"),
-		},
-		Start: []setting.Setting{game.Position, given.Page, given.Pieces},
+		Rules:  []setting.Setting{setting.Among(game.RuleSet, modern.Name), game.Preview, Attack, Garbage},
+		Search: []setting.Setting{Nodes, Think, Unseen, QueuedGarbage},
+		Start:  []setting.Setting{game.Position, given.Page, given.Pieces},
 	},
 	Move: "move", Work: "piece", Speed: 3, Stacks: true, Attacks: true, MoveBytes: moveBytes,
 	ModelFormat: 4, ReplayFormat: 3, Upgrade: upgrade,

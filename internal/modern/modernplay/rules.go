@@ -42,26 +42,24 @@ func attackField(t modern.AttackTable) any {
 
 // upgrade keeps the meaning of "jstris" in an older file, where it changed only the combo bonus.
 func upgrade(saved *setting.Values) *setting.Values {
-	if text.Squeeze(saved.String("attack")) == "jstris" {
-		return saved.With("attack", "jstris-combo")
+	if text.Squeeze(Attack.Get(saved)) == "jstris" {
+		return Attack.With(saved, "jstris-combo")
 	}
 	return saved
 }
 
 func (r Rules) With(values *setting.Values) (game.Rules, error) {
-	if values.Has("rules") {
+	if values.Has(game.RuleSet) {
 		r = Rules(modern.DefaultRules())
 	}
-	if values.Has("preview") {
-		r.Preview = values.Int("preview")
-	}
-	if values.Has("attack") {
-		if err := values.Parse("attack", maxRulesText, r.readAttack); err != nil {
+	r.Preview = game.Preview.Or(values, r.Preview)
+	if values.Has(Attack) {
+		if err := values.Parse(Attack, maxRulesText, r.readAttack); err != nil {
 			return r, err
 		}
 	}
-	if values.Has("garbage") {
-		if err := values.Parse("garbage", maxRulesText, r.readGarbage); err != nil {
+	if values.Has(Garbage) {
+		if err := values.Parse(Garbage, maxRulesText, r.readGarbage); err != nil {
 			return r, err
 		}
 	}

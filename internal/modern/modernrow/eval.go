@@ -53,27 +53,28 @@ type forfeit struct {
 }
 
 func newEvaluator(_ game.Rules, values *setting.Values) (ability.Evaluator, error) {
-	if values.String("method") == string(assess.Splitting) {
+	if ability.Method.Get(values) == assess.Splitting {
 		return nil, setting.Usagef("--method splitting can't apply under the modern rules; to see a strong bot lose, add --garbage 0.5")
 	}
-	if values.Has("max-pieces") && values.Count("max-pieces") == 0 {
+	if values.Has(ability.MaxPieces) && ability.MaxPieces.Get(values) == 0 {
 		return nil, setting.Usagef("--max-pieces 0 can't apply: a modern bot may never lose, so its games need a cap")
 	}
-	games, pieces := cmp.Or(values.Count("games"), defaultGames), cmp.Or(values.Count("max-pieces"), defaultMaxPieces)
-	if budget := values.Count("budget"); budget > 0 {
-		if !values.Has("max-pieces") {
+	games := ability.Games.Or(values, defaultGames)
+	pieces := ability.MaxPieces.Or(values, defaultMaxPieces)
+	if budget := ability.Budget.Get(values); budget > 0 {
+		if !values.Has(ability.MaxPieces) {
 			// Short games mislead, so a small budget goes to few of them.
-			pieces = min(pieces, max(budget/cmp.Or(values.Count("games"), fewestGames), 1))
+			pieces = min(pieces, max(budget/cmp.Or(ability.Games.Get(values), fewestGames), 1))
 		}
 		if pieces > budget {
 			return nil, setting.Usagef("--budget is too small: one game can take %s", text.Plural(pieces, "piece"))
 		}
-		games = min(budget/pieces, cmp.Or(values.Count("games"), budget))
+		games = min(budget/pieces, cmp.Or(ability.Games.Get(values), budget))
 	}
 	return &evaluator{
-		options:  assess.ModernOptions{Seed: values.Seed(), Games: games, MaxPieces: pieces},
-		lossFile: values.String("record-loss"),
-		capGiven: values.Has("max-pieces"),
+		options:  assess.ModernOptions{Seed: ability.EvalSeed.Get(values), Games: games, MaxPieces: pieces},
+		lossFile: ability.RecordLoss.Get(values),
+		capGiven: values.Has(ability.MaxPieces),
 	}, nil
 }
 

@@ -16,13 +16,15 @@ import (
 	"github.com/flipstack/flipstack/internal/modern/modernplay"
 )
 
-var suggestSettings = []setting.Setting{
-	game.Position, given.Page, given.Piece, given.Next,
-	setting.String("hold", "PIECE", "under the modern rules, the held piece"),
-	setting.Count("combo", "N", "under the modern rules, the clears in a row just before this move", 0, 1000),
-	setting.Bool("back-to-back", "under the modern rules, the last clear was a tetris or a T-spin"),
-	setting.Count("incoming", "ROWS", "under the modern rules, the garbage that waits to rise", 0, modern.Height),
-}
+var (
+	combo      = setting.Int("combo", "N", "under the modern rules, the clears in a row just before this move", 0, 1000)
+	backToBack = setting.Bool("back-to-back", "under the modern rules, the last clear was a tetris or a T-spin")
+	incoming   = setting.Int("incoming", "ROWS", "under the modern rules, the garbage that waits to rise", 0, modern.Height)
+
+	suggestSettings = []setting.Setting{
+		game.Position, given.Page, given.Piece, given.Next, given.Hold, combo, backToBack, incoming,
+	}
+)
 
 func suggest(ctx context.Context, bot game.Bot, model string, values *setting.Values) (*ability.Suggestion, error) {
 	state, err := givenState(bot, values)
@@ -40,7 +42,7 @@ func suggest(ctx context.Context, bot game.Bot, model string, values *setting.Va
 func rank(ctx context.Context, bot game.Bot, state *modernplay.State,
 	values *setting.Values) ([]modernbot.Option, error) {
 	if weighted, ok := bot.(modernplay.Bot); ok {
-		if state.Core().HoldChoice() == modern.NoPiece && !values.Has("unseen") {
+		if state.Core().HoldChoice() == modern.NoPiece && !values.Has(modernplay.Unseen) {
 			weighted.Data.Search.Unseen = 0 // A piece that is given alone is judged alone.
 		}
 		return weighted.Rank(ctx, state)
@@ -77,14 +79,14 @@ func givenPosition(r modernplay.Rules, values *setting.Values) (at modern.Positi
 		return at, err
 	}
 	preview := modern.MaxPreview
-	if values.Has("preview") {
+	if values.Has(game.Preview) {
 		preview = r.Preview
 	}
 	values = setup.Asked(values, preview, true)
 	if at.Queue, err = given.Queue(values, modern.ParsePieces, r.Preview, modern.MaxPreview); err != nil {
 		return at, err
 	}
-	switch held, err := modern.ParsePieces(values.String("hold")); {
+	switch held, err := modern.ParsePieces(given.Hold.Get(values)); {
 	case err != nil:
 		return at, setting.Usage(text.InFile("--hold", err))
 	case len(held) > 1:
@@ -92,9 +94,9 @@ func givenPosition(r modernplay.Rules, values *setting.Values) (at modern.Positi
 	case len(held) == 1:
 		at.Hold = held[0]
 	}
-	at.Incoming = []int{values.Int("incoming")}
+	at.Incoming = []int{incoming.Get(values)}
 	modernplay.NoteStrangePieces(values, at.Queue)
-	at.Combo, at.BackToBack = values.Int("combo"), values.Bool("back-to-back")
+	at.Combo, at.BackToBack = combo.Get(values), backToBack.Get(values)
 	return at, nil
 }
 

@@ -18,12 +18,11 @@ import (
 	"github.com/flipstack/flipstack/internal/run/work"
 )
 
-var trainSettings = []setting.Setting{
-	ability.Objective(evolve.Versus, evolve.Attack),
-	setting.Count("train-nodes", "N",
-		fmt.Sprintf("boards that a modern candidate scores for a move (default: %d, or --nodes if that is fewer)",
-			evolve.ModernTrainNodes), 1, modernbot.MaxNodes),
-}
+var trainNodes = setting.Int("train-nodes", "N",
+	fmt.Sprintf("boards that a modern candidate scores for a move (default: %d, or --nodes if that is fewer)",
+		evolve.ModernTrainNodes), 1, modernbot.MaxNodes)
+
+var trainSettings = []setting.Setting{setting.Among(ability.Objective, evolve.Versus, evolve.Attack), trainNodes}
 
 // trainer is the [ability.Trainer] of modern Tetris.
 type trainer struct {
@@ -61,17 +60,13 @@ func (t *trainer) Configure(values *setting.Values) error {
 	}
 	t.Rules, t.Search = bot.Rules, bot.Search
 
-	if values.Has("features") || t.Features == nil {
+	if values.Has(ability.Features) || t.Features == nil {
 		if t.Features, err = modernplay.KnownFeatures(t.own).Select(ability.FeatureList(values, t.Inherited)); err != nil {
 			return fmt.Errorf("--features: %w", err)
 		}
 	}
-	if values.Has("objective") {
-		t.Objective = evolve.Objective(values.String("objective"))
-	}
-	if values.Has("train-nodes") {
-		t.TrainNodes = values.Int("train-nodes")
-	}
+	t.Objective = ability.Objective.Or(values, t.Objective)
+	t.TrainNodes = trainNodes.Or(values, t.TrainNodes)
 	return t.Validate()
 }
 

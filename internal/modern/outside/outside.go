@@ -20,6 +20,10 @@ import (
 	"github.com/flipstack/flipstack/internal/modern/tbp"
 )
 
+// Timeout is the setting that says when an outside bot has hung.
+var Timeout = setting.Time("timeout",
+	"how long an outside bot, tbp:COMMAND, may take to start or to answer (default: "+tbp.DefaultTimeout.String()+")")
+
 // A Bot is an outside program under the modern rules. Each of its players is a process.
 type Bot struct {
 	modernplay.PolicyBot
@@ -107,7 +111,7 @@ func (b *Bot) Caveat() string {
 // Configure ignores the limits in nodes, which may be meant for another bot of the same command.
 func (b *Bot) Configure(rules game.Rules, values *setting.Values) error {
 	b.Under = rules
-	b.Command.Think, b.Command.Timeout = values.Time("think"), values.Time("timeout")
+	b.Command.Think, b.Command.Timeout = modernplay.Think.Get(values), Timeout.Get(values)
 	return nil
 }
 

@@ -19,31 +19,35 @@ import (
 
 const program = "flipstack-cluster"
 
+var (
+	temporalFlag = setting.String("temporal", "HOST:PORT", "play the games on the workers of this Temporal server")
+	waitFlag     = setting.Time("wait", "give up after this long without a worker or the server (default: 20s at the start, 10m later)")
+)
+
 // Extension adds the worker command, and --temporal with its companions.
 func Extension() cli.Extension {
 	return cli.Extension{
-		Program:  program,
-		Commands: []cli.Command{workerCommand()},
-		RunnerFlags: slices.Concat(
-			[]setting.Setting{setting.String("temporal", "HOST:PORT", "play the games on the workers of this Temporal server")},
-			connectionFlags(),
-			[]setting.Setting{setting.Time("wait", "give up after this long without a worker or the server (default: 20s at the start, 10m later)")}),
-		Runner: runnerOf,
+		Program:     program,
+		Commands:    []cli.Command{workerCommand()},
+		RunnerFlags: slices.Concat([]setting.Setting{temporalFlag}, connectionFlags, []setting.Setting{waitFlag}),
+		Secrets:     []setting.Setting{apiKeyFlag},
+		Runner:      runnerOf,
 	}
 }
 
 func runnerOf(c *cli.Call) (assess.Runner, error) {
-	if !c.Has("temporal") {
-		return nil, c.Refuse("without --temporal the games are played on this machine", append(connectionFlagNames(), "wait")...)
+	if !c.Has(temporalFlag) {
+		return nil, c.Refuse("without --temporal the games are played on this machine",
+			append(slices.Clone(connectionFlags), waitFlag)...)
 	}
-	if err := c.Refuse("with --temporal each worker command sets its own", "workers"); err != nil {
+	if err := c.Refuse("with --temporal each worker command sets its own", cli.WorkersFlag); err != nil {
 		return nil, err
 	}
 	server, err := connect(c)
 	if err != nil {
 		return nil, err
 	}
-	r, err := newRunner(c.Context, server, c.Time("wait"), notesOf(c))
+	r, err := newRunner(c.Context, server, waitFlag.Get(c), notesOf(c))
 	if err != nil {
 		return nil, err
 	}
@@ -63,8 +67,8 @@ func workerCommand() cli.Command {
 			"worker --profile lab # address and keys from temporal.toml",
 		},
 		Flags: slices.Concat(
-			[]setting.Setting{setting.String("temporal", "HOST:PORT", "the Temporal server (or TEMPORAL_ADDRESS, or the profile's address)")},
-			connectionFlags(), []setting.Setting{cli.WorkersFlag()}),
+			[]setting.Setting{temporalFlag.Help("the Temporal server (or TEMPORAL_ADDRESS, or the profile's address)")},
+			connectionFlags, []setting.Setting{cli.WorkersFlag}),
 		Run: func(c *cli.Call) error {
 			server, err := connect(c)
 			if err != nil {

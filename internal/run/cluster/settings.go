@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,42 +31,36 @@ type settings struct {
 	queue string
 }
 
-// connectionFlags are named as those of the temporal command.
-func connectionFlags() []setting.Setting {
-	return []setting.Setting{
-		setting.String("namespace", "NAME", "the Temporal namespace (or TEMPORAL_NAMESPACE; default: default)"),
-		setting.String("task-queue", "NAME", "the queue of the workers (or TEMPORAL_TASK_QUEUE; default: "+defaultQueue+")"),
-		setting.String("api-key", "KEY", "the API key; TEMPORAL_API_KEY keeps it out of the list of processes").Hidden(),
-		setting.Bool("tls", "use TLS, which an API key or a --tls-... flag implies unless --tls=false is given"),
-		setting.File("tls-ca-path", "the certificate of the server's authority"),
-		setting.File("tls-cert-path", "this client's certificate"),
-		setting.File("tls-key-path", "this client's private key"),
-		setting.String("tls-server-name", "NAME", "the name to expect in the server's certificate"),
-		setting.Bool("tls-disable-host-verification", "accept any server's certificate"),
-		setting.String("profile", "NAME", "the profile in Temporal's config file (or TEMPORAL_PROFILE)"),
-		setting.File("config-file", "Temporal's config file (or TEMPORAL_CONFIG_FILE)"),
-	}
-}
+// The flags of a connection are named like those of the temporal command.
+var (
+	namespaceFlag  = setting.String("namespace", "NAME", "the Temporal namespace (or TEMPORAL_NAMESPACE; default: default)")
+	queueFlag      = setting.String("task-queue", "NAME", "the queue of the workers (or TEMPORAL_TASK_QUEUE; default: "+defaultQueue+")")
+	apiKeyFlag     = setting.String("api-key", "KEY", "the API key; TEMPORAL_API_KEY keeps it out of the list of processes")
+	tlsFlag        = setting.Bool("tls", "use TLS, which an API key or a --tls-... flag implies unless --tls=false is given")
+	caFlag         = setting.File("tls-ca-path", "the certificate of the server's authority")
+	certFlag       = setting.File("tls-cert-path", "this client's certificate")
+	keyFlag        = setting.File("tls-key-path", "this client's private key")
+	serverNameFlag = setting.String("tls-server-name", "NAME", "the name to expect in the server's certificate")
+	anyHostFlag    = setting.Bool("tls-disable-host-verification", "accept any server's certificate")
+	profileFlag    = setting.String("profile", "NAME", "the profile in Temporal's config file (or TEMPORAL_PROFILE)")
+	configFlag     = setting.File("config-file", "Temporal's config file (or TEMPORAL_CONFIG_FILE)")
 
-func connectionFlagNames() []string {
-	return append(tlsFlagNames(), "namespace", "task-queue", "api-key", "profile", "config-file")
-}
-
-func tlsFlagNames() []string {
-	return []string{"tls", "tls-ca-path", "tls-cert-path", "tls-key-path", "tls-server-name", "tls-disable-host-verification"}
-}
+	tlsFlags        = []setting.Setting{tlsFlag, caFlag, certFlag, keyFlag, serverNameFlag, anyHostFlag}
+	connectionFlags = slices.Concat([]setting.Setting{namespaceFlag, queueFlag, apiKeyFlag}, tlsFlags,
+		[]setting.Setting{profileFlag, configFlag})
+)
 
 // readSettings takes each setting from its flag, else its variable, else the profile.
 func readSettings(c *cli.Call) (settings, error) {
-	profile, err := readProfile(cmp.Or(c.String("config-file"), os.Getenv("TEMPORAL_CONFIG_FILE")), c.String("profile"))
+	profile, err := readProfile(cmp.Or(configFlag.Get(c), os.Getenv("TEMPORAL_CONFIG_FILE")), profileFlag.Get(c))
 	if err != nil {
 		return settings{}, err
 	}
-	s := settings{profile, cmp.Or(c.String("task-queue"), os.Getenv("TEMPORAL_TASK_QUEUE"), defaultQueue)}
-	s.Namespace = cmp.Or(c.String("namespace"), s.Namespace, client.DefaultNamespace)
-	s.APIKey = strings.TrimSpace(cmp.Or(c.String("api-key"), s.APIKey))
-	if c.Has("temporal") {
-		s.Address = c.String("temporal")
+	s := settings{profile, cmp.Or(queueFlag.Get(c), os.Getenv("TEMPORAL_TASK_QUEUE"), defaultQueue)}
+	s.Namespace = cmp.Or(namespaceFlag.Get(c), s.Namespace, client.DefaultNamespace)
+	s.APIKey = strings.TrimSpace(cmp.Or(apiKeyFlag.Get(c), s.APIKey))
+	if c.Has(temporalFlag) {
+		s.Address = temporalFlag.Get(c)
 	} else if s.Address == "" {
 		return s, setting.Usagef("no server was named: give --temporal HOST:PORT, or set TEMPORAL_ADDRESS")
 	}
@@ -77,26 +72,26 @@ func readSettings(c *cli.Call) (settings, error) {
 }
 
 func (s *settings) applyTLSFlags(c *cli.Call) error {
-	if c.Typed("tls") != "" && !c.Bool("tls") {
+	if !tlsFlag.Or(c, true) {
 		s.TLS = &envconfig.ClientConfigTLS{Disabled: true}
-		return c.Refuse("--tls=false turns TLS off", tlsFlagNames()...)
+		return c.Refuse("--tls=false turns TLS off", tlsFlags...)
 	}
-	if !c.Has(tlsFlagNames()...) {
+	if !c.Has(tlsFlags...) {
 		return nil
 	}
 	s.TLS = cmp.Or(s.TLS, &envconfig.ClientConfigTLS{})
 	tls := s.TLS
 	tls.Disabled = false
-	tls.ServerName = cmp.Or(c.String("tls-server-name"), tls.ServerName)
-	tls.DisableHostVerification = tls.DisableHostVerification || c.Bool("tls-disable-host-verification")
-	override := func(flag string, path *string, data *[]byte) {
+	tls.ServerName = cmp.Or(serverNameFlag.Get(c), tls.ServerName)
+	tls.DisableHostVerification = tls.DisableHostVerification || anyHostFlag.Get(c)
+	override := func(flag setting.Of[string], path *string, data *[]byte) {
 		if c.Has(flag) {
-			*path, *data = c.String(flag), nil
+			*path, *data = flag.Get(c), nil
 		}
 	}
-	override("tls-ca-path", &tls.ServerCACertPath, &tls.ServerCACertData)
-	override("tls-cert-path", &tls.ClientCertPath, &tls.ClientCertData)
-	override("tls-key-path", &tls.ClientKeyPath, &tls.ClientKeyData)
+	override(caFlag, &tls.ServerCACertPath, &tls.ServerCACertData)
+	override(certFlag, &tls.ClientCertPath, &tls.ClientCertData)
+	override(keyFlag, &tls.ClientKeyPath, &tls.ClientKeyData)
 	return nil
 }
 

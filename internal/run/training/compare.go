@@ -75,10 +75,9 @@ func (s Spread) String() string {
 }
 
 // Compare reads the runs whose models or checkpoints have these paths, and draws
-// them if the request names a "plot".
+// them if the request has a Plot.
 func Compare(request Request, paths []string) (*Comparison, error) {
-	plotPath := request.String("plot")
-	if err := checkPlotName(plotPath); err != nil {
+	if err := checkPlotName(request.Plot); err != nil {
 		return nil, err
 	}
 	var runs []*training
@@ -93,17 +92,17 @@ func Compare(request Request, paths []string) (*Comparison, error) {
 		runs = append(runs, t)
 	}
 	c, err := group(runs)
-	if err != nil || plotPath == "" {
+	if err != nil || request.Plot == "" {
 		return c, err
 	}
-	if _, err := request.Files.Output("plot"); err != nil {
+	if err := request.Files.CheckOutput("plot", request.Plot, request.Force); err != nil {
 		return nil, err
 	}
-	plot, err := c.draw(plotFormat(plotPath))
+	plot, err := c.draw(plotFormat(request.Plot))
 	if err != nil {
-		return nil, files.WriteError(plotPath, err)
+		return nil, files.WriteError(request.Plot, err)
 	}
-	return c, request.Files.WriteFile(plotPath, plot)
+	return c, request.Files.WriteFile(request.Plot, plot)
 }
 
 func (t *training) readFinished() error {

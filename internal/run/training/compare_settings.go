@@ -13,6 +13,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 )
 
@@ -27,9 +28,9 @@ func (t *training) describe(runs []*training) game.Fields {
 	var goal map[string]json.RawMessage
 	_ = json.Unmarshal(t.plan.Goal, &goal) // The trainer has read it.
 	for _, s := range t.game.TrainSettings {
-		if fields.Get(s.Name) == nil {
-			value := cmp.Or(strings.Trim(string(goal[s.Key()]), `"`), t.plan.typed(s.Name))
-			fields = append(fields, game.Field{Key: s.Name, Value: value})
+		if fields.Get(s.Name()) == nil {
+			value := cmp.Or(strings.Trim(string(goal[s.Key()]), `"`), t.plan.typed(s))
+			fields = append(fields, game.Field{Key: s.Name(), Value: value})
 		}
 	}
 	fields = append(fields, game.FieldsOf("from", t.describeStart(runs), "optimizer", t.settings.Method,
@@ -45,7 +46,7 @@ func (t *training) describe(runs []*training) game.Fields {
 
 	var worded game.Fields
 	for _, field := range fields {
-		optional := slices.Contains(limitFlags, field.Key) || field.Key == "population" || field.Key == "workers"
+		optional := slices.Contains([]string{"budget", "generations", "time", "population", "workers"}, field.Key)
 		if optional && reflect.ValueOf(field.Value).IsZero() {
 			continue
 		}
@@ -68,7 +69,7 @@ func (t *training) describeRules() (fields game.Fields) {
 	flags := t.game.Settings.Rules
 	for _, field := range rules.Fields() {
 		if i := slices.IndexFunc(flags, func(s setting.Setting) bool { return s.Key() == field.Key }); i >= 0 {
-			field.Key = flags[i].Name
+			field.Key = flags[i].Name()
 		}
 		inner, nested := field.Value.(game.Fields)
 		if !nested {
@@ -94,7 +95,7 @@ func (t *training) describeFeatures(runs []*training) string {
 			return name
 		}
 	}
-	typed := func(run *training) string { return run.plan.typed("features") }
+	typed := func(run *training) string { return run.plan.typed(ability.Features) }
 	if name, ambiguous := t.commonName(runs, (*training).featureList, typed); name != "" && !ambiguous {
 		return name
 	}

@@ -19,31 +19,30 @@ func (t *training) checkpointPath() string { return t.out + checkpointSuffix }
 
 // claimNewFiles chooses, checks and locks the outputs of a new run.
 func (t *training) claimNewFiles() error {
-	force := t.Bool("force")
-	if err := checkPlotName(t.String("plot")); err != nil {
+	if err := checkPlotName(t.Plot); err != nil {
 		return err
 	}
-	if out := t.String("out"); !force && files.Exists(out+checkpointSuffix) && out != "" {
+	if out := t.Out; !t.Force && files.Exists(out+checkpointSuffix) && out != "" {
 		if !files.Exists(out) {
 			out += checkpointSuffix
 		}
 		return fmt.Errorf("%s already exists; add --resume to go on with that run, --force to replace it, or choose another name", text.Safe(out))
 	}
 	var err error
-	if t.out = t.String("out"); t.out != "" {
-		err = t.Files.CheckOutput("out", t.out, force)
+	if t.out = t.Out; t.out != "" {
+		err = t.Files.CheckOutput("out", t.out, t.Force)
 	} else {
-		t.out, err = t.Files.OutputOrFree("out", defaultOut, checkpointSuffix)
+		t.out, err = t.Files.OutputOrFree(defaultOut, checkpointSuffix)
 	}
 	if err != nil {
 		return err
 	}
-	t.plan.Log, t.plan.Plot = t.fromModel(t.String("log")), t.fromModel(t.String("plot"))
-	t.plan.Snapshots = t.fromModel(t.String("snapshots"))
-	if err := t.claimCheckpoint(force); err != nil {
+	t.plan.Log, t.plan.Plot = t.fromModel(t.Log), t.fromModel(t.Plot)
+	t.plan.Snapshots = t.fromModel(t.Snapshots)
+	if err := t.claimCheckpoint(t.Force); err != nil {
 		return err
 	}
-	if err := t.claimRecords(force); err != nil {
+	if err := t.claimRecords(t.Force); err != nil {
 		return err
 	}
 	t.plan.Ours = []string{}
@@ -92,7 +91,7 @@ func (t *training) besideModel(path string) string {
 		return path
 	}
 	whole := filepath.Join(files.RealPath(filepath.Dir(t.out)), path)
-	for _, short := range []string{t.String("log"), t.String("plot"), t.String("snapshots"), filepath.Join(filepath.Dir(t.out), path)} {
+	for _, short := range []string{t.Log, t.Plot, t.Snapshots, filepath.Join(filepath.Dir(t.out), path)} {
 		if short != "" && files.RealPath(short) == whole {
 			return short
 		}

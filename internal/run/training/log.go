@@ -60,7 +60,7 @@ func (t *training) openLog() (_ *runLog, err error) {
 	}
 	path := t.besideModel(t.plan.Log)
 	var rows [][]string
-	if t.Bool("resume") && !files.IsDevice(path) {
+	if t.Resume && !files.IsDevice(path) {
 		if rows, err = t.levelLog(path); err != nil {
 			return nil, text.InFile(path, fmt.Errorf("%w; move it away, and the log will be written anew", err))
 		}
@@ -88,7 +88,7 @@ func (t *training) levelLog(path string) (rows [][]string, _ error) {
 	for _, generation := range t.run.History() {
 		last = generation.Number
 		old, row := logged[last], t.logRow(generation)
-		if old != nil && !slices.Equal(old[:runColumns], row[:runColumns]) && !t.Bool("force") {
+		if old != nil && !slices.Equal(old[:runColumns], row[:runColumns]) && !t.Force {
 			return nil, errors.New("this is the log of another run")
 		}
 		logged[last] = row

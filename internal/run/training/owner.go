@@ -55,7 +55,7 @@ func (t *training) refuseStrangers() error {
 		if err != nil {
 			continue
 		}
-		if t.Bool("force") || unrecorded && (path != t.out || t.madeByThisRun(data)) {
+		if t.Force || unrecorded && (path != t.out || t.madeByThisRun(data)) {
 			t.plan.own(data)
 		}
 		if !slices.Contains(t.plan.Ours, digest(data)) {

@@ -1,7 +1,6 @@
 package training
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/game/catalog"
 )
 
@@ -47,30 +47,29 @@ type plan struct {
 	Outcome       *Outcome      `json:"outcome,omitempty"` // Set once all is saved.
 }
 
-var limitFlags = []string{"budget", "generations", "time"}
-
-// goalFlags are those that a trainer reads.
-func goalFlags() []string {
-	return slices.Concat(setting.Names(catalog.Settings(catalog.Rules, catalog.Search)), []string{"features"}, setting.Names(catalog.Settings(catalog.Train)))
+// goalSettings are the settings that a trainer reads.
+func goalSettings() []setting.Setting {
+	bot := append(catalog.Settings(catalog.Rules, catalog.Search), ability.Features)
+	return append(bot, catalog.Settings(catalog.Train)...)
 }
 
 // start settles a new run from the flags, and claims its files.
 func (t *training) start() (err error) {
-	for _, name := range slices.Concat([]string{"game"}, goalFlags(), []string{"optimizer", "population", "seed"}) {
-		if t.Has(name) {
-			t.plan.Flags = append(t.plan.Flags, "--"+name, t.Typed(name))
-		}
+	recorded := slices.Concat([]setting.Setting{catalog.Game}, goalSettings(),
+		[]setting.Setting{Optimizer, ability.Population, Seed})
+	for _, s := range t.Given(recorded...) {
+		t.plan.Flags = append(t.plan.Flags, "--"+s.Name(), t.Typed(s))
 	}
 	var from game.Bot
-	if t.Has("from") {
-		from, err = t.startFrom(t.String("from"))
+	if t.From != "" {
+		from, err = t.startFrom(t.From)
 	} else {
 		t.game, err = catalog.Chosen(t.Values)
 	}
 	if err != nil {
 		return err
 	}
-	t.plan.Game, t.settings.Method = t.game.Name, evolve.Method(t.String("optimizer"))
+	t.plan.Game, t.settings.Method = t.game.Name, Optimizer.Get(t)
 	if err := t.checkStart(from); err != nil {
 		return err
 	}
@@ -86,15 +85,15 @@ func (t *training) start() (err error) {
 	course := t.trainer.Course()
 	t.settings = evolve.Settings{
 		Method:     t.settings.Method,
-		Population: cmp.Or(t.Int("population"), course.Population),
-		Seed:       t.Seed(),
+		Population: ability.Population.Or(t, course.Population),
+		Seed:       Seed.Get(t),
 		Start:      startingWeights(from, t.trainer.Bot(nil)),
 	}
 	if err := t.keepStartingNetwork(from); err != nil {
 		return err
 	}
-	t.plan.Limits = givenLimits(t.Values, evolve.Limits{})
-	if !t.Has(limitFlags...) {
+	t.plan.Limits = t.Limits
+	if t.Limits == (evolve.Limits{}) {
 		t.plan.Limits.Budget, t.plan.DefaultBudget = course.Budget, true
 	}
 	if err := t.claimNewFiles(); err != nil {
@@ -115,8 +114,8 @@ func (t *training) startFrom(name string) (game.Bot, error) {
 	if _, weights := from.Weights(); len(weights) == 0 {
 		return nil, setting.Usagef("--from can't apply: %s has no weights to start from", text.Safe(name))
 	}
-	if t.Has("game") && from.Game() != t.String("game") {
-		return nil, setting.Usagef("--from %s is a model for %s, but --game is %s", text.Safe(name), from.Game(), t.String("game"))
+	if t.Has(catalog.Game) && from.Game() != catalog.Game.Get(t) {
+		return nil, setting.Usagef("--from %s is a model for %s, but --game is %s", text.Safe(name), from.Game(), catalog.Game.Get(t))
 	}
 	bot := from.Bot
 	t.game, t.plan.From = catalog.Of(bot.Rules()), filepath.Base(name)
@@ -153,15 +152,6 @@ func (t *training) configure() (json.RawMessage, error) {
 		return nil, setting.Usage(err)
 	}
 	return json.Marshal(t.trainer)
-}
-
-// givenLimits returns base with the limits of the flags.
-func givenLimits(values *setting.Values, base evolve.Limits) evolve.Limits {
-	return evolve.Limits{
-		Budget:      cmp.Or(values.Count("budget"), base.Budget),
-		Generations: cmp.Or(values.Int("generations"), base.Generations),
-		Time:        cmp.Or(values.Time("time"), base.Time),
-	}
 }
 
 func (t *training) printSettings() {
@@ -206,9 +196,9 @@ func (t *training) repeatCommand(result evolve.Result) string {
 }
 
 // typed returns a flag's value as it was typed, or "".
-func (p *plan) typed(name string) string {
+func (p *plan) typed(flag setting.Setting) string {
 	for pair := range slices.Chunk(p.Flags, 2) {
-		if len(pair) == 2 && pair[0] == "--"+name {
+		if len(pair) == 2 && pair[0] == "--"+flag.Name() {
 			return pair[1]
 		}
 	}
@@ -230,8 +220,8 @@ func (t *training) withResumeAdvice(err error) error {
 
 func (t *training) resumeCommand() string {
 	which := text.ShellWord(t.out)
-	if t.Has("seeds") {
-		which = text.ShellWord(t.series) + " --seeds " + text.ShellWord(t.Typed("seeds"))
+	if t.Has(Seeds) {
+		which = text.ShellWord(t.series) + " --seeds " + text.ShellWord(t.Typed(Seeds))
 	}
 	return fmt.Sprintf("%s train --out %s --resume%s", t.Program, which, t.RunnerFlags)
 }

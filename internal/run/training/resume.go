@@ -17,13 +17,14 @@ import (
 	"github.com/flipstack/flipstack/internal/base/pack"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/game/catalog"
 )
 
 // resume takes up the run in OUT.checkpoint. Its plan keeps an Outcome
 // only if there is nothing left to do.
 func (t *training) resume() (err error) {
-	if t.out, err = resumedOutput(t.String("out")); err != nil {
+	if t.out, err = resumedOutput(t.Out); err != nil {
 		return err
 	}
 	if _, err := os.Stat(t.checkpointPath()); errors.Is(err, fs.ErrNotExist) {
@@ -49,7 +50,7 @@ func (t *training) resume() (err error) {
 	if err := t.begin(checkpoint); err != nil {
 		return err
 	}
-	t.plan.renewLimits(t.Values)
+	t.plan.renewLimits(t.Limits)
 	if t.run.Reached(t.plan.Limits) == "" || !files.Exists(t.out) {
 		t.plan.Outcome = nil
 	}
@@ -130,19 +131,6 @@ func (t *training) decodeCheckpoint(file io.Reader) (*savedRun, error) {
 
 // refuseChanges lets a flag repeat a saved setting, but not change it.
 func (t *training) refuseChanges() error {
-	sameOutput := func(flag, saved string) bool {
-		return saved != "" && files.RealPath(t.String(flag)) == files.RealPath(t.besideModel(saved))
-	}
-	same := map[string]bool{
-		"game":       t.String("game") == t.plan.Game,
-		"from":       filepath.Base(t.String("from")) == t.plan.From,
-		"optimizer":  t.String("optimizer") == string(t.settings.Method),
-		"population": t.Int("population") == t.settings.Population,
-		"seed":       t.Seed() == t.settings.Seed,
-		"log":        sameOutput("log", t.plan.Log),
-		"plot":       sameOutput("plot", t.plan.Plot),
-		"snapshots":  sameOutput("snapshots", t.plan.Snapshots),
-	}
 	saved, err := json.Marshal(t.trainer)
 	if err != nil {
 		return err
@@ -151,19 +139,26 @@ func (t *training) refuseChanges() error {
 	if err != nil {
 		return err
 	}
-	if !bytes.Equal(goal, saved) {
-		for _, name := range goalFlags() {
-			if t.plan.typed(name) != t.Typed(name) {
-				same[name] = false
-			}
-		}
-	}
 	var changed []string
-	for _, name := range t.Given() {
-		if isSame, compared := same[name]; compared && !isSame {
-			changed = append(changed, "--"+name)
+	check := func(flag string, same bool) {
+		if !same {
+			changed = append(changed, "--"+flag)
 		}
 	}
+	sameOutput := func(given, saved string) bool {
+		return given == "" || saved != "" && files.RealPath(given) == files.RealPath(t.besideModel(saved))
+	}
+	check("game", catalog.Game.Or(t, t.plan.Game) == t.plan.Game)
+	for _, s := range t.Given(goalSettings()...) {
+		check(s.Name(), bytes.Equal(goal, saved) || t.plan.typed(s) == t.Typed(s))
+	}
+	check("from", t.From == "" || filepath.Base(t.From) == t.plan.From)
+	check("optimizer", Optimizer.Or(t, t.settings.Method) == t.settings.Method)
+	check("population", ability.Population.Or(t, t.settings.Population) == t.settings.Population)
+	check("seed", Seed.Or(t, t.settings.Seed) == t.settings.Seed)
+	check("log", sameOutput(t.Log, t.plan.Log))
+	check("plot", sameOutput(t.Plot, t.plan.Plot))
+	check("snapshots", sameOutput(t.Snapshots, t.plan.Snapshots))
 	if changed == nil {
 		return json.Unmarshal(saved, t.trainer) // Some of its own flags, repeated without the rest, may have moved it.
 	}
@@ -173,8 +168,8 @@ func (t *training) refuseChanges() error {
 
 // renewLimits applies the limits of the flags. The saved ones hold too, except
 // a default budget and the one that ended the run.
-func (p *plan) renewLimits(values *setting.Values) {
-	if !values.Has(limitFlags...) {
+func (p *plan) renewLimits(given evolve.Limits) {
+	if given == (evolve.Limits{}) {
 		return
 	}
 	var stop evolve.Stop
@@ -190,5 +185,7 @@ func (p *plan) renewLimits(values *setting.Values) {
 	case evolve.ByTime:
 		p.Limits.Time = 0
 	}
-	p.Limits = givenLimits(values, p.Limits)
+	p.Limits.Budget = cmp.Or(given.Budget, p.Limits.Budget)
+	p.Limits.Generations = cmp.Or(given.Generations, p.Limits.Generations)
+	p.Limits.Time = cmp.Or(given.Time, p.Limits.Time)
 }

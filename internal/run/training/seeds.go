@@ -47,26 +47,29 @@ func parseSeeds(list string) (seeds []uint64, _ error) {
 
 // series returns the runs that a request asks for.
 func series(request Request) (runs []*training, _ error) {
-	if !request.Has("seeds") {
+	if !request.Has(Seeds) {
 		return []*training{{Request: request}}, nil
 	}
-	if err := request.Refuse("--seeds gives them all", "seed"); err != nil {
+	if err := request.Refuse("--seeds gives them all", setting.Seed); err != nil {
 		return nil, err
 	}
 	// Standard input can be read only once, and a cluster need be reached only once.
-	from := sync.OnceValues(func() (*models.Model, error) { return request.Model(request.String("from")) })
-	runner, out := sync.OnceValues(request.Runner), cmp.Or(request.String("out"), defaultOut)
-	for _, seed := range setting.Get[[]uint64](request.Values, "seeds") {
+	from := sync.OnceValues(func() (*models.Model, error) { return request.Model(request.From) })
+	runner, out := sync.OnceValues(request.Runner), cmp.Or(request.Out, defaultOut)
+	for _, seed := range Seeds.Get(request) {
 		t := &training{Request: request, series: out}
-		t.Values = request.With("seed", seed).With("out", out)
+		t.Values = Seed.With(request, seed)
+		t.Out, t.Log, t.Plot = numbered(out, seed), numbered(t.Log, seed), numbered(t.Plot, seed)
 		t.Model, t.Runner = func(string) (*models.Model, error) { return from() }, runner
-		for _, flag := range []string{"out", "log", "plot"} {
-			// What can't be numbered is left for the usual checks.
-			if path := t.String(flag); path != "" && path != files.Stdin && !files.IsDevice(path) && !os.IsPathSeparator(path[len(path)-1]) {
-				t.Values = t.With(flag, files.Numbered(path, seed))
-			}
-		}
 		runs = append(runs, t)
 	}
 	return runs, nil
+}
+
+// numbered puts a seed into the name of an output. What can't be numbered is left for the usual checks.
+func numbered(path string, seed uint64) string {
+	if path == "" || path == files.Stdin || files.IsDevice(path) || os.IsPathSeparator(path[len(path)-1]) {
+		return path
+	}
+	return files.Numbered(path, seed)
 }

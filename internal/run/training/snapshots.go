@@ -46,7 +46,7 @@ func (t *training) snapshotAuthor(file io.Reader) files.Author {
 		record.Population == t.settings.Population && record.From == t.plan.From &&
 		record.Objective == t.trainer.Course().Objective
 	sameRules := game.Describe(model.Bot.Rules()) == game.Describe(t.trainer.Bot(nil).Rules())
-	if t.Bool("resume") && sameSettings && sameRules {
+	if t.Resume && sameSettings && sameRules {
 		return files.ThisRun
 	}
 	return files.EarlierRun

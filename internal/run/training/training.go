@@ -12,13 +12,30 @@ import (
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/network/td"
 	"github.com/flipstack/flipstack/internal/run/work"
 	"github.com/flipstack/flipstack/models"
 )
 
+// The settings of a run that no game reads.
+var (
+	Optimizer = setting.Choice("optimizer",
+		"how to search; td keeps the weights of --from, and teaches a network that re-ranks their best moves",
+		evolve.CMAES, evolve.CrossEntropy, evolve.Genetic, td.Method).Default(string(evolve.CMAES))
+	Seed = setting.Seed.Help("chooses the candidates and their games").Default("1")
+)
+
 // A Request is a use of the train command.
 type Request struct {
+	// Values hold what decides the weights, which a run records as it was typed: the game,
+	// its rules, search and training settings, the [Optimizer], the [Seed] or [Seeds], and the population.
 	*setting.Values
+	// From names the model to start from. It and the paths of the outputs may be empty.
+	From, Out, Log, Plot, Snapshots string
+	// Limits that are all zero stand for the default budget, or for the limits of a resumed run.
+	Limits        evolve.Limits
+	Resume, Force bool
+
 	Files *files.Set
 	// Model loads the model that a word names.
 	Model func(word string) (*models.Model, error)
@@ -52,7 +69,7 @@ type training struct {
 	log       *runLog
 }
 
-// Train starts or resumes a run, or one for each of the "seeds". It calls report
+// Train starts or resumes a run, or one for each of the [Seeds]. It calls report
 // for each that has a model, even one that was interrupted.
 func Train(ctx context.Context, request Request, report func(Outcome)) error {
 	runs, err := series(request)
@@ -62,7 +79,8 @@ func Train(ctx context.Context, request Request, report func(Outcome)) error {
 	// All are checked before any begins.
 	for _, t := range runs {
 		prepare := t.start
-		if t.report = report; t.Bool("resume") {
+		t.report = report
+		if t.Resume {
 			prepare = t.resume
 		}
 		if err := prepare(); err != nil {

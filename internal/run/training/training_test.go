@@ -12,6 +12,8 @@ import (
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/game/ability"
+	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/internal/run/work"
 	"github.com/flipstack/flipstack/models"
 )
@@ -59,13 +61,15 @@ func TestAnyCurveCanBeDrawn(t *testing.T) {
 // Measuring and watching leave the weights as the bare loop gives them.
 func TestOnlookersChangeNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
-	values := new(setting.Values).With("size", [2]int{6, 8}).With("preview", int64(0)).With("features", "dt").
-		With("population", int64(4)).With("budget", int64(60_000)).With("seed", uint64(3)).With("snapshots", "kept")
+	values, _ := setting.FromRecord(
+		append(catalog.Settings(catalog.Rules), ability.Features, ability.Population, Seed),
+		map[string]any{"size": "6x8", "preview": 0, "features": "dt", "population": 4, "seed": "3"})
 	set := files.NewSet(t.Context(), values, nil)
 	defer set.Close()
 	var stages []Stage
 	err := Train(t.Context(), Request{
-		Values: values, Files: set, Watch: func(stage Stage) { stages = append(stages, stage) },
+		Values: values, Limits: evolve.Limits{Budget: 60_000}, Snapshots: "kept",
+		Files: set, Watch: func(stage Stage) { stages = append(stages, stage) },
 		Runner:   func() (work.Runner, error) { return assess.Local{}, nil },
 		Progress: func(string) (func(int64, int64, string), func()) { return func(int64, int64, string) {}, func() {} },
 	}, func(Outcome) {})

@@ -41,11 +41,12 @@ type Beginning struct {
 	Pieces   *string `msgpack:"pieces"`
 }
 
-// Values returns the position as the setting of that name, and with no position an empty one.
+// Values returns the position as the setting of that name.
 func (at Beginning) Values() *setting.Values {
-	values := new(setting.Values)
-	values.Read(game.Position, *cmp.Or(at.Position, new("")), at.Position != nil) // It takes any text.
-	return values
+	if at.Position == nil {
+		return new(setting.Values)
+	}
+	return game.Position.With(new(setting.Values), *at.Position)
 }
 
 // afterArray holds the board that each legal action leads to.

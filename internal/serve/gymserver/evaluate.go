@@ -59,7 +59,7 @@ func (s *server) evaluate(request evaluateRequest) (any, error) {
 		result, err := json.Marshal(report.JSON)
 		reply := evaluateReply{Result: string(result), Text: withoutFlags(report.String())}
 		switch {
-		case err != nil || ctx.Err() != nil || !values.Has(ability.RecordLoss.Name):
+		case err != nil || ctx.Err() != nil || !values.Has(ability.RecordLoss):
 		case report.Loss == nil:
 			reply.NoLoss = withoutFlags(report.NoLoss.Error())
 		default:
@@ -77,10 +77,10 @@ func (r evaluateRequest) values(row *ability.Row) (*setting.Values, error) {
 	if err != nil || !r.Memory {
 		return values, err
 	}
-	if values.String(ability.Method.Name) == string(assess.Splitting) {
+	if ability.Method.Get(values) == assess.Splitting {
 		return nil, errors.New("splitting copies games, so it can't measure a policy with memory; use the method games")
 	}
-	return values, values.Read(ability.Method, string(assess.Games), true)
+	return ability.Method.With(values, assess.Games), nil
 }
 
 // readSettings takes each value as the command line would, whether it is text or a number.
@@ -89,13 +89,10 @@ func readSettings(given map[string]any, settings []setting.Setting) (*setting.Va
 	var keys []string
 	for _, s := range settings {
 		keys = append(keys, s.Key())
-		value, typed := given[s.Key()], s.Fallback
-		if value != nil {
-			typed = fmt.Sprint(value)
-		} else if typed == "" {
+		if given[s.Key()] == nil {
 			continue
 		}
-		if err := values.Read(s, typed, value != nil); err != nil {
+		if err := values.Read(s, fmt.Sprint(given[s.Key()])); err != nil {
 			return nil, fmt.Errorf("%s: %w", s.Key(), err)
 		}
 	}

@@ -80,7 +80,7 @@ type playRequest struct {
 // play has the client play one game, as the record command has a model.
 func (s *server) play(request playRequest) (any, error) {
 	rules := s.session.Rules()
-	values, err := readSettings(request.Settings, []setting.Setting{setting.Seed(""), ability.RecordCap})
+	values, err := readSettings(request.Settings, []setting.Setting{setting.Seed, ability.RecordCap})
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (s *server) play(request playRequest) (any, error) {
 			return nil, err
 		}
 		g := replay.NewGame(opening, player)
-		g.MaxMoves = values.Count(ability.RecordCap.Name)
+		g.MaxMoves = ability.RecordCap.Get(values)
 		g.Choose = func(ctx context.Context, p replay.Position) (replay.Move, error) {
 			j.progress = progress{p.Tally().Moves, g.MaxMoves}
 			return player.Choose(ctx, p.State)

@@ -48,19 +48,17 @@ func (b Bot) Configure(rules game.Rules, values *setting.Values) error {
 	if bot.Rookie {
 		*bot = bot.AsPlayed()
 		const reason = "rookie has no search to set; it looks at one preview piece, or none with --preview 0"
-		if err := values.Refuse(reason, "depth", "beam"); err != nil {
+		if err := values.Refuse(reason, game.Depth, beam); err != nil {
 			return err
 		}
 		return bot.Validate()
 	}
-	if values.Has("depth") {
-		bot.Search.Depth = values.Int("depth")
+	if values.Has(game.Depth) {
+		bot.Search.Depth = game.Depth.Get(values)
 	} else if bot.Rules.Preview != oldPreview {
 		bot.Search.Depth = bot.Rules.Preview + 1
 	}
-	if values.Has("beam") {
-		bot.Search.Beam = values.Int("beam")
-	}
+	bot.Search.Beam = beam.Or(values, bot.Search.Beam)
 	if bot.Network != nil {
 		return bot.Validate()
 	}

@@ -13,6 +13,15 @@ import (
 	"github.com/flipstack/flipstack/internal/game/given"
 )
 
+var (
+	ruleSet    = setting.Among(game.RuleSet, string(tetris.Standard), string(tetris.Wide))
+	randomizer = setting.Choice("randomizer", "how pieces are dealt (the last two need the wide rules)",
+		tetris.Uniform, tetris.Bag, tetris.SZ, tetris.Orientations, tetris.AllShapes).
+		Also("bag", "7-bag", "bag-7", "seven-bag").Also("uniform", "memoryless")
+	beam = setting.Int("beam", "K", "lines of play carried from one piece to the next; 0 carries all",
+		0, setting.NoLimit)
+)
+
 // Game describes Tetris.
 var Game = &game.Game{
 	Name: "tetris", Title: "Tetris", RuleSets: []string{string(tetris.Standard), string(tetris.Wide)},
@@ -20,20 +29,9 @@ var Game = &game.Game{
 	Policies:    map[string]game.Rules{rookie: Rules(tetris.DefaultRules(tetris.Wide))},
 	FeatureName: featureName,
 	Settings: game.Settings{
-		Rules: []setting.Setting{
-			game.RuleSet(tetris.Standard, tetris.Wide),
-			game.Size,
-			setting.Choice("randomizer", "how pieces are dealt (the last two need the wide rules)",
-				tetris.Uniform, tetris.Bag, tetris.SZ, tetris.Orientations, tetris.AllShapes).
-				Also("bag", "7-bag", "bag-7", "seven-bag").Also("uniform", "memoryless"),
-			game.Preview,
-		},
-		Search: []setting.Setting{
-			game.Depth,
-			setting.Count("beam", "K", "lines of play carried from one piece to the next; 0 carries all",
-				0, setting.NoLimit),
-		},
-		Start: []setting.Setting{game.Position, given.Page, given.Pieces},
+		Rules:  []setting.Setting{ruleSet, game.Size, randomizer, game.Preview},
+		Search: []setting.Setting{game.Depth, beam},
+		Start:  []setting.Setting{game.Position, given.Page, given.Pieces},
 	},
 	Move: "move", Work: "piece", Speed: 3, Stacks: true, MoveBytes: moveBytes,
 	ModelFormat: 1, ReplayFormat: 1,
@@ -51,18 +49,12 @@ func (r Rules) Fields() game.Fields {
 }
 
 func (r Rules) With(values *setting.Values) (game.Rules, error) {
-	if values.Has("rules") {
-		r = Rules(tetris.DefaultRules(tetris.RuleSet(values.String("rules"))))
+	if values.Has(game.RuleSet) {
+		r = Rules(tetris.DefaultRules(tetris.RuleSet(game.RuleSet.Get(values))))
 	}
-	if values.Has("size") {
-		r.Size.Width, r.Size.Height = values.Size("size")
-	}
-	if values.Has("randomizer") {
-		r.Randomizer = tetris.Randomizer(values.String("randomizer"))
-	}
-	if values.Has("preview") {
-		r.Preview = values.Int("preview")
-	}
+	r.Size = game.Size.Or(values, r.Size)
+	r.Randomizer = randomizer.Or(values, r.Randomizer)
+	r.Preview = game.Preview.Or(values, r.Preview)
 	return r, tetris.Rules(r).Validate()
 }
 

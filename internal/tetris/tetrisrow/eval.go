@@ -6,7 +6,6 @@ import (
 
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/assess"
-	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
@@ -24,21 +23,21 @@ type evaluator struct {
 
 func newEvaluator(_ game.Rules, values *setting.Values) (ability.Evaluator, error) {
 	e := &evaluator{values: values, options: assess.Options{
-		Method: assess.Method(values.String("method")), Seed: values.Seed(), FindLoss: values.Has("record-loss"),
-		Budget: values.Count("budget"), Games: values.Count("games"), MaxPieces: values.Count("max-pieces"),
+		Method: ability.Method.Get(values), Seed: ability.EvalSeed.Get(values), FindLoss: values.Has(ability.RecordLoss),
+		Budget: ability.Budget.Get(values), Games: ability.Games.Get(values), MaxPieces: ability.MaxPieces.Get(values),
 	}}
 	if e.options.Method == assess.Splitting {
 		return e, values.Refuse("--method splitting plays no whole games; use --method games, or --budget to limit the work",
-			"games", "max-pieces", "per-game")
+			ability.Games, ability.MaxPieces, ability.PerGame)
 	}
-	if values.Has("games", "max-pieces", "per-game") {
+	if values.Has(ability.Games, ability.MaxPieces, ability.PerGame) {
 		e.options.Method = assess.Games
 	}
 	return e, nil
 }
 
 func (e *evaluator) Evaluate(ctx context.Context, job ability.Job, bot game.Bot) (*ability.Report, error) {
-	judged, err := judge(ctx, job, bot, e.options, evolve.Objective(e.values.String("rank")))
+	judged, err := judge(ctx, job, bot, e.options, Rank.Get(e.values))
 	measured := judged.Report
 	if partial := ctx.Err() != nil && measured.Lines.Low > 0; err != nil && !partial {
 		return nil, err
@@ -56,7 +55,7 @@ func (e *evaluator) Evaluate(ctx context.Context, job ability.Job, bot game.Bot)
 		report.Loss = LossOf(measured.Loss, bot)
 	} else {
 		report.NoLoss = fmt.Errorf("found no loss in %s, so %s was not written; try %s",
-			text.Plural(measured.Pieces, "piece"), text.Safe(e.values.String("record-loss")), e.longerGames(measured))
+			text.Plural(measured.Pieces, "piece"), text.Safe(ability.RecordLoss.Get(e.values)), e.longerGames(measured))
 	}
 	return report, err
 }
@@ -115,7 +114,7 @@ func (e *evaluator) longerGames(r assess.Report) string {
 	if e.options.MaxPieces > 0 && r.Budget-r.Pieces >= r.Games {
 		return "a higher --max-pieces, or --method splitting in its place"
 	}
-	if e.values.Has("games", "max-pieces", "per-game") {
+	if e.values.Has(ability.Games, ability.MaxPieces, ability.PerGame) {
 		return "a larger --budget, or --method splitting with no whole games"
 	}
 	return "a larger --budget, or --method splitting"

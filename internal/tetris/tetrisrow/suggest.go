@@ -53,7 +53,7 @@ func suggestBy(ctx context.Context, b tetrisplay.Bot, model string, values *sett
 		return nil, err
 	}
 	preview := tetris.MaxPreview
-	if values.Has("preview") {
+	if values.Has(game.Preview) {
 		preview = rules.Preview
 	}
 	values = setup.Asked(values, preview, false)
@@ -79,7 +79,7 @@ func suggestBy(ctx context.Context, b tetrisplay.Bot, model string, values *sett
 // fitPreview fits the bot's search to the preview that the user gave.
 func fitPreview(b tetrisplay.Bot, values *setting.Values, rules tetrisplay.Rules, preview int) error {
 	saved, expected := b.Data, rules.Preview
-	unspecified := !values.Has("next") && expected > 0
+	unspecified := !values.Has(given.Next) && expected > 0
 	if unspecified && expected == saved.Rules.Preview {
 		// No flag changed the preview: it ran out, and the depth shrinks with it.
 		saved.Search.Depth, saved.Rules.Preview = max(saved.Search.Depth-expected, 1), 0

@@ -61,7 +61,7 @@ func (t *trainer) Configure(values *setting.Values) error {
 		return err
 	}
 	rules, bot := chosen.(tetrisplay.Rules), t.TetrisGoal.Bot(nil)
-	if t.Start == nil && !values.Has("preview") {
+	if t.Start == nil && !values.Has(game.Preview) {
 		rules.Preview = t.Rules.Preview // Training has one preview under either rules.
 	}
 	if err := (tetrisplay.Bot{Data: &bot}).Configure(rules, values); err != nil {
@@ -69,16 +69,14 @@ func (t *trainer) Configure(values *setting.Values) error {
 	}
 	t.Rules, t.Search = bot.Rules, bot.Search
 
-	if values.Has("features") || t.Features == nil {
+	if values.Has(ability.Features) || t.Features == nil {
 		if t.Features, err = tetrisplay.KnownFeatures(t.own).Select(ability.FeatureList(values, t.Inherited)); err != nil {
 			return fmt.Errorf("--features: %w", err)
 		}
 	}
-	if values.Has("objective") {
-		t.Objective = evolve.Objective(values.String("objective"))
-	}
-	if values.Has("train-size") {
-		t.TrainSize.Width, t.TrainSize.Height = values.Size("train-size")
+	t.Objective = ability.Objective.Or(values, t.Objective)
+	if values.Has(trainSize) {
+		t.TrainSize = trainSize.Get(values)
 		rules.Size = t.TrainSize
 		if err := tetris.Rules(rules).Validate(); err != nil {
 			return fmt.Errorf("--train-size: %w", err)

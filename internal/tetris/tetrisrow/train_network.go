@@ -30,7 +30,7 @@ func newNetworkTrainer(from game.Bot, own game.Own) ability.NetworkTrainer {
 
 func (t *networkTrainer) Configure(values *setting.Values) error {
 	const why = "td keeps the model's features and weights, and teaches a network to last on the model's own board"
-	if err := cmp.Or(values.Refuse(why, "features", "objective", "train-size", "population"), t.trainer.Configure(values)); err != nil {
+	if err := cmp.Or(values.Refuse(why, ability.Features, ability.Objective, trainSize, ability.Population), t.trainer.Configure(values)); err != nil {
 		return err
 	}
 	return cmp.Or(td.Check(t.bot()), t.bot().Validate())

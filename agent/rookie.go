@@ -8,9 +8,26 @@ import (
 	"github.com/flipstack/flipstack/internal/tetris/bitboard"
 )
 
-// Rookie is a hobbyist's bot for the wide rules, move for move and with all its
-// quirks: leave no gaps, place low, clear lines, and look one piece ahead.
-// docs/rules.md describes it.
+// Rookie is the bot of a 15x20 Tetris from a blog, which the wide rules copy. It
+// plays move for move as the original does, with all its quirks.
+//
+// A placement's value is 1000 full + 10 depth + stops - 10 gaps:
+//
+//   - From each cell of the piece, walk down its column. A locked cell, a cell of
+//     the piece or a ghost cell ends the walk and adds 1 to stops. The floor adds
+//     nothing. Each cell passed adds 1 to gaps, but 8 or more gaps count as none.
+//   - The ghost is the current piece at its spawn. It matters only in these walks.
+//   - depth is the row of the piece's lowest cell, from 0 at the top.
+//   - full counts the rows of the piece's box in which locked cells and the
+//     piece's cells number exactly the width.
+//
+// With a preview, each placement in turn is locked on a scratch board, without
+// clearing rows, and the ghost cells under it vanish for the rest of the decision.
+// The next piece's best value there is added, if positive. The next piece may step
+// out of an overlap at its spawn, and is valued overlapping if it cannot step down.
+//
+// The first placement with the highest sum is played. If no sum is positive, the
+// piece drops as it spawned.
 type Rookie struct{}
 
 // Choose returns the current piece's move. It returns false if the game is

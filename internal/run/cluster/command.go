@@ -4,8 +4,13 @@
 // The coordinator, which is the train or eval command, packs tasks into parcels
 // and starts a workflow with one activity for each. It hosts that workflow
 // itself, on a task queue of its own. So workers only perform parcels, and
-// results reach the coordinator one by one, as they are finished. Whatever is large
-// and shared, such as a network, is a part: parcels only name it.
+// results reach the coordinator one by one, as they are finished. A parcel is JSON
+// with a format number, as in testdata.
+//
+// A shared value of 4 to 1,900 KiB, such as a network, is a part, which parcels name
+// by its SHA-256. The coordinator stores a part as the input of the workflow
+// flipstack-part-DIGEST, and again if the server forgets it. A worker reads the part
+// from that workflow's history, and keeps the last 64 parts in memory.
 package cluster
 
 import (

@@ -5,21 +5,22 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/run/bench"
 )
 
 var benchTimeFlag = setting.Time("time", "repeat each case for this long").Default("0.5s")
 
-func benchCommand() Command {
-	return Command{
+func benchCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name:    "bench",
 		Summary: "Time fixed workloads, and sign their moves",
 		About: "Each case plays the same games every time. Its signature is a hash of the moves, " +
 			"and is the same on every machine, kernel and number of workers. " +
 			"FLIPSTACK_KERNEL=avx2 or portable chooses a slower kernel.",
 		Examples: []string{"bench", "bench --workers 1 --json"},
-		Flags:    []setting.Setting{benchTimeFlag, WorkersFlag, jsonFlag},
-		Run:      runBench,
+		Flags:    []setting.Setting{benchTimeFlag, WorkersFlag, frame.JSONFlag},
+		Run:      e.Bind(runBench),
 	}
 }
 
@@ -45,9 +46,9 @@ func runBench(c *Call) error {
 	}
 	progress.Done()
 	if c.JSON() {
-		return c.printJSON(report)
+		return c.PrintJSON(report)
 	}
 	c.Printf("Kernel %s, %s\n\n", report.Kernel, text.Plural(report.Workers, "worker"))
-	c.printTable("lrl", rows)
+	c.PrintTable("lrl", rows)
 	return nil
 }

@@ -7,11 +7,14 @@ import (
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/run/training"
 )
 
-func compareCommand() Command {
-	return Command{
+var tableFlag = setting.Bool("table", "print the result as a Markdown table")
+
+func compareCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name: "compare", Args: "RUN...", Summary: "Compare finished training runs, over their seeds",
 		About: "A RUN is a model that train saved, with its checkpoint beside it. Runs that differ only in their seeds are a group, " +
 			"named by the settings that set it apart. For each group it shows how the models measured along the way and at the end. It plays no games.",
@@ -19,8 +22,8 @@ func compareCommand() Command {
 			"compare cmaes-*.json cem-*.json --plot optimizers.svg # after train --seeds 1-5, once for each",
 			"compare runs/*.json --table",
 		},
-		Flags: []setting.Setting{plotFlag.Help("draw the groups' curves, as .svg or .png"), tableFlag, files.Force, jsonFlag},
-		Run:   runCompare,
+		Flags: []setting.Setting{plotFlag.Help("draw the groups' curves, as .svg or .png"), tableFlag, files.Force, frame.JSONFlag},
+		Run:   e.Bind(runCompare),
 	}
 }
 
@@ -43,7 +46,7 @@ func runCompare(c *Call) error {
 	switch {
 	case comparison == nil:
 	case c.JSON():
-		return errors.Join(err, c.printJSON(comparison))
+		return errors.Join(err, c.PrintJSON(comparison))
 	case tableFlag.Get(c):
 		for line := range strings.SplitSeq(comparison.Caption(), "\n") {
 			c.Printf("%s\n", text.Markdown(line))
@@ -51,7 +54,7 @@ func runCompare(c *Call) error {
 		c.Printf("\n%s", text.MarkdownTable(comparison.Rows()))
 	default:
 		c.Printf("%s\n\n", comparison.Caption())
-		c.printTable("r", comparison.Rows())
+		c.PrintTable("r", comparison.Rows())
 	}
 	return err
 }

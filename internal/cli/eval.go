@@ -9,6 +9,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/game/catalog"
@@ -16,8 +17,8 @@ import (
 	"github.com/flipstack/flipstack/models"
 )
 
-func evalCommand() Command {
-	return Command{
+func evalCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name: "eval", Args: "MODEL...", Summary: "Measure and compare models",
 		About: "Estimates the mean lines that each model clears in a game, with a 95% interval, and compares each with the first. " +
 			"It plays games where they end soon enough. Where they don't, it uses splitting, which follows the dangerous " +
@@ -37,9 +38,10 @@ func evalCommand() Command {
 			setting.Group("Measuring", ability.EvalSeed, WorkersFlag),
 			setting.Group("Rules", catalog.Settings(catalog.Rules)...),
 			setting.Group("Search", append(catalog.Settings(catalog.Search), outside.Timeout)...),
-			setting.Group("Output", ability.PerGame, ability.RecordLoss, files.Force, tableFlag, jsonFlag),
+			setting.Group("Output", ability.PerGame, ability.RecordLoss, files.Force, tableFlag, frame.JSONFlag),
+			setting.Group("Other machines", e.RunnerFlags...),
 		),
-		Run: runEval,
+		Run: e.Bind(runEval),
 	}
 }
 
@@ -70,7 +72,7 @@ func runEval(c *Call) error {
 	var reports []*ability.Report
 	measure := func(list *gameList) error {
 		for i, name := range c.Args {
-			update, done := c.showProgress("eval " + text.Safe(name))
+			update, done := c.ShowProgress("eval " + text.Safe(name))
 			job := ability.Job{Runner: runner, Model: name, Program: c.Program, Progress: update, EachGame: list.of(name)}
 			if c.JSON() || tableFlag.Get(c) { // Both are often saved without standard error, which had these warnings.
 				job.Warnings = c.warnings[name]

@@ -28,7 +28,7 @@ func printReports(c *Call, reports []*ability.Report) error {
 	}
 	switch {
 	case c.JSON():
-		return c.printJSON(output)
+		return c.PrintJSON(output)
 	case tableFlag.Get(c):
 		printReportTable(c, reports, order)
 	case len(ranking) > 1:

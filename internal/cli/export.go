@@ -10,6 +10,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/notation/fumen"
 	"github.com/flipstack/flipstack/replay"
 	"github.com/flipstack/flipstack/replay/export"
@@ -28,8 +29,8 @@ var (
 	gifSpeedFlag = setting.Number("speed", "N", "a GIF's moves a second (default 3, or 1 for flip)", 0.01, 1000)
 )
 
-func exportCommand() Command {
-	return Command{
+func exportCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name:    "export",
 		Args:    "FILE",
 		Summary: "Convert a replay to JSON, an animated GIF or a fumen string",
@@ -42,9 +43,9 @@ func exportCommand() Command {
 			"export game.replay --out moves.json",
 		},
 		Flags: []setting.Setting{
-			toFlag, fromMoveFlag, toMoveFlag, lastFlag, gifSpeedFlag, files.Out, files.Force, jsonFlag,
+			toFlag, fromMoveFlag, toMoveFlag, lastFlag, gifSpeedFlag, files.Out, files.Force, frame.JSONFlag,
 		},
-		Run: runExport,
+		Run: e.Bind(runExport),
 	}
 }
 
@@ -81,7 +82,7 @@ func runExport(c *Call) error {
 		return exportToFile(c, path, format, span, write)
 	case format == "fumen" && c.JSON():
 		if err = write(&lines); err == nil {
-			return c.printJSON(map[string]string{"fumen": strings.TrimSpace(lines.String())})
+			return c.PrintJSON(map[string]string{"fumen": strings.TrimSpace(lines.String())})
 		}
 	default:
 		err = write(c.Stdout)
@@ -187,7 +188,7 @@ func exportToFile(c *Call, path, format string, span export.Span, write func(io.
 	case err != nil:
 		return err
 	case c.JSON():
-		return c.printJSON(map[string]any{"file": path, "to": format, "from_move": span.From + 1, "to_move": span.To})
+		return c.PrintJSON(map[string]any{"file": path, "to": format, "from_move": span.From + 1, "to_move": span.To})
 	case span.From == span.To:
 		c.Notef("Wrote the position after move %d to %s", span.To, text.Safe(path))
 	case span.From+1 == span.To:

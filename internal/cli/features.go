@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/internal/game/known"
 )
 
-func featuresCommand() Command {
-	return Command{
+func featuresCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name:    "features",
 		Summary: "List the features that a model can weigh, and the named sets",
 		About: "A model file gives each of its features a weight. train --features takes these names and sets. " +
@@ -22,9 +23,9 @@ func featuresCommand() Command {
 		Flags: []setting.Setting{
 			catalog.Game.Help("list only this game's"),
 			setting.Among(game.RuleSet, known.RuleSets()...).Help("list only those for these Tetris rules"),
-			jsonFlag,
+			frame.JSONFlag,
 		},
-		Run: runFeatures,
+		Run: e.Bind(runFeatures),
 	}
 }
 
@@ -58,7 +59,7 @@ func runFeatures(c *Call) error {
 			if under[f.Heading] == "" {
 				headings = append(headings, f.Heading)
 			}
-			under[f.Heading] += helpEntry(f.Name, f.About) + "\n"
+			under[f.Heading] += frame.HelpEntry(f.Name, f.About) + "\n"
 		}
 		for _, heading := range headings {
 			fmt.Fprintf(&page, "\n%s:\n%s", heading, under[heading])
@@ -71,11 +72,11 @@ func runFeatures(c *Call) error {
 		return c.Refuse(catalog.Game.Get(c)+" has no such rules", game.RuleSet)
 	}
 	if c.JSON() {
-		return c.printJSON(map[string]any{"features": features, "sets": sets})
+		return c.PrintJSON(map[string]any{"features": features, "sets": sets})
 	}
 	c.Printf("%s\nSets:\n", page.String()[1:])
 	for _, set := range sets {
-		c.Printf("%s\n", helpEntry(set.Name, strings.Join(set.Features, ", ")))
+		c.Printf("%s\n", frame.HelpEntry(set.Name, strings.Join(set.Features, ", ")))
 	}
 	return nil
 }

@@ -9,14 +9,15 @@ import (
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/outcome"
 	"github.com/flipstack/flipstack/internal/game/scene"
 	"github.com/flipstack/flipstack/replay"
 )
 
-func inspectCommand() Command {
-	return Command{
+func inspectCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name:    "inspect",
 		Args:    "FILE",
 		Summary: "Verify a replay move by move and sum it up",
@@ -26,8 +27,8 @@ func inspectCommand() Command {
 			"inspect game.replay",
 			"inspect game.replay --at 120 # also show the board after move 120",
 		},
-		Flags: []setting.Setting{atFlag.Help("also show the position after this many moves"), jsonFlag},
-		Run:   runInspect,
+		Flags: []setting.Setting{atFlag.Help("also show the position after this many moves"), frame.JSONFlag},
+		Run:   e.Bind(runInspect),
 	}
 }
 
@@ -108,7 +109,7 @@ func runInspect(c *Call) error {
 		report.Position = new(outcome.OfPosition(r.Position()))
 	}
 	if c.JSON() {
-		return c.printJSON(report)
+		return c.PrintJSON(report)
 	}
 	c.Printf("%s: verified %s\n", text.Safe(files.InputName(path)), text.Plural(summary.Moves-r.First(), counted(r.Position())))
 	report.print(c, r.Position())
@@ -151,7 +152,7 @@ func (report *gameReport) print(c *Call, position replay.Position) {
 		add("highest", fmt.Sprintf("%s, after %s %d", text.Plural(report.Highest.Rows, "row"), counted(position), report.Highest.At))
 	}
 	add("end", string(report.End))
-	c.printTable("", rows)
+	c.PrintTable("", rows)
 }
 
 // counted returns what a replay's positions are numbered by.

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,10 +19,10 @@ import (
 // there is one, or else a built-in model or one of the program's own.
 func (c *Call) loadModel(word string) (*models.Model, error) {
 	if isOutside(word) {
-		return nil, setting.Usagef("%s names an outside bot, and %s needs a model's weights here", text.Quote(word), c.command.Name)
+		return nil, setting.Usagef("%s names an outside bot, and %s needs a model's weights here", text.Quote(word), c.Command)
 	}
 	if !files.IsInput(word) {
-		model, err := c.app.namedModel(word)
+		model, err := c.extension.namedModel(word)
 		switch {
 		case err == nil:
 			return model, nil
@@ -98,7 +97,7 @@ func (c *Call) valuesFor(word string, bot game.Bot) *setting.Values {
 
 // isPolicy reports whether a word names the baseline or one of the program's own bots.
 func (c *Call) isPolicy(word string) bool {
-	model, err := c.app.namedModel(word)
+	model, err := c.extension.namedModel(word)
 	return err == nil && !files.IsInput(word) && game.GuestOf(model.Bot) != nil
 }
 
@@ -116,44 +115,3 @@ func botFlags() []setting.Setting { return catalog.Settings(catalog.Rules, catal
 
 // describeModel words a model's rules and search.
 func describeModel(model *models.Model) string { return game.DescribeBot(model.Bot) }
-
-// parseFileOrText reads a flag whose value is a file if there is one, and else
-// the text itself, which makes a fault in it one of the command line.
-func (c *Call) parseFileOrText(flag setting.Of[string], limit int64, parse func(string) error) error {
-	word := flag.Get(c)
-	if !files.IsInput(word) {
-		source, _ := text.Decode([]byte(word)) // An argument can't hold a zero byte.
-		if err := parse(source); err == nil || !looksLikePath(word) {
-			return setting.Usage(text.InFile("--"+flag.Name(), err))
-		}
-	}
-	return setting.OfFile(c.parseFile(flag.Name(), word, limit, parse))
-}
-
-func (c *Call) parseFile(flag, word string, limit int64, parse func(string) error) error {
-	input, err := c.OpenFlag(flag, word)
-	if err != nil {
-		return err
-	}
-	source, err := text.ReadAll(input, limit)
-	if err != nil {
-		return text.InFile(files.InputName(word), files.Cause(err))
-	}
-	// A large file takes seconds to parse, and Ctrl-C must not wait for that.
-	parsed := make(chan error, 1)
-	go func() { parsed <- parse(source) }()
-	select {
-	case <-c.Context.Done():
-		return c.Context.Err()
-	case err = <-parsed:
-	}
-	if err == nil && strings.TrimSpace(source) == "" {
-		c.Notef("Note: %s is empty.", files.InputName(word))
-	}
-	return text.InFile(files.InputName(word), err)
-}
-
-// looksLikePath tells "board.txt" from a mistyped row or list of pieces.
-func looksLikePath(word string) bool { return fileEnding.MatchString(word) }
-
-var fileEnding = regexp.MustCompile(`[\pL\d]\.[a-z]{3,5}$`)

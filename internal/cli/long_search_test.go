@@ -19,11 +19,11 @@ func TestAnInterruptEndsAHugeSearch(t *testing.T) {
 	} {
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(300*time.Millisecond, cancel)
-		if code, _, stderr := runProbe(ctx, Command{}, line); code != 130 {
+		if code, _, stderr := runLine(ctx, line); code != 130 {
 			t.Errorf("%s: exit %d, %s", line, code, stderr)
 		}
 	}
-	if code, stdout, stderr := runProbe(t.Context(), Command{}, "inspect "+saved); code != 0 || !strings.Contains(stdout, "quit") {
+	if code, stdout, stderr := runLine(t.Context(), "inspect "+saved); code != 0 || !strings.Contains(stdout, "quit") {
 		t.Errorf("the interrupted recording: exit %d, %s%s", code, stdout, stderr)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/game/catalog"
@@ -37,8 +38,8 @@ var (
 	matchOutFlag   = setting.Folder("out", "save each game as a replay in this folder")
 )
 
-func matchCommand() Command {
-	return Command{
+func matchCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name: "match", Args: "MODEL MODEL", Summary: "Play two modern bots against each other",
 		About: "Plays versus games in pairs, with the pieces swapped for the second, and estimates how much stronger the first bot is. " +
 			"A bot is a modern model, or tbp:COMMAND for a program that speaks the Tetris Bot Protocol. One that crashes, hangs, " +
@@ -55,9 +56,9 @@ func matchCommand() Command {
 		Flags: slices.Concat([]setting.Setting{matchGamesFlag, sprtFlag, drawFlag, matchOutFlag}, modernFlags(),
 			[]setting.Setting{
 				outside.Timeout, ability.EvalSeed, WorkersFlag.Help("games to play at once (default: one on each core)"),
-				files.Force, jsonFlag,
+				files.Force, frame.JSONFlag,
 			}),
-		Run: runMatch,
+		Run: e.Bind(runMatch),
 	}
 }
 
@@ -129,7 +130,7 @@ func runMatch(c *Call) error {
 				report.warnf("%s: %s", word, warning)
 			}
 		}
-		return errors.Join(err, c.printJSON(report))
+		return errors.Join(err, c.PrintJSON(report))
 	}
 	report.print(c)
 	if c.Has(matchOutFlag) {

@@ -183,7 +183,7 @@ func (r *matchReport) print(c *Call) {
 		}
 		rows = append(rows, []string{playerName(p.Model), fmt.Sprintf("%.3f", p.AttackPerPiece), cpu, text.Count(p.Forfeits), p.limit})
 	}
-	c.printTable("lrrrl", rows)
+	c.PrintTable("lrrrl", rows)
 	for _, warning := range r.Warnings {
 		c.Notef("warning: %s", text.Safe(warning))
 	}

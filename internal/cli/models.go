@@ -11,21 +11,22 @@ import (
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/models"
 )
 
-func modelsCommand() Command {
-	return Command{
+func modelsCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name:    "models",
 		Args:    "[MODEL]",
 		Summary: "List the built-in models, or show one",
 		About: `MODEL is a built-in name or a model file, so this also checks a file that you
 have edited. With --json, one model is printed as a model file.`,
 		Examples: []string{"models", "models dt20", "models dt20 --json > mine.json # a copy to edit"},
-		Flags:    []setting.Setting{jsonFlag},
-		Run:      runModels,
+		Flags:    []setting.Setting{frame.JSONFlag},
+		Run:      e.Bind(runModels),
 	}
 }
 
@@ -45,7 +46,7 @@ func runModels(c *Call) error {
 	if err != nil {
 		return err
 	}
-	return c.printJSON(json.RawMessage(file))
+	return c.PrintJSON(json.RawMessage(file))
 }
 
 func listModels(c *Call) error {
@@ -56,8 +57,8 @@ func listModels(c *Call) error {
 		Model json.RawMessage `json:"model"`
 	}
 	var entries []entry
-	for _, name := range c.app.modelNames() {
-		model, err := c.app.namedModel(name)
+	for _, name := range c.extension.modelNames() {
+		model, err := c.extension.namedModel(name)
 		if err != nil {
 			return err
 		}
@@ -71,7 +72,7 @@ func listModels(c *Call) error {
 		}
 	}
 	if c.JSON() {
-		return c.printJSON(map[string]any{"models": entries})
+		return c.PrintJSON(map[string]any{"models": entries})
 	}
 	c.Printf("\n'%s models NAME' shows a model's weights and source.\n", c.Program)
 	return nil
@@ -81,7 +82,7 @@ func listModels(c *Call) error {
 func showField(c *Call, label string, lines ...string) {
 	for _, line := range lines {
 		if line != "" {
-			c.Printf("%s\n", helpEntry(label, text.Safe(line)))
+			c.Printf("%s\n", frame.HelpEntry(label, text.Safe(line)))
 			label = ""
 		}
 	}
@@ -110,7 +111,7 @@ func showModel(c *Call, name string, model *models.Model) {
 		for i, feature := range features {
 			rows = append(rows, []string{fmt.Sprintf("  %-20s", feature), fmt.Sprintf("% .7g", weights[i])})
 		}
-		c.printTable("", rows)
+		c.PrintTable("", rows)
 	}
 	if model.Training != nil && len(model.Training.Commands) > 0 {
 		c.Printf("\nTo repeat the training:\n")

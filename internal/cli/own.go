@@ -16,7 +16,7 @@ import (
 )
 
 // Own returns the features and bots that a user's program adds.
-func (c *Call) Own() game.Own { return c.app.Own }
+func (c *Call) Own() game.Own { return c.extension.Own }
 
 // executableName is what a user's program is called in the commands that it suggests.
 func executableName() string { return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") }

@@ -13,6 +13,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/internal/modern/outside"
@@ -27,8 +28,8 @@ var (
 	ppsFlag      = setting.Number("pps", "N", "the opponent's pieces a second", 0.05, 20).Default("1")
 )
 
-func playCommand() Command {
-	return Command{
+func playCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name:    "play",
 		Summary: "Play a game yourself, with hints",
 		About: "In Tetris the arrows, or a, d, w and s, move and turn the piece, and space drops it. Under the standard rules " +
@@ -49,7 +50,7 @@ func playCommand() Command {
 			catalog.Game.Help("the game (default: that of --hint, or tetris)"),
 			hintFlag, againstFlag, outside.Timeout, strengthFlag, ppsFlag,
 		}, botFlags(), []setting.Setting{setting.Seed, liveOutFlag, files.Force, asciiFlag, bellFlag}),
-		Run: runPlay,
+		Run: e.Bind(runPlay),
 	}
 }
 
@@ -169,7 +170,7 @@ func playHintModel(c *Call, opponent game.Rules) (*models.Model, error) {
 // offerToSave asks whether and where to save a replay, until it is saved or declined.
 func offerToSave(c *Call, recording []byte) error {
 	keyboard, err := c.Open(files.Stdin)
-	if err != nil || !IsTerminal(c.Stdin) {
+	if err != nil || !frame.IsTerminal(c.Stdin) {
 		c.Notef("The game was not saved, since standard input is not a terminal to ask; use --out.")
 		return nil
 	}

@@ -8,13 +8,14 @@ import (
 
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/game/outcome"
 	"github.com/flipstack/flipstack/replay"
 )
 
-func recordCommand() Command {
-	return Command{
+func recordCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name:    "record",
 		Args:    "MODEL",
 		Summary: "Play one game into a replay",
@@ -32,9 +33,9 @@ func recordCommand() Command {
 			lastFlag.Help("keep only the last N moves, under their own numbers"),
 			files.Out.Help("the replay to write (default: the first free of game.replay, game-2.replay, ...)"),
 			files.Force,
-			jsonFlag,
+			frame.JSONFlag,
 		),
-		Run: runRecord,
+		Run: e.Bind(runRecord),
 	}
 }
 
@@ -72,7 +73,7 @@ func runRecord(c *Call) error {
 		report.StartsAt = max(tally.Moves-lastFlag.Get(c), 0)
 	}
 	if c.JSON() {
-		err = errors.Join(err, c.printJSON(report))
+		err = errors.Join(err, c.PrintJSON(report))
 	} else {
 		c.Printf("Wrote %s\n", text.Safe(path))
 		report.print(c, b.game.Position)

@@ -10,6 +10,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/tetris/tetrisplay"
 	"github.com/flipstack/flipstack/internal/ui/terminal"
@@ -22,8 +23,8 @@ var (
 	networkFlag = setting.Model("network", "the model that played, if it has a network of its own: a replay only names that")
 )
 
-func replayCommand() Command {
-	return Command{
+func replayCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name:    "replay",
 		Args:    "FILE",
 		Summary: "Show a replay in the terminal",
@@ -35,7 +36,7 @@ func replayCommand() Command {
 			"replay loss.replay --speed 0.5 --ascii",
 		},
 		Flags: []setting.Setting{speedFlag, atFlag, networkFlag, asciiFlag, bellFlag},
-		Run:   runReplay,
+		Run:   e.Bind(runReplay),
 	}
 }
 

@@ -1,16 +1,24 @@
 package cli
 
 import (
+	"runtime"
+
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
 )
 
+const maxWorkers = 4096
+
+// WorkersFlag is read by [Call.Workers].
+var WorkersFlag = setting.Int("workers", "N",
+	"threads to use, which changes no result unless a limit is a time (default: all cores)", 1, maxWorkers)
+
 // Runner returns what performs the command's tasks: the extension's runner if
 // its flags ask for one, and otherwise this machine's --workers.
 func (c *Call) Runner() (assess.Runner, error) {
-	if c.app.Runner != nil {
-		if runner, err := c.app.Runner(c); runner != nil || err != nil {
+	if c.extension.Runner != nil {
+		if runner, err := c.extension.Runner(c); runner != nil || err != nil {
 			c.remote = runner
 			return runner, err
 		}
@@ -21,9 +29,9 @@ func (c *Call) Runner() (assess.Runner, error) {
 // typedRunnerFlags repeats the extension's flags, each after a space, for a
 // command that should run where this one does.
 func (c *Call) typedRunnerFlags() (line string) {
-	for _, flag := range c.app.RunnerFlags {
+	for _, flag := range c.extension.RunnerFlags {
 		switch {
-		case !c.parsed.IsSet(flag.Name()) || setting.Index(c.app.Secrets, flag.Name()) >= 0:
+		case c.Typed(flag) == "" || setting.Index(c.extension.Secrets, flag.Name()) >= 0:
 		case !flag.Spec().IsSwitch():
 			line += " --" + flag.Name() + " " + text.ShellWord(c.Typed(flag))
 		case c.Has(flag):
@@ -35,18 +43,11 @@ func (c *Call) typedRunnerFlags() (line string) {
 	return line
 }
 
-// showProgress shows work from its first update, which brings the total.
-func (c *Call) showProgress(label string) (update func(done, most int64, status string), end func()) {
-	var progress *Progress
-	update = func(done, most int64, status string) {
-		if progress == nil {
-			progress = c.Progress(label, most)
-		}
-		progress.Update(done, status)
+// Workers returns --workers, or the number of cores: those of the extension's
+// runner, once [Call.Runner] has returned one.
+func (c *Call) Workers() int {
+	if c.remote != nil {
+		return c.remote.Capacity().Workers
 	}
-	return update, func() {
-		if progress != nil {
-			progress.Done()
-		}
-	}
+	return WorkersFlag.Or(c, runtime.GOMAXPROCS(0))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/flip/solve"
 	"github.com/flipstack/flipstack/internal/game"
 )
@@ -25,8 +26,8 @@ var (
 	movesFlag  = setting.Bool("moves", "also print the row and column of each press, from 1")
 )
 
-func solveCommand() Command {
-	return Command{
+func solveCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name:    "solve",
 		Args:    "[FILE...]",
 		Summary: "Solve flip puzzles in the fewest presses",
@@ -42,9 +43,9 @@ func solveCommand() Command {
 		},
 		Flags: []setting.Setting{
 			goalFlag, toggleFlag, methodFlag, onFlag, game.Size.Help("read every WxH cells, in any layout, as one board"),
-			movesFlag, jsonFlag,
+			movesFlag, frame.JSONFlag,
 		},
-		Run: runSolve,
+		Run: e.Bind(runSolve),
 	}
 }
 
@@ -110,7 +111,7 @@ func openBoards(c *Call, path string) (io.Reader, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if path == files.Stdin && IsTerminal(c.Stdin) {
+	if path == files.Stdin && frame.IsTerminal(c.Stdin) {
 		c.Notef("Type a board, such as bwwb/bbwb/bwwb/bwww, then Enter and Ctrl-D (Ctrl-Z on Windows).")
 	}
 	return input, nil

@@ -13,6 +13,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/game/catalog"
@@ -22,9 +23,9 @@ import (
 
 var topFlag = setting.Int("top", "N", "how many placements to list; 0 lists all", 0, setting.NoLimit).Default("10")
 
-func suggestCommand() Command {
+func suggestCommand(e *Extension) frame.Command {
 	suggesting := slices.DeleteFunc(slices.Clone(catalog.All), func(row *ability.Row) bool { return row.Suggest == nil })
-	return Command{
+	return frame.Command{
 		Name:    "suggest",
 		Args:    "MODEL",
 		Summary: "Rank the placements of one position, and say why",
@@ -40,8 +41,8 @@ pieces that could come.`,
 			"suggest dt20 --piece L --depth 2 --json # average over the unseen next piece",
 		},
 		Flags: slices.Concat(catalog.Settings(catalog.Suggest), []setting.Setting{topFlag},
-			catalog.SettingsOf(suggesting, catalog.Rules, catalog.Search), []setting.Setting{outside.Timeout, jsonFlag}),
-		Run: runSuggest,
+			catalog.SettingsOf(suggesting, catalog.Rules, catalog.Search), []setting.Setting{outside.Timeout, frame.JSONFlag}),
+		Run: e.Bind(runSuggest),
 	}
 }
 
@@ -73,7 +74,7 @@ func runSuggest(c *Call) error {
 	}
 	c.warnOfModel(c.Args[0], playerName(c.Args[0]), game.CaveatOf(bot))
 	if c.JSON() {
-		return c.printJSON(s.JSON)
+		return c.PrintJSON(s.JSON)
 	}
 	known := s.State.Known()
 	c.Printf("%s: %s\nPiece %s", text.Safe(name), game.DescribeBot(bot), known[0])
@@ -110,7 +111,7 @@ func runSuggest(c *Call) error {
 
 // showSearch returns a context under which a long search shows its progress.
 func showSearch(c *Call, label string) (_ context.Context, end func()) {
-	update, end := c.showProgress(label)
+	update, end := c.ShowProgress(label)
 	return agent.WithProgress(c.Context, func(done, all int) {
 		update(int64(done), int64(all), text.Plural(done, "line"))
 	}), end
@@ -135,7 +136,7 @@ func printBoards(c *Call, state game.State, moves []ability.Ranked) {
 			rows[row] = append(rows[row], line+"  ")
 		}
 	}
-	c.printTable("", rows)
+	c.PrintTable("", rows)
 	if moves[0].How != "" {
 		c.Printf("\nKeys: %s\n", moves[0].How)
 	}
@@ -156,7 +157,7 @@ func printReasons(c *Call, reasons explain.Reasons, decimals int) {
 	}
 	c.Printf("\n")
 	if len(rows) > 1 {
-		c.printTable("lrrrr", append(rows, []string{"in all", "", "", "", text.Signed(reasons.Lead(), decimals)}))
+		c.PrintTable("lrrrr", append(rows, []string{"in all", "", "", "", text.Signed(reasons.Lead(), decimals)}))
 	}
 	if reasons.Note != "" {
 		c.Printf("%s\n", reasons.Note)
@@ -178,7 +179,7 @@ func printRanking(c *Call, s *ability.Suggestion, decimals int) {
 		}
 	}
 	c.Printf("\n")
-	c.printTable("rl"+strings.Repeat("r", len(s.Columns)), rows)
+	c.PrintTable("rl"+strings.Repeat("r", len(s.Columns)), rows)
 	if more := len(s.Ranking) - len(listed); more > 0 {
 		c.Printf("%d more; --top 0 lists all.\n", more)
 	}

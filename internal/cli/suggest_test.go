@@ -37,7 +37,7 @@ func TestSuggestReproducesTheReferencePositions(t *testing.T) {
 		}
 		check := func(model, flags string, best [][2]any) {
 			line := fmt.Sprintf("suggest %s --json --size %s --position=%s --piece %s %s", model, want.Size, want.Position, want.Piece, flags)
-			_, stdout, stderr := runProbe(t.Context(), Command{}, line)
+			_, stdout, stderr := runLine(t.Context(), line)
 			var got struct {
 				Best       map[string]any
 				Placements []any

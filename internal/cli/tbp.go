@@ -7,6 +7,7 @@ import (
 
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/game/catalog"
@@ -22,11 +23,11 @@ func modernFlags() []setting.Setting {
 
 func notModern(c *Call, word string) error {
 	return setting.Usagef("%s is not a model for the modern rules, which %s needs; try %s, or train one with --rules modern",
-		files.InputName(word), c.command.Name, modernrow.Row.Hint)
+		files.InputName(word), c.Command, modernrow.Row.Hint)
 }
 
-func tbpCommand() Command {
-	return Command{
+func tbpCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name: "tbp", Args: "MODEL", Summary: "Be a Tetris Bot Protocol bot on standard input and output",
 		About: "Plays a modern model for any frontend, until it is told to quit or its input ends. It thinks on one core from when it " +
 			"has a position until it is asked for a move. With --nodes or --think, it searches that much when asked, and otherwise rests. " +
@@ -36,7 +37,7 @@ func tbpCommand() Command {
 			"tbp model.json --attack jstris # the protocol does not tell a bot the attack table",
 		},
 		Flags: modernFlags(),
-		Run:   runTBP,
+		Run:   e.Bind(runTBP),
 	}
 }
 
@@ -54,14 +55,14 @@ func runTBP(c *Call) error {
 	if model.Modern == nil {
 		return notModern(c, c.Args[0])
 	}
-	if IsTerminal(c.Stdin) {
+	if frame.IsTerminal(c.Stdin) {
 		c.Notef("Waiting for a frontend's messages, as JSON lines. Ctrl-C quits.")
 	}
 	// One thread searches. The other sleeps until a message comes, and must not then wait for a turn.
 	runtime.GOMAXPROCS(2)
 	var warning sync.Mutex
 	server := tbp.Server{
-		Bot: *model.Modern, Name: filepath.Base(c.Args[0]), Version: Version(), Limited: c.Has(modernplay.Nodes, modernplay.Think),
+		Bot: *model.Modern, Name: filepath.Base(c.Args[0]), Version: frame.Version(), Limited: c.Has(modernplay.Nodes, modernplay.Think),
 		Warn: func(err error) {
 			warning.Lock()
 			defer warning.Unlock()

@@ -9,6 +9,7 @@ import (
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/game/ability"
 	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/internal/run/training"
@@ -25,8 +26,8 @@ var (
 	snapshotsFlag   = setting.Folder("snapshots", "keep the model in this folder each time that it is measured")
 )
 
-func trainCommand() Command {
-	return Command{
+func trainCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name:    "train",
 		Summary: "Evolve a bot, save it, and measure it on games it never saw",
 		About: "Starts from zero weights, or from those of --from. A Tetris bot gets one preview piece and depth 2 " +
@@ -53,9 +54,10 @@ func trainCommand() Command {
 			setting.Group("Limits", budgetFlag, generationsFlag, timeFlag, resumeFlag, WorkersFlag),
 			setting.Group("Output",
 				files.Out.Help("where to save the model (default: the first free of model.json, model-2.json, ...)"),
-				logFlag, plotFlag, snapshotsFlag, watchFlag, asciiFlag, files.Force, jsonFlag),
+				logFlag, plotFlag, snapshotsFlag, watchFlag, asciiFlag, files.Force, frame.JSONFlag),
+			setting.Group("Other machines", e.RunnerFlags...),
 		),
-		Run: runTrain,
+		Run: e.Bind(runTrain),
 	}
 }
 
@@ -81,8 +83,8 @@ func runTrain(c *Call) error {
 		Values: c.Values, From: files.From.Get(c), Resume: resumeFlag.Get(c), Force: files.Force.Get(c),
 		Out: files.Out.Get(c), Log: logFlag.Get(c), Plot: plotFlag.Get(c), Snapshots: snapshotsFlag.Get(c),
 		Limits: evolve.Limits{Budget: budgetFlag.Get(c), Generations: generationsFlag.Get(c), Time: timeFlag.Get(c)},
-		Files:  c.Set, Model: c.loadModel, Runner: c.Runner, Progress: c.showProgress, Evolving: tuneCollector,
-		Own: c.Own(), Program: c.Program, Version: Version(), RunnerFlags: c.typedRunnerFlags(),
+		Files:  c.Set, Model: c.loadModel, Runner: c.Runner, Progress: c.ShowProgress, Evolving: tuneCollector,
+		Own: c.Own(), Program: c.Program, Version: frame.Version(), RunnerFlags: c.typedRunnerFlags(),
 	}
 	var summaries []training.Summary
 	report := func(outcome training.Outcome) {
@@ -100,7 +102,7 @@ func runTrain(c *Call) error {
 	case !c.JSON() || summaries == nil:
 		return err
 	case c.Has(training.Seeds):
-		return errors.Join(err, c.printJSON(map[string]any{"runs": summaries}))
+		return errors.Join(err, c.PrintJSON(map[string]any{"runs": summaries}))
 	}
-	return errors.Join(err, c.printJSON(summaries[0]))
+	return errors.Join(err, c.PrintJSON(summaries[0]))
 }

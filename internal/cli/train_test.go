@@ -139,7 +139,7 @@ func TestTrainHoldsItsFilesAndSavesOnInterrupt(t *testing.T) {
 	command.Process.Signal(os.Interrupt)
 	command.Wait()
 	record := f.model().Training
-	if code := command.ProcessState.ExitCode(); code != exitInterrupted || record.StoppedBy != "interrupted" || record.Generations < 3 {
+	if code := command.ProcessState.ExitCode(); code != 130 || record.StoppedBy != "interrupted" || record.Generations < 3 {
 		t.Errorf("exit code %d, with %+v", code, record)
 	}
 	if files, _ := os.ReadDir(f.path); len(files) != 3 {

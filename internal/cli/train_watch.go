@@ -89,7 +89,7 @@ func (s *trainScreen) latest() terminal.Training {
 }
 
 func (s *trainScreen) progress(label string) (update func(done, most int64, status string), end func()) {
-	updateBar, endBar := s.call.showProgress(label)
+	updateBar, endBar := s.call.ShowProgress(label)
 	s.endBar = endBar
 	return func(done, most int64, status string) {
 		s.mutex.Lock()

@@ -7,14 +7,15 @@ import (
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/catalog"
 	"github.com/flipstack/flipstack/internal/ui/terminal"
 	"github.com/flipstack/flipstack/replay"
 )
 
-func watchCommand() Command {
-	return Command{
+func watchCommand(e *Extension) frame.Command {
+	return frame.Command{
 		Name:    "watch",
 		Args:    "MODEL...",
 		Summary: "Show a bot playing now, or several side by side",
@@ -31,7 +32,7 @@ func watchCommand() Command {
 			"watch optimal --size 5x5",
 		},
 		Flags: append(botGameFlags(), speedFlag, liveOutFlag, files.Force, asciiFlag, bellFlag),
-		Run:   runWatch,
+		Run:   e.Bind(runWatch),
 	}
 }
 

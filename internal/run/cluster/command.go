@@ -20,6 +20,7 @@ import (
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/cli"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 )
 
 const program = "flipstack-cluster"
@@ -33,7 +34,7 @@ var (
 func Extension() cli.Extension {
 	return cli.Extension{
 		Program:     program,
-		Commands:    []cli.Command{workerCommand()},
+		Commands:    []func(*cli.Extension) frame.Command{workerCommand},
 		RunnerFlags: slices.Concat([]setting.Setting{temporalFlag}, connectionFlags, []setting.Setting{waitFlag}),
 		Secrets:     []setting.Setting{apiKeyFlag},
 		Runner:      runnerOf,
@@ -60,8 +61,8 @@ func runnerOf(c *cli.Call) (assess.Runner, error) {
 	return r, nil
 }
 
-func workerCommand() cli.Command {
-	return cli.Command{
+func workerCommand(e *cli.Extension) frame.Command {
+	return frame.Command{
 		Name: "worker", Summary: "Play games for train and eval on other machines",
 		About: "Takes tasks from a Temporal server, one for each core, until it is stopped. Start one on each machine, " +
 			"then give train or eval the same --temporal. Workers may come and go at any time without changing a result.\n\n" +
@@ -74,18 +75,20 @@ func workerCommand() cli.Command {
 		Flags: slices.Concat(
 			[]setting.Setting{temporalFlag.Help("the Temporal server (or TEMPORAL_ADDRESS, or the profile's address)")},
 			connectionFlags, []setting.Setting{cli.WorkersFlag}),
-		Run: func(c *cli.Call) error {
-			server, err := connect(c)
-			if err != nil {
-				return err
-			}
-			w, err := newWorker(server, c.Workers(), c.Notef)
-			if err != nil {
-				return err
-			}
-			return w.serve(c.Context)
-		},
+		Run: e.Bind(runWorker),
 	}
+}
+
+func runWorker(c *cli.Call) error {
+	server, err := connect(c)
+	if err != nil {
+		return err
+	}
+	w, err := newWorker(server, c.Workers(), c.Notef)
+	if err != nil {
+		return err
+	}
+	return w.serve(c.Context)
 }
 
 // connect dials the server that the command line names, until the command ends.
@@ -109,7 +112,7 @@ type notef func(format string, args ...any)
 // notesOf returns a notef that first wipes the line of any progress bar.
 func notesOf(c *cli.Call) notef {
 	return func(format string, args ...any) {
-		if cli.IsTerminal(c.Stderr) {
+		if frame.IsTerminal(c.Stderr) {
 			io.WriteString(c.Stderr, "\r\x1b[K")
 		}
 		c.Notef(format, args...)

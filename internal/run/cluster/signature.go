@@ -16,7 +16,7 @@ import (
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
-	"github.com/flipstack/flipstack/internal/cli"
+	"github.com/flipstack/flipstack/internal/cli/frame"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/network/risk"
 	"github.com/flipstack/flipstack/internal/run/work"
@@ -41,7 +41,7 @@ func ownPlaying(added game.Own) (playing, error) {
 	if err != nil {
 		return playing{}, fmt.Errorf("playing the games of the signature: %w", err)
 	}
-	return playing{parcelFormat, signature, cli.Version()}, nil
+	return playing{parcelFormat, signature, frame.Version()}, nil
 }
 
 // sign hashes some short tasks and their results. Between them they use every

@@ -1,36 +1,33 @@
-package cli
+package frame
 
 import (
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
-	"runtime"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
-	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/internal/base/setting"
-	"github.com/flipstack/flipstack/internal/game/given"
 )
 
 // runProbe runs a command named probe in this process.
 func runProbe(ctx context.Context, probe Command, line string) (code int, stdout, stderr string) {
 	probe.Name = "probe"
 	var out, messages bytes.Buffer
-	a := newApp(Extension{Commands: []Command{probe}}, strings.NewReader(""), &out, &messages)
-	return a.run(ctx, strings.Fields(line)), out.String(), messages.String()
+	idle := func(*Call) error { return nil }
+	program := Program{Name: "flipstack", Commands: []Command{
+		probe, {Name: "features", Flags: []setting.Setting{JSONFlag}, Run: idle}, {Name: "suggest", Args: "MODEL", Run: idle},
+	}}
+	code = program.Run(ctx, strings.Fields(line), strings.NewReader(""), &out, &messages)
+	return code, out.String(), messages.String()
 }
 
 func TestTablesAlignWideCharacters(t *testing.T) {
 	probe := Command{Run: func(c *Call) error {
-		c.printTable("lr", [][]string{{"名前", "1"}, {"e\u0301", "十"}})
+		c.PrintTable("lr", [][]string{{"名前", "1"}, {"e\u0301", "十"}})
 		return nil
 	}}
 	if _, got, _ := runProbe(t.Context(), probe, "probe"); got != "名前   1\ne\u0301     十\n" {
@@ -42,7 +39,7 @@ func TestFlagsAreReadAsTyped(t *testing.T) {
 	flags := []setting.Setting{
 		setting.Count("n", "N", "", 0, setting.NoLimit).Default("7"), setting.Number("x", "X", "", 0, 10),
 		setting.Time("time", ""), setting.Size("size", ""), setting.String("text", "T", ""),
-		setting.Choice("toggle", "", "cross", "row-column"), setting.Seed.Default("1"), jsonFlag,
+		setting.Choice("toggle", "", "cross", "row-column"), setting.Seed.Default("1"), JSONFlag,
 	}
 	probe := Command{
 		Args: "[FILE...]", Flags: flags,
@@ -147,87 +144,9 @@ func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }
 
 func TestAResultThatCannotBeWrittenIsAFailure(t *testing.T) {
 	var stderr bytes.Buffer
-	code := newApp(Extension{}, nil, fullDisk{}, &stderr).run(t.Context(), []string{"features"})
+	code := Program{}.Run(t.Context(), []string{"completion", "bash"}, nil, fullDisk{}, &stderr)
 	if code != 1 || !strings.Contains(stderr.String(), "can't write to standard output") {
 		t.Errorf("exit %d, %q", code, &stderr)
-	}
-}
-
-func TestAClosedPipeIsNoFailure(t *testing.T) {
-	reader, writer, err := os.Pipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer writer.Close()
-	reader.Close()
-	for _, line := range []string{"features --json", "solve", "solve --moves", "solve --json"} {
-		var stderr bytes.Buffer
-		command := exec.Command("flipstack", strings.Fields(line)...)
-		command.Stdin, command.Stdout, command.Stderr = strings.NewReader("bwwb/bbwb/bwwb/bwww"), writer, &stderr
-		if err := command.Run(); err != nil || stderr.Len() > 0 {
-			t.Errorf("%s: %v, %q", line, err, &stderr)
-		}
-	}
-}
-
-func TestASignalEndsAWaitForInput(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("Windows can't send a signal to one process")
-	}
-	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
-		command := exec.Command("flipstack", "models", "-")
-		stdin, err := command.StdinPipe()
-		if err = errors.Join(err, command.Start()); err != nil {
-			t.Fatal(err)
-		}
-		// This is more than a pipe holds, so it returns only once the command is reading.
-		io.WriteString(stdin, strings.Repeat(" ", 500_000))
-		command.Process.Signal(signal)
-		if err := command.Wait(); command.ProcessState.ExitCode() != 130 {
-			t.Errorf("%v: %v", signal, err)
-		}
-	}
-}
-
-func TestEveryCommandHasHelpWithValidExamples(t *testing.T) {
-	a := newApp(Extension{}, nil, io.Discard, io.Discard)
-	for i := range a.commands {
-		a.commands[i].Run = func(*Call) error { return nil }
-	}
-	for _, command := range a.commands {
-		if command.Summary == "" || len(command.Examples) == 0 {
-			t.Errorf("%s lacks a summary or examples", command.Name)
-		}
-		for _, example := range command.Examples {
-			words := strings.Fields(example)
-			if end := slices.IndexFunc(words, func(w string) bool { return strings.Trim(w, "#<>|") == "" }); end >= 0 {
-				words = words[:end]
-			}
-			if a.run(t.Context(), words) != 0 {
-				t.Errorf("the example %q is no valid command line", example)
-			}
-		}
-	}
-}
-
-func TestAnExtensionCanSupplyTheRunner(t *testing.T) {
-	far := setting.Bool("far", "")
-	extension := Extension{
-		Program:     "flipstack-far",
-		RunnerFlags: []setting.Setting{far},
-		Runner: func(c *Call) (assess.Runner, error) {
-			if far.Get(c) {
-				return nil, errors.New("too far")
-			}
-			return nil, nil
-		},
-	}
-	for line, want := range map[string]int{"eval dt10 --games 2 --max-pieces 9": 0, "eval dt10 --far": 1, "models --far": 2} {
-		var stderr bytes.Buffer
-		code := newApp(extension, nil, io.Discard, &stderr).run(t.Context(), strings.Fields(line))
-		if code != want || want == 1 && !strings.Contains(stderr.String(), "flipstack-far: too far") {
-			t.Errorf("%s: exit %d, %q", line, code, &stderr)
-		}
 	}
 }
 
@@ -255,11 +174,12 @@ func TestAProgressLineIsNeverCutInAClause(t *testing.T) {
 }
 
 func TestAnInterruptDoesNotWaitForAFileToBeParsed(t *testing.T) {
+	pieces := setting.String("pieces", "FILE", "")
 	ctx, interrupt := context.WithCancel(t.Context())
 	probe := Command{
-		Flags: []setting.Setting{given.Pieces},
+		Flags: []setting.Setting{pieces},
 		Run: func(c *Call) error {
-			return c.Parse(given.Pieces, 1<<20, func(string) error {
+			return c.Parse(pieces, 1<<20, func(string) error {
 				interrupt()
 				<-t.Context().Done()
 				return nil

@@ -1,4 +1,4 @@
-package cli
+package frame
 
 import (
 	"context"
@@ -21,7 +21,7 @@ const (
 
 // finish reports how a command ended and returns the exit code.
 func (a *app) finish(ctx context.Context, command *Command, err error) int {
-	say := func(message string) { fmt.Fprintf(a.stderr, "%s: %s\n", a.Program, text.SafeLines(message)) }
+	say := func(message string) { fmt.Fprintf(a.stderr, "%s: %s\n", a.Name, text.SafeLines(message)) }
 	if failed := a.stdout.err; failed != nil && (err == nil || errors.Is(err, failed)) {
 		err = nil // A reader such as head has all it wants.
 		if !isBrokenPipe(failed) {
@@ -39,7 +39,7 @@ func (a *app) finish(ctx context.Context, command *Command, err error) int {
 	if !setting.IsUsage(err) {
 		return exitFailed
 	}
-	topic := a.Program
+	topic := a.Name
 	if command != nil {
 		topic += " " + command.Name
 	}

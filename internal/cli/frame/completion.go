@@ -1,4 +1,4 @@
-package cli
+package frame
 
 import (
 	"fmt"
@@ -132,7 +132,7 @@ func (a *app) candidates(before []string, partial string) []string {
 func (a *app) candidatesOfKind(placeholder string) []string {
 	switch {
 	case placeholder == "MODEL":
-		return append(a.modelNames(), filesMarker)
+		return append(slices.Clone(a.Models), filesMarker)
 	case strings.Contains(placeholder, "FILE"), placeholder == "DIR", placeholder == "RUN":
 		return []string{filesMarker}
 	case placeholder == "COMMAND":

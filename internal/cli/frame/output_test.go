@@ -1,4 +1,4 @@
-package cli
+package frame
 
 import (
 	"cmp"
@@ -20,6 +20,7 @@ func writeNew(w io.Writer) error {
 
 // outputProbe reads its arguments, then writes "new" to --out and --log.
 func outputProbe() Command {
+	logFlag := setting.File("log", "")
 	return Command{
 		Args:  "[FILE...]",
 		Flags: []setting.Setting{files.Out, logFlag, files.Force},

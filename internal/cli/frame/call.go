@@ -1,4 +1,4 @@
-package cli
+package frame
 
 import (
 	"context"
@@ -10,11 +10,13 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
 )
+
+// JSONFlag asks for the result as JSON. See [Call.JSON].
+var JSONFlag = setting.Bool("json", "print the result as one JSON value")
 
 // Call is one use of a command: its arguments, flags and streams.
 type Call struct {
@@ -22,26 +24,23 @@ type Call struct {
 	*files.Set
 	// Context ends on Ctrl-C or SIGTERM. Save what can be saved and return its error.
 	Context context.Context
-	Program string
-	Args    []string
-	Stdin   io.Reader
+	// Program and Command are names, for messages.
+	Program, Command string
+	Args             []string
+	Stdin            io.Reader
 	// Stdout is for results. A failed write is reported when the command ends.
 	Stdout io.Writer
 	Stderr io.Writer
 
-	app     *app
-	command *Command
-	parsed  *urfave.Context
-	remote  assess.Runner
-	// warnings holds what was said on loading each model, by the word that names it.
-	warnings map[string][]string
+	app    *app
+	parsed *urfave.Context
 }
 
 func (a *app) newCall(command *Command, parsed *urfave.Context) (*Call, error) {
 	c := &Call{
-		Context: parsed.Context, Program: a.Program, Args: parsed.Args().Slice(),
+		Context: parsed.Context, Program: a.Name, Command: command.Name, Args: parsed.Args().Slice(),
 		Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr,
-		app: a, command: command, parsed: parsed, warnings: map[string][]string{},
+		app: a, parsed: parsed,
 	}
 	c.Values = &setting.Values{Note: func(message string) { c.Notef("%s", message) }, Source: c.parseFileOrText}
 	c.Set = files.NewSet(c.Context, c.Values, c.Stdin)
@@ -51,14 +50,6 @@ func (a *app) newCall(command *Command, parsed *urfave.Context) (*Call, error) {
 		}
 		if err := c.Read(flag, parsed.String(flag.Name())); err != nil {
 			return nil, setting.Usagef("--%s: %w", flag.Name(), err)
-		}
-	}
-	for _, flag := range a.RunnerFlags {
-		if flag.Spec().Placeholder != "FILE" {
-			continue
-		}
-		if err := c.Protect(c.Typed(flag)); err != nil { // such as a cluster's private key
-			return nil, err
 		}
 	}
 	if !c.JSON() && slices.ContainsFunc(command.Flags, c.takesStdout) {
@@ -80,8 +71,8 @@ func (c *Call) takesStdout(flag setting.Setting) bool {
 }
 
 // JSON reports whether --json was given, so that stdout must hold exactly what
-// [Call.printJSON] writes.
-func (c *Call) JSON() bool { return jsonFlag.Get(c) }
+// [Call.PrintJSON] writes.
+func (c *Call) JSON() bool { return JSONFlag.Get(c) }
 
 // Printf writes part of the result to stdout, with control characters other
 // than line ends spelled out.

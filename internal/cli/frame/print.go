@@ -1,4 +1,4 @@
-package cli
+package frame
 
 import (
 	"bytes"
@@ -14,8 +14,8 @@ import (
 	"github.com/flipstack/flipstack/internal/base/text"
 )
 
-// printJSON writes value to stdout as indented JSON.
-func (c *Call) printJSON(value any) error {
+// PrintJSON writes value to stdout as indented JSON.
+func (c *Call) PrintJSON(value any) error {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
@@ -27,9 +27,9 @@ func (c *Call) printJSON(value any) error {
 	return err
 }
 
-// printTable writes rows to stdout in aligned columns. Each letter of align is
+// PrintTable writes rows to stdout in aligned columns. Each letter of align is
 // a column's alignment, 'l' or 'r'; further columns are aligned left.
-func (c *Call) printTable(align string, rows [][]string) {
+func (c *Call) PrintTable(align string, rows [][]string) {
 	var widths []int
 	for _, row := range rows {
 		for i, cell := range row {

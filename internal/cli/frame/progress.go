@@ -1,4 +1,4 @@
-package cli
+package frame
 
 import (
 	"fmt"
@@ -152,5 +152,21 @@ func (p *Progress) clear() {
 		// The bar's own Clear would leave the terminal's echo of Ctrl-C behind.
 		fmt.Fprintf(p.call.Stderr, "\r%*s\r", p.columns()-1, "")
 		p.bar = nil
+	}
+}
+
+// ShowProgress shows work from its first update, which brings the total.
+func (c *Call) ShowProgress(label string) (update func(done, most int64, status string), end func()) {
+	var progress *Progress
+	update = func(done, most int64, status string) {
+		if progress == nil {
+			progress = c.Progress(label, most)
+		}
+		progress.Update(done, status)
+	}
+	return update, func() {
+		if progress != nil {
+			progress.Done()
+		}
 	}
 }

@@ -1,4 +1,4 @@
-package cli
+package frame
 
 import (
 	"cmp"
@@ -14,23 +14,6 @@ import (
 )
 
 const helpWidth = 80
-
-const programHelp = `{{.Name}} evolves Tetris and flip-puzzle bots, measures them, and records and
-replays their games.
-
-Usage: {{.Name}} COMMAND [ARGUMENTS] [FLAGS]
-
-Commands:{{range .VisibleCommands}}
-  {{.Name}}{{"\t"}}{{.Usage}}{{end}}
-
-Examples:
-  {{.Name}} train{{"\t"}}# evolve a bot into model.json
-  {{.Name}} watch model.json{{"\t"}}# see it play
-  {{.Name}} eval dt10 bcts --size 10x10{{"\t"}}# compare two published bots
-
-'{{.Name}} COMMAND --help' shows a command's flags and examples, and
-'{{.Name}} --version' the version.
-`
 
 const commandHelp = `Usage: {{.HelpName}}{{with .ArgsUsage}} {{.}}{{end}}{{if .VisibleFlags}} [FLAGS]{{end}}
 
@@ -56,6 +39,19 @@ func helpCommand() Command {
 	}
 }
 
+// flagHelp is a flag's entry in help.
+func flagHelp(flag setting.Setting) string {
+	f := flag.Spec()
+	placeholder, usage := f.Placeholder, f.Usage
+	if len(placeholder) > 10 && f.Choices != nil {
+		placeholder, usage = "NAME", usage+": "+text.List(f.Choices, "or")
+	}
+	if f.Default != "" {
+		usage += fmt.Sprintf(" (default: %s)", f.Default)
+	}
+	return HelpEntry(strings.TrimSpace("--"+flag.Name()+" "+placeholder), usage)
+}
+
 // description is the part of a command's help after its usage.
 func (a *app) description(command *Command) string {
 	about := strings.TrimSuffix(command.Summary, ".") + "."
@@ -74,7 +70,7 @@ func (a *app) description(command *Command) string {
 		if commented {
 			examples += "\n  # " + comment
 		}
-		examples += "\n  " + a.Program + " " + strings.TrimSpace(line)
+		examples += "\n  " + a.Name + " " + strings.TrimSpace(line)
 	}
 	paragraphs = append(paragraphs, examples)
 	return strings.Join(append(paragraphs, flagGroups(command.Flags)...), "\n\n")
@@ -91,8 +87,8 @@ func flagGroups(flags []setting.Setting) (groups []string) {
 	return groups
 }
 
-// helpEntry lays out a term and its explanation in two columns.
-func helpEntry(term, explanation string) string {
+// HelpEntry lays out a term and its explanation in two columns.
+func HelpEntry(term, explanation string) string {
 	const indent = 24
 	head := fmt.Sprintf("  %-*s", indent-2, term)
 	if len(term) > indent-4 {

@@ -15,7 +15,16 @@ const (
 	defaultSearchBeam = 6
 )
 
-// Search says how far a [Lookahead] looks.
+// Search says how far a [Lookahead] looks. docs/rules.md describes the search, but for these details.
+//
+// Features are integers; landing_height counts half rows, with half its weight. The weights are
+// multiplied by the largest power of two that keeps them all within ±32,767, and rounded, halves
+// away from zero. Averages are compared as sums. An unseen piece with no safe placement counts as
+// -2^40, where every real board is above -2^31, and a line survives if any piece has a safe placement.
+//
+// If no line in the beam survives, the best 20,000 dropped lines are tried, the deepest level first.
+// A first move with no surviving line ranks below every move that has one, and then by its own value.
+// Under the wide rules, a move that blocks the known next piece has no surviving line at any depth.
 type Search struct {
 	// Depth is the number of pieces in a line of play. Those past the preview
 	// are unseen, and averaged over.

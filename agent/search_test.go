@@ -14,7 +14,7 @@ import (
 	"github.com/flipstack/flipstack/env/tetris"
 )
 
-// plainSearch is the search as docs/rules.md words it, with no care for speed.
+// plainSearch is the search as docs/rules.md and Search word it, with no care for speed.
 // Its weights are small whole numbers, so that ties are common and sums exact.
 type plainSearch struct {
 	state    *tetris.State

@@ -27,8 +27,8 @@ type file struct {
 }
 
 // Encode returns the model's file: indented JSON, the same bytes for the same
-// model, with every weight exact. It refuses a model that [Parse] would, and one
-// with a feature of your own that has a built-in one's name.
+// model, with every weight exact. It refuses a model that [Parse] would refuse, and
+// a model in which a feature of your own has the name of a built-in feature.
 func (m *Model) Encode() ([]byte, error) { return m.save(false) }
 
 // Compact returns the model's file as a replay stores it: on one line, and with a network
@@ -46,7 +46,7 @@ func (m *Model) Compact() (json.RawMessage, error) {
 	return compact.Bytes(), err
 }
 
-// save leaves a network's data out of a brief file, which names it by its digest.
+// save leaves a network's data out of a brief file, which names the network by its digest.
 func (m *Model) save(brief bool) ([]byte, error) {
 	data, err := m.encode(brief)
 	if err != nil {

@@ -1,6 +1,6 @@
 // Package models reads and writes model files, and holds the built-in models.
 //
-// A model file is JSON that a person can edit. This is a whole one:
+// A model file is JSON that a person can edit. This is a complete model:
 //
 //	{"weights": {"landing_height": -1, "holes": -4}}
 //
@@ -60,7 +60,7 @@ func Of(bot game.Bot) *Model {
 	return model
 }
 
-// OfTetris returns a model around a Tetris bot, such as one that was just trained.
+// OfTetris returns a model around a Tetris bot, such as a bot that was just trained.
 func OfTetris(bot agent.Bot) *Model { return Of(tetrisplay.Bot{Data: &bot}) }
 
 // OfFlip is [OfTetris] for flip.

@@ -22,7 +22,7 @@ func mentionsNetwork(data []byte) bool {
 // ErrNoNetwork says that a model only names its network, and that no known network has the digest.
 var ErrNoNetwork = errors.New(`the network has no "data", and its digest is that of no built-in model`)
 
-// parseNetwork gives a bot the network that an object holds or names, if there is one.
+// parseNetwork gives a bot the network that an object holds or names. The object may be absent.
 func parseNetwork(object strictjson.Node, bot game.Bot, own game.Own) error {
 	if !object.Present() {
 		return nil

@@ -15,9 +15,9 @@ import (
 )
 
 // Parse reads a model file, however an editor saved it. A Tetris model may use
-// the built-in features and those of own, which may be nil and which win where
+// the built-in features and the features in own, which may be nil. Own wins where
 // a name is in both. The bot's features are in the order in which they are
-// defined, whatever the file's. An error gives the line, the column and the cause.
+// defined, whatever their order in the file. An error gives the line, the column and the cause.
 func Parse(data []byte, own feature.Set) (*Model, error) { return ParseWith(data, game.AsOwn(own)) }
 
 // ParseModern is [Parse] with features of your own for a model of modern Tetris.
@@ -28,7 +28,8 @@ func ParseModern(data []byte, own modernbot.Set) (*Model, error) {
 // ParseWith is [Parse] with features of your own for any game.
 func ParseWith(data []byte, own game.Own) (*Model, error) {
 	if len(data) > MaxFileSize && (len(data) > MaxFileSize+risk.MaxFileSize || !mentionsNetwork(data)) {
-		return nil, fmt.Errorf("the file is past the limit of %d MiB for a model, or %d MiB with a network", MaxFileSize>>20, (MaxFileSize+risk.MaxFileSize)>>20)
+		return nil, fmt.Errorf("the file is past the limit of %d MiB for a model, or %d MiB with a network",
+			MaxFileSize>>20, (MaxFileSize+risk.MaxFileSize)>>20)
 	}
 	source, err := text.Decode(data)
 	if err != nil {

@@ -16,7 +16,7 @@ import (
 type Header struct {
 	// Start is the position before the first stored move. It holds the rules.
 	Start Position
-	// Seed dealt the pieces or the puzzle. It is nil if no one seed did.
+	// Seed dealt the pieces or the puzzle. It is nil if they did not come from a single seed.
 	Seed *uint64
 	// Player names the bot, and is empty for a person. It is text from a file.
 	Player string

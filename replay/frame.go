@@ -140,7 +140,7 @@ func readHeader(r io.Reader, buf *bytes.Buffer) error {
 		version, newestVersion)
 }
 
-// differences counts the places at which both have a byte, but not the same one.
+// differences counts the places at which got and want have different bytes, up to the shorter length.
 func differences(got []byte, want string) (n int) {
 	for i := range min(len(got), len(want)) {
 		if got[i] != want[i] {

@@ -36,7 +36,7 @@ func (x *index) add(chunk mark) {
 	x.chunks++
 }
 
-// before returns the last mark with at most so many moves, or else the first.
+// before returns the last mark at or before a move, or else the first mark.
 func (x *index) before(moves int64) mark {
 	after := sort.Search(len(x.marks), func(i int) bool { return x.marks[i].moves > moves })
 	return x.marks[max(after-1, 0)]

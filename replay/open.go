@@ -32,7 +32,7 @@ type DamageError struct {
 	// Offset is where the bad record begins. The bytes before it open as an
 	// unfinished replay, unless it is 0.
 	Offset int64
-	// Good is the last move before that record.
+	// Good is the last move before the bad record.
 	Good  int64
 	Cause error
 }
@@ -52,7 +52,7 @@ func (e *DamageError) Unwrap() error { return e.Cause }
 // Open reads a replay's header and tests every checksum, which takes a few
 // milliseconds for a million moves. [Reader.Verify] checks the moves themselves.
 // A replay that was cut off opens up to its last whole chunk, as Unfinished; a
-// changed one gives a [*DamageError].
+// changed replay gives a [*DamageError].
 //
 // If in can seek, it must stay open while the Reader is used. Any other input,
 // such as a pipe, is copied to a temporary file that Close removes.

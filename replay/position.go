@@ -3,7 +3,7 @@
 // A [Game] lets a bot play move by move, a [Writer] stores moves as they are
 // made, and a [Reader] steps through them, seeks and verifies. All work in
 // constant memory. A replay holds the pieces and where each locked, so reading
-// one needs neither the bot nor the generator. docs/replay-format.md specifies the file.
+// it needs neither the bot nor the generator. docs/replay-format.md specifies the file.
 package replay
 
 import (
@@ -30,7 +30,7 @@ type Tally = game.Tally
 // An End says why a game stopped.
 type End = game.End
 
-// The endings. Where several apply, the first one here counts.
+// The endings. Where several apply, the first in this list counts.
 const (
 	Lost        = game.Lost // in flip, the bot had no press left to try; in versus, either side lost
 	Solved      = game.Solved

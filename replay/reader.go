@@ -53,7 +53,7 @@ func (r *Reader) Final() Position { return r.final.Clone() }
 // as the Reader moves. After a seek, cells older than 2,000 moves may be of no known kind.
 func (r *Reader) Paint() *scene.Paint { return &r.paint }
 
-// Close removes the temporary file, if Open made one. It does not close Open's input.
+// Close removes any temporary file that Open made. It does not close Open's input.
 func (r *Reader) Close() error {
 	release := r.release
 	r.release = nil

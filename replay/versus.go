@@ -11,7 +11,7 @@ import (
 const maxCause = 1000
 
 // Forfeit is [Writer.Close] for a versus game that one side gives up, or both.
-// It takes the cause for each side that does.
+// It takes the cause for each side that gives up.
 func (w *Writer) Forfeit(causes [2]string) error {
 	for i, cause := range causes {
 		letters := []rune(cause)

@@ -10,8 +10,8 @@ import (
 	"github.com/flipstack/flipstack/internal/game"
 )
 
-// Chunks grow with the game, so that a short game has several and a long one
-// spends little on them. Their bounds depend on move numbers alone, never on
+// Chunks grow with the game, so that a short game has several and a long game
+// spends few bytes on their headers. Their bounds depend on move numbers alone, never on
 // time, and lie between bags, so that a game from its start need not store the bag.
 const (
 	minChunkMoves = 63
@@ -199,7 +199,7 @@ func (w *Writer) write(f frame, fields any) (err error) {
 }
 
 // put writes after the final bytes. It cuts a draft off rather than write over
-// it, so that dying halfway leaves a short file and never a damaged one.
+// it, so that dying halfway leaves a short file and never a damaged file.
 func (w *Writer) put(data []byte) error {
 	if w.drafted {
 		w.drafted = false

@@ -14,9 +14,9 @@ import (
 type Clear struct {
 	Lines int
 	Spin  Spin
-	// Combo counts the clears in a row just before this one.
+	// Combo counts the clears in a row just before this clear.
 	Combo int
-	// BackToBack is true if this clear and the last one were both difficult.
+	// BackToBack is true if this clear and the previous clear were both difficult.
 	BackToBack bool
 	// Perfect is true if the clear left the board empty.
 	Perfect bool
@@ -60,7 +60,7 @@ type AttackTable struct {
 	Lines [4]uint8 `json:"lines" most:"40"`
 	Mini  [2]uint8 `json:"mini" most:"40"`
 	Full  [3]uint8 `json:"full" most:"40"`
-	// Combo is the bonus by [Clear.Combo]. The last serves for longer combos.
+	// Combo is the bonus by [Clear.Combo]. The last entry serves for longer combos.
 	Combo        [16]uint8 `json:"combo" most:"40" short:"repeat"`
 	BackToBack   uint8     `json:"back_to_back" most:"40"`
 	PerfectClear uint8     `json:"perfect_clear" most:"40"`

@@ -3,9 +3,9 @@ package modern
 import (
 	"errors"
 	"math/bits"
-	"strings"
 
 	"github.com/flipstack/flipstack/internal/modern/srs"
+	"github.com/flipstack/flipstack/internal/notation/cells"
 )
 
 // The size of the matrix, and how many of its rows a player sees.
@@ -42,19 +42,8 @@ func (b *Board) Height(x int) int { return bits.Len64(b[x]) }
 func (b *Board) StackHeight() int { return bits.Len64(srs.Stack(b.bits())) }
 
 // String returns the rows from the top of the stack down, joined by "/", with
-// "#" for a filled cell and "." for an empty one.
-func (b Board) String() string {
-	var picture strings.Builder
-	for y := b.StackHeight() - 1; y >= 0; y-- {
-		for _, column := range b {
-			picture.WriteByte(".#"[column>>y&1])
-		}
-		if y > 0 {
-			picture.WriteByte('/')
-		}
-	}
-	return picture.String()
-}
+// "#" for a filled cell and "." for an empty cell.
+func (b Board) String() string { return cells.String(Width, b.StackHeight(), b.Filled) }
 
 // Fits reports whether p is well formed, with each cell on the board and empty.
 func (b *Board) Fits(p Placement) bool {

@@ -1,7 +1,7 @@
 // Package modern holds the rules of modern Tetris: hold, the seven-bag, the
 // Super Rotation System, T-spins, attack and garbage.
 //
-// Columns count from 0 at the left and rows from 0 at the floor. Poses are
-// those of the Tetris Bot Protocol. A [State] is one player's game, and [Round]
-// plays two of them against each other. docs/modern.md gives the rules in full.
+// Columns count from 0 at the left and rows from 0 at the floor. Poses follow
+// the Tetris Bot Protocol. A [State] is one player's game, and [Round]
+// plays two states against each other. docs/modern.md gives the rules in full.
 package modern

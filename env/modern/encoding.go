@@ -51,7 +51,7 @@ func (s State) MarshalBinary() ([]byte, error) {
 	return append([]byte{stateVersion}, data...), err
 }
 
-// UnmarshalBinary decodes a state, and refuses one that the rules do not allow.
+// UnmarshalBinary decodes a state, and refuses a state that the rules do not allow.
 func (s *State) UnmarshalBinary(data []byte) error {
 	decoded, err := decodeState(data)
 	if err != nil {

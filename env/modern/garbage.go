@@ -12,7 +12,7 @@ import (
 // A garbageQueue is the attacks that wait to rise. Its fields are exported for
 // the saved form of a state.
 type garbageQueue struct {
-	// Attacks has the rows of each, oldest first, and then zeros.
+	// Attacks has the rows of each attack, oldest first, and then zeros.
 	Attacks [16]uint8
 	// Begun is true if the cap stopped the oldest attack part of the way up.
 	Begun bool
@@ -36,7 +36,8 @@ func (q *garbageQueue) remove(rows int) (removed int) {
 	for removed < rows && q.Attacks[0] > 0 {
 		n := min(rows-removed, int(q.Attacks[0]))
 		removed += n
-		if q.Attacks[0] -= uint8(n); q.Attacks[0] == 0 {
+		q.Attacks[0] -= uint8(n)
+		if q.Attacks[0] == 0 {
 			copy(q.Attacks[:], q.Attacks[1:])
 			q.Attacks[len(q.Attacks)-1], q.Begun = 0, false
 		}
@@ -45,7 +46,7 @@ func (q *garbageQueue) remove(rows int) (removed int) {
 }
 
 // Receive queues an attack, which the next placement can cancel. An attack is at
-// most 255 rows, and one that finds 16 waiting joins the last of them.
+// most 255 rows, and if 16 attacks are waiting it is added to the last.
 func (s *State) Receive(rows int) {
 	if rows <= 0 {
 		return
@@ -108,7 +109,8 @@ func (s *State) raise(hole int) {
 
 // drawAttack returns the rows that the garbage rate sends after a placement.
 func (s *State) drawAttack() int {
-	if rate := s.rules.Garbage.Rate; s.scripted || rate == 0 || !happens(&s.attacks, rate/meanSoloAttack) {
+	rate := s.rules.Garbage.Rate
+	if s.scripted || rate == 0 || !happens(&s.attacks, rate/meanSoloAttack) {
 		return 0
 	}
 	return 1 + s.attacks.IntN(largestSoloAttack)

@@ -28,7 +28,7 @@ const (
 // An Orientation is the way a piece points. Its text form is its name in lower case.
 type Orientation uint8
 
-// The orientations, clockwise from that of the spawn.
+// The orientations, clockwise. A piece spawns facing north.
 const (
 	North Orientation = iota
 	East
@@ -39,7 +39,7 @@ const (
 // A Spin is a placement's spin class. Its text form is "none", "mini" or "full".
 type Spin uint8
 
-// The spin classes. Only a T has any but the first.
+// The spin classes. Only a T can spin.
 const (
 	NoSpin Spin = srs.NoSpin
 	Mini   Spin = srs.Mini
@@ -126,7 +126,7 @@ func (b Bag) Pieces() []Piece {
 }
 
 // Without returns the bag after a piece is dealt. Given pieces need not follow
-// the randomizer, so a piece that is not in the bag starts a new one.
+// the randomizer, so a piece that is not in the bag starts a new bag.
 func (b Bag) Without(p Piece) Bag {
 	if b == 0 {
 		return b

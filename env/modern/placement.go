@@ -8,7 +8,7 @@ import (
 )
 
 // A Placement is a piece in a pose, with its spin class: where it locks, or
-// where it is while it falls. X and Y are those of its centre.
+// where it is while it falls. X and Y are the column and row of its centre.
 type Placement struct {
 	Piece       Piece       `json:"piece"`
 	Orientation Orientation `json:"orientation"`
@@ -40,7 +40,7 @@ func (p Placement) Cells() (cells [4]Cell) {
 }
 
 // Canonical returns the same cells and class in the first of north, east, south
-// and west that covers them. Two placements are the same move if these are equal.
+// and west that covers them. Two placements are the same move if their canonical forms are equal.
 func (p Placement) Canonical() Placement {
 	shape := p.shape()
 	return Placement{p.Piece, Orientation(shape.Canonical), p.X + shape.Recentre.X, p.Y + shape.Recentre.Y, p.Spin}
@@ -71,7 +71,11 @@ func (b *Board) Placements(list []Placement, piece Piece) []Placement {
 // reaches reports whether p, in any of its poses, is one of its piece's placements.
 func (b *Board) reaches(p Placement) bool {
 	var room [usualMoves]srs.Move
-	return b.Fits(p) && slices.Contains(new(srs.Finder).Moves(room[:0], b.bits(), int(p.Piece)), p.Canonical().pack())
+	if !b.Fits(p) {
+		return false
+	}
+	moves := new(srs.Finder).Moves(room[:0], b.bits(), int(p.Piece))
+	return slices.Contains(moves, p.Canonical().pack())
 }
 
 // Perft counts the ways to place a queue of pieces in order, without hold.

@@ -61,12 +61,16 @@ func (s *State) Play(p Placement) (Result, error) {
 // lock places a piece, and updates the combo and the back-to-back state.
 func (s *State) lock(p Placement) Clear {
 	c := Clear{Spin: p.Spin}
-	if s.board, c.Lines = s.board.After(p); c.Lines == 0 {
+	s.board, c.Lines = s.board.After(p)
+	if c.Lines == 0 {
 		s.combo = 0
 		return c
 	}
-	c.Combo, c.BackToBack, c.Perfect = s.combo, s.backToBack && c.Difficult(), s.board == Board{}
-	s.combo, s.backToBack = min(s.combo+1, maxCombo), c.Difficult()
+	c.Combo = s.combo
+	c.BackToBack = s.backToBack && c.Difficult()
+	c.Perfect = s.board == Board{}
+	s.combo = min(s.combo+1, maxCombo)
+	s.backToBack = c.Difficult()
 	return c
 }
 
@@ -88,7 +92,7 @@ func (s *State) refusal(p Placement) error {
 
 // Swap uses hold at once, as a person's hold key does, and returns the pieces
 // that joined the queue. Hold is then used up until the next placement. A bot
-// has no need of it: it plays a placement of the hold choice.
+// has no need of Swap: it plays a placement of the hold choice.
 func (s *State) Swap() (dealt []Piece, err error) {
 	if s.swapped {
 		return nil, errors.New("hold is already used for this placement")

@@ -21,7 +21,7 @@ const (
 // out has its default.
 type Rules struct {
 	Name string `json:"name"`
-	// Preview is how many pieces a player sees after the current one.
+	// Preview is how many pieces a player sees after the current piece.
 	Preview int          `json:"preview"`
 	Attack  AttackTable  `json:"attack"`
 	Garbage GarbageRules `json:"garbage"`

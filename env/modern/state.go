@@ -18,7 +18,7 @@ type Tally struct {
 type Position struct {
 	Board Board
 	Hold  Piece
-	// Queue is the current piece and those known after it.
+	// Queue is the known pieces, the current piece first.
 	Queue []Piece
 	// Bag is what is left after the queue's last piece.
 	Bag Bag
@@ -100,7 +100,7 @@ func Scripted(rules Rules, at Position, tally Tally) (State, error) {
 	return s, nil
 }
 
-// Feed adds a piece after the known ones of a scripted game.
+// Feed adds a piece after the known pieces of a scripted game.
 func (s *State) Feed(piece Piece) error {
 	switch {
 	case !s.scripted:
@@ -170,7 +170,7 @@ func (s *State) Position() Position {
 	return Position{s.board, s.hold, slices.Clone(s.queue[:s.Known()]), s.bag, s.combo, s.backToBack, s.garbage.list()}
 }
 
-// Known counts the current piece and those known after it.
+// Known counts the known pieces, the current piece included.
 func (s *State) Known() int {
 	if n := slices.Index(s.queue[:], NoPiece); n >= 0 {
 		return n
@@ -185,7 +185,7 @@ func (s *State) Piece() Piece { return s.queue[0] }
 func (s *State) Hold() Piece { return s.hold }
 
 // HoldChoice returns the piece that using hold would bring into play: the held
-// one, or the next if hold is empty. It is NoPiece if that is not known, or if
+// piece, or the next piece if hold is empty. It is NoPiece if the next piece is unknown, or if
 // [State.Swap] has used hold already.
 func (s *State) HoldChoice() Piece {
 	switch {
@@ -209,8 +209,8 @@ func (s *State) Lost() bool {
 	return !fits
 }
 
-// Placements appends to list the placements of the current piece, and then those
-// of the hold choice if it is another piece.
+// Placements appends to list the placements of the current piece, and then
+// the placements of the hold choice if it is another piece.
 func (s *State) Placements(list []Placement) []Placement {
 	list = s.board.Placements(list, s.Piece())
 	if other := s.HoldChoice(); other != s.Piece() {

@@ -1,6 +1,9 @@
 package tetris
 
-import "github.com/flipstack/flipstack/internal/tetris/bitboard"
+import (
+	"github.com/flipstack/flipstack/internal/notation/cells"
+	"github.com/flipstack/flipstack/internal/tetris/bitboard"
+)
 
 // A Board is the locked cells of a game. It is a value: assignment copies it,
 // and == compares it.
@@ -51,8 +54,8 @@ func (b *Board) AggregateHeight() int {
 }
 
 // String returns the rows from the top of the stack down, joined by "/", with
-// "#" for a filled cell and "." for an empty one.
-func (b Board) String() string { return picture(b.bits().Width(), b.StackHeight(), b.Filled) }
+// "#" for a filled cell and "." for an empty cell.
+func (b Board) String() string { return cells.String(b.bits().Width(), b.StackHeight(), b.Filled) }
 
 // Fits reports whether each cell of p is on the board and empty.
 func (b *Board) Fits(p Placement) bool {

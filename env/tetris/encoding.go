@@ -38,7 +38,7 @@ func (s State) MarshalBinary() ([]byte, error) {
 	return data, err
 }
 
-// UnmarshalBinary decodes a state, and refuses one that the rules do not allow.
+// UnmarshalBinary decodes a state, and refuses a state that the rules do not allow.
 func (s *State) UnmarshalBinary(data []byte) error {
 	decoded, err := decodeState(data)
 	if err != nil {
@@ -70,7 +70,8 @@ func decodeState(data []byte) (State, error) {
 	}
 	board := NewBoard(rules.Size)
 	for x := range rules.Size.Width {
-		board.bits().Fill(x, bitboard.Column(bits.Reverse32(binary.LittleEndian.Uint32(data[n+4*x:]))))
+		word := binary.LittleEndian.Uint32(data[n+4*x:])
+		board.bits().Fill(x, bitboard.Column(bits.Reverse32(word)))
 	}
 	if board.StackHeight() > rules.Size.Height {
 		return State{}, errors.New("it has a cell above the top row")
@@ -80,7 +81,8 @@ func decodeState(data []byte) (State, error) {
 		known[i] = Piece(head.Queue >> (8 * i))
 	}
 	s, err := Scripted(rules, board, head.Tally, known...)
-	s.bag, s.scripted, s.toppedOut, s.stream = bag(head.Bag), head.Scripted, head.ToppedOut, seed.Stream(head.Stream)
+	s.bag, s.stream = bag(head.Bag), seed.Stream(head.Stream)
+	s.scripted, s.toppedOut = head.Scripted, head.ToppedOut
 	return s, err
 }
 

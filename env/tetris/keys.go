@@ -18,8 +18,8 @@ const (
 	Drop
 )
 
-// Spawn returns where the current piece starts. Under the standard rules that
-// is just above the board, where a player aims it.
+// Spawn returns where the current piece starts. Under the standard rules the piece
+// starts just above the board, where a player aims it.
 func (s *State) Spawn() Placement {
 	if s.wide {
 		return s.board.Spawn(s.Piece())

@@ -97,5 +97,6 @@ func (r Rules) parsePiece(word string) (Piece, error) {
 	if n, err := strconv.Atoi(word); err == nil && n < ShapeCount {
 		return Piece(n), nil
 	}
-	return 0, fmt.Errorf("%s is not a piece: write a letter of IOTSZJL, or an orientation from 0 to %d", text.Quote(word), ShapeCount-1)
+	return 0, fmt.Errorf("%s is not a piece: write a letter of IOTSZJL, or an orientation from 0 to %d",
+		text.Quote(word), ShapeCount-1)
 }

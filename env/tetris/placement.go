@@ -7,7 +7,7 @@ import (
 )
 
 // A Placement is a shape at a place: where a piece locks, or where it is while
-// it falls. Column is that of its leftmost cell and Row that of its lowest.
+// it falls. Column locates its leftmost cell, and Row its lowest cell.
 type Placement struct {
 	Shape       Shape
 	Column, Row int
@@ -18,7 +18,7 @@ func (p Placement) String() string {
 }
 
 // Placements appends to list the placements that a bot has for a piece on b,
-// in enumeration order, fatal ones included. There are none under the wide
+// in enumeration order, fatal placements included. There are none under the wide
 // rules if the spawn is blocked.
 func (r Rules) Placements(list []Placement, b *Board, piece Piece) []Placement {
 	if r.Name == Standard {
@@ -61,7 +61,8 @@ func (b *Board) Sweep(list []Placement, spawn Placement) []Placement {
 		} else {
 			list = b.slides(list, start)
 		}
-		if start = start.turned(); start.Shape == spawn.Shape || !b.Fits(start) {
+		start = start.turned()
+		if start.Shape == spawn.Shape || !b.Fits(start) {
 			return list
 		}
 	}
@@ -99,7 +100,7 @@ func (b *Board) step(p Placement, right, up int) (Placement, bool) {
 	return p, false
 }
 
-// fall steps p down as long as that is allowed.
+// fall steps p down as long as it fits.
 func (b *Board) fall(p Placement) Placement {
 	for moved := true; moved; {
 		p, moved = b.step(p, 0, -1)

@@ -44,7 +44,7 @@ type bag uint8
 const fullBag bag = 1<<7 - 1
 
 // without takes a piece out. Given pieces need not follow the randomizer, so a
-// piece that is not in the bag starts a new one.
+// piece that is not in the bag starts a new bag.
 func (b bag) without(piece Piece) bag {
 	bit := bag(1<<piece.Kind()) & fullBag
 	if b&bit == 0 {
@@ -69,8 +69,8 @@ func (s *State) draw() Piece {
 	return tetrominoes[bits.TrailingZeros8(left)]
 }
 
-// Unseen appends to list the pieces that could follow the known ones and then
-// those of after. All are equally likely. It never reads the generator.
+// Unseen appends to list the pieces that could come next, once the known pieces and
+// the pieces in after have been dealt. All are equally likely. It never reads the generator.
 func (s *State) Unseen(list []Piece, after ...Piece) []Piece {
 	if s.randomizer != bagIndex {
 		return append(list, stocks[s.randomizer]...)
@@ -87,8 +87,8 @@ func (s *State) Unseen(list []Piece, after ...Piece) []Piece {
 	return list
 }
 
-// SetBag says which pieces are left in the bag after the known ones, for a game
-// that is taken up in the middle. Without it the current piece is taken to start a bag.
+// SetBag says which pieces are left in the bag after the known pieces, for a game
+// that is taken up in the middle. Without SetBag, the current piece is taken to start a bag.
 func (s *State) SetBag(left ...Piece) error {
 	var pieces bag
 	for _, piece := range left {

@@ -61,7 +61,7 @@ type Rules struct {
 	Name       RuleSet    `json:"name"`
 	Size       Size       `json:"size"`
 	Randomizer Randomizer `json:"randomizer"`
-	// Preview is how many pieces a player sees after the current one.
+	// Preview is how many pieces a player sees after the current piece.
 	Preview int `json:"preview"`
 }
 
@@ -81,11 +81,13 @@ func (r Rules) Validate() error {
 	case !slices.Contains(randomizers[:], r.Randomizer):
 		return fmt.Errorf("unknown randomizer %q: choose %s", r.Randomizer, text.List(randomizers[:], "or"))
 	case r.Name == Standard && r.Randomizer.dealsOrientations():
-		return fmt.Errorf("randomizer %s needs the wide rules: the standard rules take uniform, bag or sz", r.Randomizer)
+		return fmt.Errorf("randomizer %s needs the wide rules: the standard rules take uniform, bag or sz",
+			r.Randomizer)
 	case r.Preview < 0 || r.Preview > MaxPreview:
 		return fmt.Errorf("preview %d is past the limits: it is 0 to %d", r.Preview, MaxPreview)
 	case r.Name == Wide && r.Size.Width < minWideWidth:
-		return fmt.Errorf("size %v is past the limits: under the wide rules the width is %d to %d", r.Size, minWideWidth, MaxWidth)
+		return fmt.Errorf("size %v is past the limits: under the wide rules the width is %d to %d",
+			r.Size, minWideWidth, MaxWidth)
 	}
 	return r.Size.validate()
 }

@@ -2,8 +2,8 @@ package tetris
 
 import (
 	"fmt"
-	"strings"
 
+	"github.com/flipstack/flipstack/internal/notation/cells"
 	"github.com/flipstack/flipstack/internal/tetris/bitboard"
 )
 
@@ -13,8 +13,8 @@ type Shape uint8
 // ShapeCount is the number of shapes.
 const ShapeCount = bitboard.ShapeCount
 
-// A Piece is what a randomizer deals. Its number is that of the shape in which
-// it spawns, which matters only under the wide rules.
+// A Piece is what a randomizer deals. A piece has the number of the shape in which
+// it spawns. The spawning shape matters only under the wide rules.
 type Piece uint8
 
 // The seven tetrominoes, each in its lowest-numbered orientation.
@@ -46,11 +46,12 @@ var kinds = [...]struct {
 	{"ring3x3", nil, []Shape{23}},
 }
 
-// kindOf and turnsTo are kinds, indexed by shape.
+// kindOf gives each shape's index into kinds, and turnsTo the shape after a turn.
 var kindOf, turnsTo = func() (kindOf [ShapeCount]uint8, turnsTo [ShapeCount]Shape) {
 	for k, kind := range kinds {
 		for i, s := range kind.wide {
-			kindOf[s], turnsTo[s] = uint8(k), kind.wide[(i+1)%len(kind.wide)]
+			kindOf[s] = uint8(k)
+			turnsTo[s] = kind.wide[(i+1)%len(kind.wide)]
 		}
 	}
 	return
@@ -70,7 +71,7 @@ func (p Piece) String() string {
 
 func (s Shape) stamp() *bitboard.Stamp { return &bitboard.Shapes[s].Stamp }
 
-// Piece returns the piece that s is an orientation of, in its lowest-numbered one.
+// Piece returns the piece that s is an orientation of, in the piece's lowest-numbered orientation.
 func (s Shape) Piece() Piece { return Piece(kinds[kindOf[s]].wide[0]) }
 
 // Width returns the number of columns that the shape spans.
@@ -91,22 +92,5 @@ func (s Shape) String() string {
 	if s >= ShapeCount {
 		return fmt.Sprintf("shape %d", uint8(s))
 	}
-	return picture(s.Width(), s.Height(), s.Filled)
-}
-
-func picture(width, height int, filled func(column, row int) bool) string {
-	var text strings.Builder
-	for row := height - 1; row >= 0; row-- {
-		for column := range width {
-			if filled(column, row) {
-				text.WriteByte('#')
-			} else {
-				text.WriteByte('.')
-			}
-		}
-		if row > 0 {
-			text.WriteByte('/')
-		}
-	}
-	return text.String()
+	return cells.String(s.Width(), s.Height(), s.Filled)
 }

@@ -20,7 +20,7 @@ type State struct {
 	wide       bool
 	randomizer uint8
 	preview    uint8
-	// queue holds the known pieces, a byte each, the current one lowest.
+	// queue holds the known pieces, a byte each, the current piece lowest.
 	queue    uint64
 	known    uint8
 	bag      bag
@@ -49,9 +49,8 @@ func NewAt(rules Rules, board Board, seed uint64) (State, error) {
 	return s, nil
 }
 
-// Scripted returns a game that has no generator. Its pieces are those given,
-// the current one first and at most a preview's worth after it, and then those
-// that [State.Feed] adds.
+// Scripted returns a game that has no generator. Known holds the current piece
+// and at most a preview's worth after it. Further pieces come from [State.Feed].
 func Scripted(rules Rules, board Board, tally Tally, known ...Piece) (State, error) {
 	if err := rules.Validate(); err != nil {
 		return State{}, err
@@ -81,7 +80,7 @@ func Scripted(rules Rules, board Board, tally Tally, known ...Piece) (State, err
 	return s, nil
 }
 
-// Feed adds a piece after the known ones of a scripted game.
+// Feed adds a piece after the known pieces of a scripted game.
 func (s *State) Feed(piece Piece) error {
 	if s.known > s.preview {
 		return fmt.Errorf("no room for another piece in a preview of %d", s.preview)
@@ -131,7 +130,7 @@ func (s *State) Board() *Board { return &s.board }
 // Tally returns the moves, lines and score so far.
 func (s *State) Tally() Tally { return s.tally }
 
-// Known counts the current piece and those of the preview. It is less than
+// Known counts the current piece and the preview's pieces. The count is less than
 // preview + 1 only in a scripted game that is running out of pieces.
 func (s *State) Known() int { return int(s.known) }
 
@@ -141,7 +140,7 @@ func (s *State) Piece() Piece { return Piece(s.queue) }
 // Peek returns known piece number i, where 0 is the current piece.
 func (s *State) Peek(i int) Piece { return Piece(s.queue >> (8 * uint(i))) }
 
-// Preview returns the known pieces after the current one.
+// Preview returns the known pieces after the current piece.
 func (s *State) Preview() []Piece {
 	preview := make([]Piece, 0, s.preview)
 	for i := 1; i < s.Known(); i++ {
@@ -151,7 +150,7 @@ func (s *State) Preview() []Piece {
 }
 
 // Lost reports whether the game is over: a fatal placement was played, or the
-// current piece has no safe one.
+// current piece has no safe placement.
 func (s *State) Lost() bool {
 	switch {
 	case s.toppedOut:

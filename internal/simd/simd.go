@@ -34,13 +34,14 @@ var Supported = func() []Level {
 		return []Level{Portable, NEON}
 	case runtime.GOARCH != "amd64" || !x.HasAVX2:
 		return []Level{Portable}
-	case x.HasAVX512BW && x.HasAVX512CD && x.HasAVX512VL && x.HasAVX512BITALG && x.HasAVX512VPOPCNTDQ && x.HasAVX512VNNI && x.HasAVX512GFNI:
+	case x.HasAVX512BW && x.HasAVX512CD && x.HasAVX512VL &&
+		x.HasAVX512BITALG && x.HasAVX512VPOPCNTDQ && x.HasAVX512VNNI && x.HasAVX512GFNI:
 		return []Level{Portable, AVX2, AVX512}
 	}
 	return []Level{Portable, AVX2}
 }()
 
-// Choose returns the CPU's highest level that is not above the one FLIPSTACK_KERNEL names.
+// Choose returns the CPU's highest level that is not above the level that FLIPSTACK_KERNEL names.
 func Choose() Level {
 	limit := slices.Index(Names, strings.ToLower(strings.TrimSpace(os.Getenv("FLIPSTACK_KERNEL"))))
 	for _, level := range slices.Backward(Supported) {
@@ -54,7 +55,7 @@ func Choose() Level {
 // Chosen is what [Choose] said at the start, for code that asks with every call. Only tests change it.
 var Chosen = Choose()
 
-// Each runs a test at every supported level up to the chosen one.
+// Each runs a test at every supported level up to [Chosen].
 func Each(test func(Level)) {
 	highest := Chosen
 	defer func() { Chosen = highest }()

@@ -1,4 +1,4 @@
-// Package checkpoint is the file in which a training run is kept: one msgpack map, whose body is another.
+// Package checkpoint is the file in which a training run is kept: one msgpack map, whose body is a second map.
 package checkpoint
 
 import (
@@ -39,7 +39,7 @@ func Encode(version int, body any) ([]byte, error) {
 	return data, err
 }
 
-// ErrOtherKind says that a sound checkpoint has not the version that was asked for.
+// ErrOtherKind says that a sound checkpoint is not of the version that was asked for.
 var ErrOtherKind = errors.New("the checkpoint is that of another kind of training")
 
 // Decode reads a file's body, and refuses a file that is damaged or from a newer version.
@@ -53,7 +53,8 @@ func Decode(data []byte, version int, body any) error {
 	}
 	switch {
 	case file.Version > newest:
-		return fmt.Errorf("the checkpoint has version %d, and this flipstack reads up to %d: use a newer one", file.Version, newest)
+		return fmt.Errorf("the checkpoint has version %d, and this flipstack reads up to %d: use a newer one",
+			file.Version, newest)
 	case file.Version < 1 || file.Format != format || file.CRC32 != crc32.ChecksumIEEE(file.Body):
 		return errors.New("the checkpoint is damaged: it does not match its checksum")
 	case file.Version != version:

@@ -24,8 +24,8 @@ func Score(elo float64) float64 { return 1 / (1 + math.Pow(10, -elo/400)) }
 func fromScore(score float64) float64 { return 400 * math.Log10(score/(1-score)) }
 
 // Estimate returns the Elo difference that some points from some games show, with
-// its 95% interval. That is Wilson's, narrowed or widened by the spread of the
-// pairs among those games.
+// its 95% interval. The interval is Wilson's, narrowed or widened by the spread
+// of the pairs.
 //
 // A clean sweep has no finite estimate. It is given as if half a point had gone
 // the other way, and its interval ends there.
@@ -48,7 +48,7 @@ func Estimate(points float64, games int, pairs Pairs) (mean, low, high float64) 
 	return fromScore(score), fromScore(lowest), fromScore(highest)
 }
 
-// dispersion is the variance of the pairs over that of independent games without draws.
+// dispersion is the variance of the pairs divided by the variance of independent games without draws.
 func (p Pairs) dispersion() float64 {
 	var count, sum, squares float64
 	for result, n := range p {
@@ -73,8 +73,8 @@ func (p Pairs) dispersion() float64 {
 // spread of the pairs.
 var Bound = math.Log(25)
 
-// LLR returns the generalised log-likelihood ratio of a difference of high Elo to
-// one of low: each is given the likeliest distribution of pairs with its mean.
+// LLR returns the generalised log-likelihood ratio of two hypotheses, a difference of high Elo
+// and a difference of low Elo. Each hypothesis is given the likeliest distribution of pairs with its mean.
 func (p Pairs) LLR(low, high float64) float64 { return p.misfit(Score(low)) - p.misfit(Score(high)) }
 
 // misfit is the log-likelihood that is lost by requiring a mean score. The

@@ -48,7 +48,7 @@ func (s *Set) Close() {
 
 // usedFile is a file that the command reads or will write.
 type usedFile struct {
-	flag   string // The flag that named it, if one did.
+	flag   string // The flag that named the file, or "".
 	path   string
 	info   fs.FileInfo // Nil if the file doesn't exist yet.
 	output bool

@@ -91,7 +91,8 @@ func createDraft(path string) (*os.File, error) {
 		return file, err
 	}
 	if Exists(path) {
-		return nil, fmt.Errorf("it is a link into the folder %s, which doesn't exist", text.Safe(filepath.Clean(folder)))
+		return nil, fmt.Errorf("it is a link into the folder %s, which doesn't exist",
+			text.Safe(filepath.Clean(folder)))
 	}
 	return nil, fmt.Errorf("the folder %s doesn't exist", text.Safe(filepath.Dir(path)))
 }

@@ -13,11 +13,11 @@ import (
 )
 
 // A Series is the numbered files that one run writes into a folder, such as
-// game-001.replay and game-002.replay. The folder's other files are none of its business.
+// game-001.replay and game-002.replay. The folder's other files are left alone.
 type Series struct {
 	claim   *usedFile
 	earlier []*usedFile
-	// ownDigests holds those of the files that the run wrote before it was resumed, by name.
+	// ownDigests holds the digests of the files that the run wrote before it was resumed, by name.
 	ownDigests map[string]string
 }
 
@@ -45,7 +45,7 @@ func seriesOf(path string) string {
 
 // OutputSeries claims, before the work starts, every name in folder that differs
 // from sample only in its number. It makes the folder. No other run can write such a
-// file until the set is closed. The function author tells who wrote each that is there.
+// file until the set is closed. The function author tells who wrote each existing file.
 func (s *Set) OutputSeries(flag, folder, sample string, author func(io.Reader) Author) (*Series, error) {
 	if err := s.makeFolder(flag, folder); err != nil {
 		return nil, err

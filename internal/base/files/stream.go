@@ -19,7 +19,7 @@ type stream struct {
 	output *usedFile // Nil for a device or a pipe, which stands in for the spool.
 	spool  *os.File
 	shown  *os.File
-	writes int   // those that succeeded
+	writes int   // successful writes
 	err    error // After a failure, the two copies may differ in length.
 }
 

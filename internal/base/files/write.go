@@ -87,7 +87,7 @@ func (f *usedFile) replace(target string, content io.Reader) error {
 	return cmp.Or(err, draft.Close()) // After a failed write, Close only removes the draft.
 }
 
-// An OutputError is a failure to write, as against one of the work that was being written.
+// An OutputError is a failure to write, as against a failure of the work whose result was being written.
 type OutputError struct{ error }
 
 func (e OutputError) Unwrap() error { return e.error }

@@ -38,7 +38,7 @@ type Reader struct {
 func NewReader(r io.Reader) *Reader { return &Reader{in: bufio.NewReader(r)} }
 
 // Next returns the bytes of the next value, which are valid until the next call.
-// The error is io.EOF between values and io.ErrUnexpectedEOF inside one.
+// The error is io.EOF between values and io.ErrUnexpectedEOF inside a value.
 // With an error come the bytes read so far.
 func (r *Reader) Next() ([]byte, error) {
 	r.value = r.value[:0]

@@ -13,7 +13,7 @@ const (
 	UnseenLosses = 3
 )
 
-// An Estimate converts to the one that package assess exports.
+// An Estimate is a mean with its interval. It has the same fields as assess.Estimate.
 type Estimate struct {
 	Mean, Low, High float64
 	LowerBound      bool
@@ -39,7 +39,10 @@ func (s *Sample) Add(gain, losses float64) {
 	s.Gain += gain
 	s.GainSquares += float64(gain * gain)
 	if losses > 0 {
-		s.Merge(Sample{WithLoss: 1, Losses: losses, MostLosses: losses, Products: float64(gain * losses), LossSquares: float64(losses * losses)})
+		s.Merge(Sample{
+			WithLoss: 1, Losses: losses, MostLosses: losses,
+			Products: float64(gain * losses), LossSquares: float64(losses * losses),
+		})
 	}
 }
 
@@ -65,7 +68,7 @@ func (s *Sample) RelativeVariance() float64 {
 }
 
 // OfGames estimates the gain per game from played games, of which at least one
-// was lost. The interval is the exact one for exponential games, narrowed or
+// was lost. The interval is exact for exponential games, and is narrowed or
 // widened by the spread that was seen.
 func (s *Sample) OfGames() Estimate {
 	if s.Gain == 0 {
@@ -81,7 +84,9 @@ func (s *Sample) OfGames() Estimate {
 		mostShape++ // a capped game might have been lost on its next piece
 	}
 	mean := s.Gain / s.Losses
-	return Estimate{Mean: mean, Low: mean * shape / GammaQuantile(mostShape, 1-Tail), High: mean * shape / GammaQuantile(shape, Tail)}
+	low := mean * shape / GammaQuantile(mostShape, 1-Tail)
+	high := mean * shape / GammaQuantile(shape, Tail)
+	return Estimate{Mean: mean, Low: low, High: high}
 }
 
 // GammaQuantile is the quantile p of the gamma distribution with a rate of 1.
@@ -98,5 +103,7 @@ func OfShare(share, n float64) Estimate {
 	const z = 1.96
 	centre, half := share+z*z/(2*n), z*math.Sqrt(share*(1-share)/n+z*z/(4*n*n))
 	scale := 1 + z*z/n
-	return Estimate{Mean: share, Low: min(max((centre-half)/scale, 0), share), High: max(min((centre+half)/scale, 1), share)}
+	low := min(max((centre-half)/scale, 0), share)
+	high := max(min((centre+half)/scale, 1), share)
+	return Estimate{Mean: share, Low: low, High: high}
 }

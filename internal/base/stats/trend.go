@@ -3,7 +3,7 @@ package stats
 import "math"
 
 // A Trend tests whether the risk of a loss rises with the age of a game. It is
-// Laplace's test: under a steady risk, the mean age at a loss is that over all play.
+// Laplace's test: under a steady risk, the mean age at a loss equals the mean age over all play.
 type Trend struct {
 	losses, lossAges float64
 	// These sum 1, the age and its square, over every moment of play.

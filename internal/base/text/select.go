@@ -9,7 +9,7 @@ import (
 )
 
 // Select reads a list of features such as "dt,-holes,bumpiness". A word adds a
-// named set or a feature, and "-" before it removes that. The function resolve
+// named set or a feature, or removes it if the word starts with "-". The function resolve
 // spells a feature's name as it is defined, or says why there is no such feature.
 func Select(list string, sets map[string][]string, resolve func(string) (string, error)) (chosen []string, err error) {
 	for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {

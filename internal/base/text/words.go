@@ -45,7 +45,7 @@ func Amount(x float64) string {
 	return strings.Replace(threeDigits(x), "e+", "e", 1)
 }
 
-// Fixed writes x with so many decimals. What rounds to zero has no minus sign.
+// Fixed writes x with a fixed number of decimals. What rounds to zero has no minus sign.
 func Fixed(x float64, decimals int) string {
 	written := strconv.FormatFloat(x, 'f', decimals, 64)
 	if strings.Trim(written, "-0.") == "" {

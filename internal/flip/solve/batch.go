@@ -21,7 +21,7 @@ type Limits struct {
 	Memory int64 // bytes that the boards and their rules take
 }
 
-// DefaultLimits are those of the solve command.
+// DefaultLimits are the solve command's limits.
 var DefaultLimits = Limits{Boards: 5_000_000, Text: 1 << 30, Memory: 256 << 20}
 
 // An Input is one text of puzzles.
@@ -89,7 +89,8 @@ func (b *Batch) add(p flipbfs.Puzzle) (uint32, error) {
 			return 0, err
 		}
 		index = uint32(len(b.groups))
-		b.groups, b.byRules[p.Rules] = append(b.groups, &group{rules: p.Rules}), index
+		b.groups = append(b.groups, &group{rules: p.Rules})
+		b.byRules[p.Rules] = index
 		b.used.Memory += groupBytes(p.Rules)
 	}
 	b.used.Boards++
@@ -120,7 +121,8 @@ func (r meteredReader) Read(into []byte) (int, error) {
 		return 0, err
 	}
 	n, err := r.from.Read(into)
-	if r.batch.used.Text += int64(n); r.batch.used.Text > r.batch.limits.Text {
+	r.batch.used.Text += int64(n)
+	if r.batch.used.Text > r.batch.limits.Text {
 		return 0, pastLimit(text.Bytes(r.batch.limits.Text) + " of text")
 	}
 	return n, err
@@ -128,7 +130,7 @@ func (r meteredReader) Read(into []byte) (int, error) {
 
 // Solve answers every board, and tells progress how many are done. It takes the
 // boards of one set of rules together, so that each search runs once and only
-// one is in memory.
+// one solver is in memory at a time.
 func (b *Batch) Solve(ctx context.Context, progress func(done int)) error {
 	done := 0
 	for _, g := range b.groups {
@@ -149,7 +151,8 @@ func (b *Batch) Solve(ctx context.Context, progress func(done int)) error {
 	for a := range b.answers() {
 		if a.Solvable && !a.Minimal {
 			b.notes.add(a.input, a.line, fmt.Sprintf(
-				"the solution is valid but not proven minimal: the nullity is %d, and solutions are all compared only up to %d",
+				"the solution is valid but not proven minimal: the nullity is %d, "+
+					"and solutions are all compared only up to %d",
 				a.Nullity, flipbfs.MaxProvenNullity))
 		}
 	}

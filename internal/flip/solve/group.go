@@ -31,7 +31,7 @@ func boardBytes(size flipbfs.Size) int64 {
 	return int64(entryAndVerdict + boardHeader + word*size.Height*((size.Width+63)/64))
 }
 
-// groupBytes is the same for a set of rules, which for a game ID include its matrix.
+// groupBytes is about the memory that a set of rules needs. A game ID's rules include its matrix.
 func groupBytes(rules flipbfs.Rules) int64 {
 	const groupAndMapEntry = 320
 	if rules.Toggle == flipbfs.Matrix {
@@ -72,7 +72,8 @@ func (g *group) answer(i int, s flipbfs.Solution) {
 }
 
 func (g *group) solution(i int) flipbfs.Solution {
-	s := flipbfs.Solution{Solvable: g.verdicts[i] != impossible, Minimal: g.verdicts[i] == provenMinimal, Nullity: g.nullity}
+	verdict := g.verdicts[i]
+	s := flipbfs.Solution{Solvable: verdict != impossible, Minimal: verdict == provenMinimal, Nullity: g.nullity}
 	if s.Solvable {
 		s.Presses = g.board(i)
 	}

@@ -24,7 +24,10 @@ func (b *Batch) WriteText(ctx context.Context, w io.Writer, moves bool) error {
 		var err error
 		if !a.Solvable {
 			_, err = out.WriteString("Impossible\n")
-		} else if _, err = fmt.Fprintln(out, a.Presses.Count()); moves {
+		} else {
+			_, err = fmt.Fprintln(out, a.Presses.Count())
+		}
+		if a.Solvable && moves {
 			writeMoves(out, a.Presses, moveFormat{between: " ", after: "\n"})
 		}
 		if err != nil {
@@ -71,7 +74,7 @@ func (b *Batch) WriteJSON(ctx context.Context, w io.Writer, allMoves bool) error
 	return out.Flush()
 }
 
-// A moveFormat is the text around a press's row and column, and that between two presses.
+// A moveFormat is the text around a press's row and column, and the joint between two presses.
 type moveFormat struct{ before, between, after, joint string }
 
 // writeMoves formats by hand, since a large board has 50 million presses.

@@ -1,5 +1,5 @@
 // Package child runs an outside program so that it can be suspended, and so that
-// neither it nor its own children outlive this one.
+// neither it nor its own children outlive flipstack.
 package child
 
 import (
@@ -63,7 +63,7 @@ func Start(words []string) (*Process, error) {
 	return p, nil
 }
 
-// ID returns the program's process ID, which on Unix is also that of its group.
+// ID returns the program's process ID, which on Unix is also its group's ID.
 func (p *Process) ID() int { return p.command.Process.Pid }
 
 // Suspend stops the program from running, if [CanSuspend].
@@ -72,7 +72,7 @@ func (p *Process) Suspend() { p.whileAlive((*family).suspend) }
 // Resume undoes Suspend.
 func (p *Process) Resume() { p.whileAlive((*family).resume) }
 
-// Kill ends the program, waits for that, and closes the pipes. Any goroutine may
+// Kill ends the program, waits until it has ended, and closes the pipes. Any goroutine may
 // call it, any number of times.
 func (p *Process) Kill() {
 	p.whileAlive((*family).kill)

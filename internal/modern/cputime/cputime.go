@@ -10,8 +10,8 @@ import (
 
 // Spend calls work, and returns the CPU time of the thread that ran it, or 0
 // without [OfThreads]. If limit is positive, work's context ends after that much
-// CPU time, or time by the clock without OfThreads. Only a call of the context's
-// Err, from work's own goroutine, notices that.
+// CPU time, or time by the clock without OfThreads. The limit is checked only
+// when work calls the context's Err, from its own goroutine.
 func Spend(ctx context.Context, limit time.Duration, work func(context.Context)) time.Duration {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()

@@ -23,7 +23,7 @@ type Group struct {
 	counted time.Time
 	// ended is the time of the members' ended children, as of the last count.
 	ended time.Duration
-	// sum is the last reading of the members. It falls when an orphan ends, which used must not.
+	// sum is the last reading of the members. It falls when an orphan ends, but used never falls.
 	sum, used time.Duration
 }
 
@@ -48,7 +48,8 @@ func (g *Group) read() (sum time.Duration, complete bool) {
 	sum, complete = g.ended, true
 	for _, pid := range g.members {
 		own := clock(processClock(pid))
-		sum, complete = sum+own, complete && own > 0
+		sum += own
+		complete = complete && own > 0
 	}
 	return sum, complete
 }
@@ -96,7 +97,8 @@ const channels = os.ModeSocket | os.ModeNamedPipe
 
 // Recount looks for the group's members now.
 func (g *Group) Recount() {
-	g.members, g.counted = append(g.members[:0], g.Leader), time.Now()
+	g.members = append(g.members[:0], g.Leader)
+	g.counted = time.Now()
 	for _, pid := range numbersIn("/proc") {
 		if group, err := unix.Getpgid(pid); err == nil && group == g.Leader && pid != g.Leader {
 			g.members = append(g.members, pid)

@@ -29,7 +29,7 @@ func (c Clear) Lines() int { return int(c & 7) }
 // Perfect reports whether the board is empty afterwards.
 func (c Clear) Perfect() bool { return c&8 != 0 }
 
-// A Kernel holds weights and scratch space. One serves one goroutine at a time.
+// A Kernel holds weights and scratch space. It is not safe for concurrent use.
 type Kernel struct {
 	score  func(frame *int32, board *srs.Board, moves *srs.Move, count int, values *int32, clears *Clear, tWaits uint32)
 	frame  []int32

@@ -19,4 +19,5 @@ func chosen() func(*int32, *srs.Board, *srs.Move, int, *int32, *Clear, uint32) {
 func scoreAVX2(frame *int32, board *srs.Board, moves *srs.Move, count int, values *int32, clears *Clear, tWaits uint32)
 
 //go:noescape
-func scoreAVX512(frame *int32, board *srs.Board, moves *srs.Move, count int, values *int32, clears *Clear, tWaits uint32)
+func scoreAVX512(frame *int32, board *srs.Board, moves *srs.Move, count int,
+	values *int32, clears *Clear, tWaits uint32)

@@ -89,7 +89,7 @@ func (f *flood) start(b *Board) {
 	}
 }
 
-// fall adds to some poses those that they drop through.
+// fall returns some poses together with every pose that they drop through.
 func fall(poses, fits uint64) uint64 {
 	for step := poses; step != 0; poses |= step {
 		step = step >> 1 & fits &^ poses
@@ -97,7 +97,7 @@ func fall(poses, fits uint64) uint64 {
 	return poses
 }
 
-// spread adds poses until no key leads to a new one. It asks of each pose not
+// spread adds poses until no key leads to a new pose. It asks of each pose not
 // yet reached whether a key leads there, as few are left after the start.
 func (f *flood) spread() {
 	for grew := true; grew; {

@@ -2,7 +2,7 @@ package srs
 
 import "math/bits"
 
-// A Move is a placement, packed so that those of a piece sort by orientation,
+// A Move is a placement, packed so that a piece's moves sort by orientation,
 // column, row and spin class. From the top it has 3 bits of piece, 2 of
 // orientation, 4 of column, 6 of row and 2 of class.
 type Move uint32

@@ -39,7 +39,7 @@ type Shape struct {
 	// Cells are relative to the centre, which comes first.
 	Cells [4]Offset
 	// Canonical is the first orientation that can cover the same cells, and
-	// Recentre how the centre moves for that.
+	// Recentre is the step from this shape's centre to the canonical shape's centre.
 	Canonical int
 	Recentre  Offset
 	// Kicks are the moves of the centre that a turn tries in order: clockwise
@@ -69,7 +69,7 @@ var northCells = [...][4]Offset{
 	Z: {{0, 0}, {-1, 1}, {0, 1}, {1, 0}},
 }
 
-// Test n of a turn moves the centre by the old orientation's offset n minus the new one's.
+// Test n of a turn moves the centre by the old orientation's offset n minus the new orientation's offset n.
 var (
 	usualOffsets = [4][5]Offset{
 		1: {{0, 0}, {1, 0}, {1, -1}, {0, 2}, {1, 2}},
@@ -95,7 +95,8 @@ var Shapes = func() (shapes [Z + 1][4]Shape) {
 			shape.Cells = cells
 			for shape.Canonical = 0; ; shape.Canonical++ {
 				var same bool
-				if shape.Recentre, same = displacement(shapes[piece][shape.Canonical].Cells, cells); same {
+				shape.Recentre, same = displacement(shapes[piece][shape.Canonical].Cells, cells)
+				if same {
 					break
 				}
 			}

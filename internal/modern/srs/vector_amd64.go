@@ -15,7 +15,7 @@ const vectorStack = 22
 const laneCount = 16
 
 // A vectorFlood is the assembly's scratch space: 12 vectors of landings by class
-// and orientation, 9 of its own, and one to spare for aligning them.
+// and orientation, 9 working vectors, and a spare vector for alignment.
 type vectorFlood [22 * laneCount]uint32
 
 func (v *vectorFlood) aligned() *uint32 { return &v[-uintptr(unsafe.Pointer(v))%64/4] }

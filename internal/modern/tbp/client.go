@@ -44,7 +44,7 @@ type Client struct {
 	greeted    bool
 
 	// playing is true between start and stop. Then last is the move that the bot
-	// has not yet been told of, and after is what the bot will make of it.
+	// has not yet been told of, and after is the position that the bot expects after it.
 	playing bool
 	last    modern.Placement
 	after   modern.Position
@@ -85,7 +85,7 @@ func (c *Client) CPUTime() (time.Duration, bool) {
 func (c *Client) OutOfReach() bool { return c.outOfReach.Load() }
 
 // Choose returns the first legal move that the bot suggests, or a [Fault]. The
-// bot keeps its search if the state is the last one with that move made, and is
+// bot keeps its search if the state follows from its previous move, and is
 // otherwise given a new start.
 func (c *Client) Choose(ctx context.Context, state *modern.State) (modern.Placement, error) {
 	c.mutex.Lock()
@@ -167,7 +167,8 @@ func (c *Client) ask(ctx context.Context, state *modern.State) (modern.Placement
 		}
 		var offer struct{ Moves []json.RawMessage }
 		if err := reply.read(&offer); err != nil {
-			return modern.Placement{}, faultf("sent a suggestion with no list of moves: %s", text.Quote(string(reply.line)))
+			return modern.Placement{}, faultf("sent a suggestion with no list of moves: %s",
+				text.Quote(string(reply.line)))
 		}
 		if len(offer.Moves) > 0 {
 			return firstLegal(state, offer.Moves)
@@ -185,15 +186,17 @@ func (c *Client) greet(ctx context.Context) error {
 	if _, err := c.link.request(ctx, appendMessage(nil, "rules", rules{sevenBag}), "ready"); err != nil {
 		return err
 	}
-	c.greeted, c.timer = true, newTimer(c.link.ID(), c.OutOfReach())
+	c.greeted = true
+	c.timer = newTimer(c.link.ID(), c.OutOfReach())
 	return nil
 }
 
 // update returns the messages that bring the bot to a position.
 func (c *Client) update(at modern.Position) (lines []byte) {
 	known := c.after.Queue
-	if c.playing && at.Board == c.after.Board && at.Hold == c.after.Hold && at.Combo == c.after.Combo &&
-		at.BackToBack == c.after.BackToBack && len(at.Queue) >= len(known) && slices.Equal(at.Queue[:len(known)], known) {
+	queueGoesOn := len(at.Queue) >= len(known) && slices.Equal(at.Queue[:len(known)], known)
+	if c.playing && queueGoesOn && at.Board == c.after.Board && at.Hold == c.after.Hold &&
+		at.Combo == c.after.Combo && at.BackToBack == c.after.BackToBack {
 		lines = appendMessage(lines, "play", play{moveOf(c.last)})
 		for _, piece := range at.Queue[len(known):] {
 			lines = appendMessage(lines, "new_piece", newPiece{piece})
@@ -228,7 +231,8 @@ func firstLegal(state *modern.State, moves []json.RawMessage) (modern.Placement,
 func (c *Client) Close() error {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.closed = true; c.link == nil {
+	c.closed = true
+	if c.link == nil {
 		return nil
 	}
 	c.spent, _ = c.CPUTime()

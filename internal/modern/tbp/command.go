@@ -50,7 +50,8 @@ func ParseCommand(argument string) (Command, error) {
 func Shortcomings() string {
 	switch {
 	case !child.CanSuspend:
-		return "this system can't measure an outside bot's CPU time or suspend it, so think time goes by the clock, and a bot can think on its opponent's time"
+		return "this system can't measure an outside bot's CPU time or suspend it, " +
+			"so think time goes by the clock, and a bot can think on its opponent's time"
 	case !cputime.OfGroups:
 		return "this system can't measure an outside bot's CPU time, so think time goes by the clock"
 	}

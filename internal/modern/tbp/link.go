@@ -37,7 +37,10 @@ func dial(words []string, timeout time.Duration) (*link, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &link{Process: process, timeout: timeout, messages: make(chan message, maxUnasked), broken: make(chan struct{})}
+	l := &link{
+		Process: process, timeout: timeout,
+		messages: make(chan message, maxUnasked), broken: make(chan struct{}),
+	}
 	go func() {
 		defer close(l.broken)
 		l.fault = l.listen()

@@ -55,7 +55,7 @@ func appendMessage(lines []byte, kind string, fields any) []byte {
 	if err != nil {
 		panic(err) // The fields are this package's own.
 	}
-	return append(append(append(lines, ','), object[1:]...), '\n')
+	return fmt.Appendf(lines, ",%s\n", object[1:])
 }
 
 const maxLine = 1 << 20
@@ -98,7 +98,7 @@ type start struct {
 	Combo      int           `json:"combo"`
 	BackToBack bool          `json:"back_to_back"`
 	Board      [][]cell      `json:"board"`
-	// Randomizer is read apart, since one that is unfamiliar is no error.
+	// Randomizer is read apart, since an unfamiliar randomizer is no error.
 	Randomizer json.RawMessage `json:"randomizer,omitempty"`
 }
 
@@ -179,7 +179,9 @@ type move struct {
 }
 
 func moveOf(p modern.Placement) (m move) {
-	m.Location.Piece, m.Location.Orientation, m.Location.X, m.Location.Y, m.Spin = p.Piece, p.Orientation, p.X, p.Y, p.Spin
+	m.Location.Piece, m.Location.Orientation = p.Piece, p.Orientation
+	m.Location.X, m.Location.Y = p.X, p.Y
+	m.Spin = p.Spin
 	return m
 }
 
@@ -223,7 +225,8 @@ func advance(at *modern.Position, p modern.Placement) error {
 		return fmt.Errorf("%v is neither the current piece nor the hold choice", p.Piece)
 	}
 	clear := modern.Clear{Spin: p.Spin}
-	if at.Board, clear.Lines = at.Board.After(p); clear.Lines == 0 {
+	at.Board, clear.Lines = at.Board.After(p)
+	if clear.Lines == 0 {
 		at.Combo = 0
 	} else {
 		at.Combo, at.BackToBack = at.Combo+1, clear.Difficult()

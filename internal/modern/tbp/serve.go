@@ -48,7 +48,8 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		readErr = s.readRequests(ctx, in, requests)
 	}()
 
-	if _, err := out.Write(appendMessage(nil, "info", info{s.Name, s.Version, "flipstack", []string{"randomizer", "move_info"}})); err != nil {
+	greeting := info{s.Name, s.Version, "flipstack", []string{"randomizer", "move_info"}}
+	if _, err := out.Write(appendMessage(nil, "info", greeting)); err != nil {
 		return err
 	}
 	var last request
@@ -146,7 +147,7 @@ type session struct {
 	at *modern.Position
 	// fullQueue is the queue's length when no new piece is on its way.
 	fullQueue int
-	// answer is that of the last search, or nil if the position has changed since.
+	// answer is the last search's result, or nil if the position has changed since.
 	answer *suggestion
 }
 
@@ -203,7 +204,8 @@ func (s *session) change(m message) error {
 	case len(s.at.Queue) >= maxQueue:
 		return fmt.Errorf("the queue is past its limit of %d pieces", maxQueue)
 	}
-	s.at.Queue, s.at.Bag = append(s.at.Queue, fields.Piece), s.at.Bag.Without(fields.Piece)
+	s.at.Queue = append(s.at.Queue, fields.Piece)
+	s.at.Bag = s.at.Bag.Without(fields.Piece)
 	return nil
 }
 

@@ -14,9 +14,9 @@ import (
 // keeps an account, and takes what one move ran over from the next.
 type timer struct {
 	group *cputime.Group
-	// free is what the bot used before its first move, and due what it may have used by the end of this one.
+	// free is what the bot used before its first move, and due what it may have used by the end of this move.
 	free, due time.Duration
-	// cores is how many the bot kept busy on its last move, and at least 1.
+	// cores is how many cores the bot kept busy on its last move, and at least 1.
 	cores float64
 	// byClock is true if the bot's CPU time can't be measured. Then charged is its time up to
 	// the start of this move, which was at opened.
@@ -26,7 +26,7 @@ type timer struct {
 }
 
 const (
-	// A bot carries over at most a quarter of a move's time, and owes at most that of a few moves.
+	// A bot carries over at most a quarter of a move's time, and owes at most the time of a few moves.
 	mostCredit, mostDebt = 0.25, 8
 	// leastShare of its time is left to a bot however much it owes.
 	leastShare = 0.25
@@ -84,7 +84,9 @@ func (t *timer) wait(ctx context.Context, l *link, think time.Duration) error {
 			return err
 		}
 		before := used
-		used, waited, quiet = t.used(), waited+length, quiet+length
+		used = t.used()
+		waited += length
+		quiet += length
 		if used-before > length/4 {
 			quiet = 0
 		}
@@ -106,7 +108,7 @@ func (t *timer) wait(ctx context.Context, l *link, think time.Duration) error {
 	return nil
 }
 
-// asleep tells a bot that has finished from one that is only waiting for a core.
+// asleep tells a bot that has finished from a bot that is only waiting for a core.
 func (t *timer) asleep() bool {
 	if t.group.Runnable() {
 		return false

@@ -16,7 +16,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/text"
 )
 
-// MaxFileSize is room for any network in a model file, even one saved as UTF-16.
+// MaxFileSize is room for any network in a model file, even in a file saved as UTF-16.
 const MaxFileSize = 11 << 20
 
 // A File is a network as a model file holds it.
@@ -44,7 +44,8 @@ func (n *Network) File() File {
 		deflater, _ := flate.NewWriter(&packed, flate.HuffmanOnly) // The level is valid, and a buffer never fails.
 		_, _ = deflater.Write(plain)
 		_ = deflater.Close()
-		n.saved = File{n.Size().String(), n.scale.Zero, n.scale.Point, n.boards, digest(plain), base64.StdEncoding.EncodeToString(packed.Bytes())}
+		data := base64.StdEncoding.EncodeToString(packed.Bytes())
+		n.saved = File{n.Size().String(), n.scale.Zero, n.scale.Point, n.boards, digest(plain), data}
 	})
 	return n.saved
 }

@@ -15,11 +15,11 @@ const (
 	scoreBins = 128
 	// maxSpan is the most cells of a row that are read as one pattern. A wider row is read in halves.
 	maxSpan = 10
-	// A row's kind says whether it has no hole, one or more, and whether it covers one.
+	// A row's kind says whether it has 0, 1 or more holes, and whether it covers a hole.
 	rowKinds = 6
 )
 
-// Columns are a board's, from the left. Those past its width are ignored.
+// Columns are a board's columns, from the left. Columns past its width are ignored.
 type Columns = [bitboard.MaxWidth]bitboard.Column
 
 // ColumnsOf returns a board's own columns.
@@ -41,7 +41,7 @@ type Layout struct {
 	scores   int                    // the linear bot's score
 	patterns int                    // a row's kind and cells
 	fills    int                    // a row's height, kind and number of cells
-	holes    int                    // a row's place among those with holes, and its holes
+	holes    int                    // a row's place among the rows with holes, and its holes
 
 	// Hidden is the first of the second layer's rows, and Output the output's row.
 	Hidden, Output int
@@ -159,10 +159,12 @@ func transpose(columns []bitboard.Column, bottom, top int) (rows [seenRows]uint1
 		for x, column := range columns {
 			four |= uint64(column<<(y&31)>>28) * spread & lowBits << (x & 15)
 		}
-		*(*[4]uint16)(rows[y-bottom:]) = [4]uint16{uint16(four >> 48), uint16(four >> 32), uint16(four >> 16), uint16(four)}
+		*(*[4]uint16)(rows[y-bottom:]) = [4]uint16{
+			uint16(four >> 48), uint16(four >> 32), uint16(four >> 16), uint16(four),
+		}
 	}
 	return rows
 }
 
-// Heights counts the rows of the first table, which has one for each column and height.
+// Heights counts the rows of the first table, which has a row for each column and height.
 func (l *Layout) Heights() int { return l.contours[0] }

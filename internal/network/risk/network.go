@@ -3,7 +3,7 @@
 //
 // A board selects a few dozen rows of weights (inputs.go). Their sum goes through
 // two rectified layers to the logarithm of the chance (network.go). A linear bot's few
-// best moves are then ranked by that as well as by their own value (ranker.go).
+// best moves are then ranked by their risk as well as by their own value (ranker.go).
 // All of it is in integers, so every CPU plays the same games.
 package risk
 
@@ -20,7 +20,7 @@ import (
 // Width is the number of units in a layer.
 const Width = abi.Width
 
-// Fixed-point numbers have so many bits after the point.
+// The bits after the point in fixed-point numbers.
 const (
 	unitBits, weightBits = abi.UnitBits, abi.WeightBits
 	logBits              = 10
@@ -50,8 +50,8 @@ type Scale struct {
 
 // A Network belongs to one size of board, and to the weights that it was trained with.
 //
-// Its rows are those of the inputs, then one for each unit of the first layer, then the
-// output's. Unit 0 of the first layer goes straight to the output, and the second layer
+// It has a row for each input, then a row for each unit of the first layer, then the
+// output's row. Unit 0 of the first layer goes straight to the output, and the second layer
 // gets a constant 1 in its place.
 type Network struct {
 	// hidden holds the second layer's weights again, for two units at a time, as vector code wants them.
@@ -68,7 +68,8 @@ type Network struct {
 	saved  File
 }
 
-// New returns a network whose weights are all 0, for [Network.SetRow] to fill in. Boards is how many they were learned from.
+// New returns a network whose weights are all 0, for [Network.SetRow] to fill in.
+// Boards is how many boards the weights were learned from.
 func New(size tetris.Size, scale Scale, boards int64) *Network {
 	n := new(Network)
 	n.clear(size, scale, boards)
@@ -83,13 +84,13 @@ func (n *Network) clear(size tetris.Size, scale Scale, boards int64) {
 // Layout says which row is which.
 func (n *Network) Layout() *Layout { return &n.layout }
 
-// Size is that of the only board that the network knows.
+// Size returns the only size of board that the network knows.
 func (n *Network) Size() tetris.Size { return n.layout.size }
 
-// Scale is the one that the network was made with.
+// Scale returns the scale that the network was made with.
 func (n *Network) Scale() Scale { return n.scale }
 
-// Boards is how many the network has learned from.
+// Boards returns how many boards the network has learned from.
 func (n *Network) Boards() int64 { return n.boards }
 
 func (n *Network) rowScale(i int) float32 {

@@ -11,7 +11,7 @@ import (
 
 // How moves are chosen is part of the model format, so none of this may change.
 const (
-	// The network is asked about up to maxCandidates of the best moves, those within margin of the best.
+	// The network is asked about up to maxCandidates moves: the best moves within margin of the very best.
 	maxCandidates = 4
 	margin        = 9 << scoreBits / 4
 	// prior is the part of a risk that comes straight from the score, for each point.
@@ -35,7 +35,7 @@ func (s Score) Prior() Log { return -Log(s) * prior >> scoreBits }
 // A Candidate is a move that the network has judged.
 type Candidate struct {
 	Slot  int
-	Board tetris.Board // that it leaves
+	Board tetris.Board // after the move
 	Score Score
 	Risk  Log
 	// Value is the linear bot's, less what the risk costs.
@@ -68,23 +68,27 @@ func NewRanker(network *Network, scorer *kernel.Scorer) *Ranker {
 	whole := func(value, least float64) int64 {
 		return int64(min(max(math.Round(value/scorer.Unscale(1)), least), math.MaxInt32))
 	}
-	r := &Ranker{network: network, scorer: scorer, zero: whole(network.scale.Zero, math.MinInt32), point: whole(network.scale.Point, 4)}
-	r.perValue, r.perRisk = 1<<32/r.point, r.point<<logBits/int64(lean)
+	r := &Ranker{network: network, scorer: scorer}
+	r.zero = whole(network.scale.Zero, math.MinInt32)
+	r.point = whole(network.scale.Point, 4)
+	r.perValue = 1 << 32 / r.point
+	r.perRisk = r.point << logBits / int64(lean)
 	return r
 }
 
-// Knows reports whether the network is for boards of a size. On any other the ranker must not be used.
+// Knows reports whether the network is for boards of a size. On other boards the ranker must not be used.
 func (r *Ranker) Knows(size tetris.Size) bool { return size == r.network.Size() }
 
 // Rank has the network judge the best few moves of each job, for [Ranker.Candidates].
 func (r *Ranker) Rank(jobs []kernel.Job) { r.rank(jobs, 1) }
 
-// Candidates returns those of a job that was ranked, valid until the ranker is used again.
+// Candidates returns a ranked job's candidates, which are valid until the ranker is used again.
 func (r *Ranker) Candidates(job int) []Candidate { return r.candidates[r.starts[job]:r.starts[job+1]] }
 
 // rank leaves out the jobs with fewer candidates than fewest.
 func (r *Ranker) rank(jobs []kernel.Job, fewest int) {
-	r.candidates, r.starts = slices.Grow(r.candidates[:0], maxCandidates*len(jobs)), append(r.starts[:0], 0)
+	r.candidates = slices.Grow(r.candidates[:0], maxCandidates*len(jobs))
+	r.starts = append(r.starts[:0], 0)
 	var top [maxCandidates]key
 	for i := range jobs {
 		if count := r.shortlist(&jobs[i], &top); count >= fewest {
@@ -113,7 +117,7 @@ func newKey(value int32, slot int) key { return key(value)<<8 | key(255-slot) }
 func (k key) value() int32 { return int32(k >> 8) }
 func (k key) slot() int    { return int(^k & 255) }
 
-// shortlist finds a job's best moves, and counts those that the network is asked about.
+// shortlist finds a job's best moves, and counts the moves that the network is asked about.
 // It has no branches, since they would often be guessed wrong.
 func (r *Ranker) shortlist(job *kernel.Job, top *[maxCandidates]key) (count int) {
 	var first, second, third, fourth key = math.MinInt64, math.MinInt64, math.MinInt64, math.MinInt64
@@ -163,7 +167,7 @@ func (r *Ranker) judge() {
 
 func saturate(value int64) int32 { return int32(min(max(value, kernel.Fatal+1), math.MaxInt32)) }
 
-// Best returns the candidate of the greatest value, and on a tie that of the first slot.
+// Best returns the candidate of the greatest value, and on a tie the candidate in the first slot.
 func Best(candidates []Candidate) *Candidate {
 	best := key(math.MinInt64)
 	for i := range candidates {
@@ -185,7 +189,7 @@ func (r *Ranker) Choose(jobs []kernel.Job, moves []tetris.Placement) {
 }
 
 // Revalue takes the cost of risk off the jobs' values, for a search that compares
-// them. A move that is no candidate pays as much as the riskiest that is, so it never wins.
+// them. A move that is no candidate pays as much as the riskiest candidate, so it never wins.
 func (r *Ranker) Revalue(jobs []kernel.Job) {
 	// A few at a time keep a wide search's candidates in the cache.
 	for jobs := range slices.Chunk(jobs, 32) {

@@ -20,7 +20,7 @@ type Row = [Width]float32
 // Floats views rows as one list.
 func Floats(rows []Row) []float32 { return unsafe.Slice(&rows[0][0], len(rows)*Width) }
 
-// Sum adds up the rows of a table that have the given indexes, of which there is at least one.
+// Sum adds up the rows of a table that have the given indexes. The list must not be empty.
 func Sum(to *Row, table []Row, indexes []uint16) {
 	if vectorSum(to, table, indexes) {
 		return
@@ -33,7 +33,7 @@ func Sum(to *Row, table []Row, indexes []uint16) {
 	}
 }
 
-// Mix adds up all rows, of which there is at least one. Row i is multiplied by factors[i*stride].
+// Mix adds up all rows, with row i multiplied by factors[i*stride]. The list must not be empty.
 func Mix(to *Row, rows []Row, factors []float32, stride int) {
 	if vectorMix(to, rows, factors, stride) {
 		return

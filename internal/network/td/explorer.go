@@ -34,8 +34,8 @@ type example struct {
 // A walk is a game whose pieces are chosen to lead it into danger.
 type walk struct {
 	At position `json:"at"`
-	// Tilt is the power of its risk to which a piece's chance is in proportion. At 0
-	// the game is an ordinary one, and at 1 it goes the way that a typical loss does.
+	// A piece is dealt with a chance in proportion to its risk to the power of Tilt. At 0
+	// the game is ordinary, and at 1 it goes the way that a typical loss does.
 	Tilt float64 `json:"tilt"`
 	// Lure is what each row of depth in a wide gap adds to the logarithm of a piece's chance. A bot
 	// that puts off filling such a gap sees no risk in it, so no tilt would ever lead there.
@@ -88,9 +88,11 @@ func (e *explorer) advance(walks []walk, logDiscount float64, examples []example
 		}
 		examples[i] = example{w.At, float32(logMeanRisk(replies))}
 		dealt := e.deal(replies, w)
-		if w.At = dealt.next; dealt.lost || e.random.Float64() < retilting {
+		w.At = dealt.next
+		if dealt.lost || e.random.Float64() < retilting {
 			w.Tilt = leastTilt + (mostTilt-leastTilt)*e.random.Float64()
-			if w.Lure = 0; e.random.Float64() < luredShare {
+			w.Lure = 0
+			if e.random.Float64() < luredShare {
 				w.Lure = mostLure * e.random.Float64()
 			}
 		}
@@ -98,7 +100,8 @@ func (e *explorer) advance(walks []walk, logDiscount float64, examples []example
 }
 
 func (r *reply) choose(candidates []risk.Candidate, logDiscount float64, stray, lured bool) {
-	if *r = (reply{lost: len(candidates) == 0}); r.lost {
+	*r = reply{lost: len(candidates) == 0}
+	if r.lost {
 		return
 	}
 	played := risk.Best(candidates)

@@ -10,7 +10,7 @@ import (
 
 type row = rows.Row
 
-// maxSurprise clips how far over its prediction a target counts, so that no one example swamps a batch.
+// maxSurprise clips how far over its prediction a target counts, so that no single example swamps a batch.
 const maxSurprise = 2
 
 // A batch holds what a pass through the network and back found for each example.
@@ -29,21 +29,22 @@ type batch struct {
 
 func newBatch(size int, layout *risk.Layout) *batch {
 	return &batch{
-		first: make([]row, size), second: make([]row, size), firstSlopes: make([]row, size), secondSlopes: make([]row, size),
+		first: make([]row, size), second: make([]row, size),
+		firstSlopes: make([]row, size), secondSlopes: make([]row, size),
 		slopes: make([]float32, size), inputs: make([][]uint16, size), rooms: make([]risk.Inputs, size),
 		starts: make([]int32, layout.Hidden+2),
 	}
 }
 
-// A student is the network in floating point, with the optimiser's averages.
-type student struct {
+// A floatNetwork is the network in floating point, with the optimiser's averages.
+type floatNetwork struct {
 	layout                *risk.Layout
 	weights, mean, square []row
 	// backward is the second layer's weights, transposed.
 	backward [risk.Width]row
 }
 
-func (s *student) transpose() {
+func (s *floatNetwork) transpose() {
 	for from := range risk.Width {
 		for unit, weight := range &s.weights[s.layout.Hidden+from] {
 			s.backward[unit][from] = weight
@@ -51,11 +52,11 @@ func (s *student) transpose() {
 	}
 }
 
-// study puts an example from a board of some width in place i of a batch, and returns its loss.
+// backpropagate passes an example through the network and back, fills place i of a batch, and returns the loss.
 //
-// With d the target less the prediction, the loss is exp(d) - d - 1. That fits the mean
+// With d the target less the prediction, the loss is exp(d) - d - 1. This loss fits the mean
 // of the chance and not of its logarithm, so it punishes optimism.
-func (s *student) study(b *batch, i int, e example, width int, mirrored bool) float64 {
+func (s *floatNetwork) backpropagate(b *batch, i int, e example, width int, mirrored bool) float64 {
 	if mirrored {
 		slices.Reverse(e.Columns[:width])
 	}
@@ -107,7 +108,7 @@ func (b *batch) index() {
 const layerRate = 0.25
 
 // update teaches one row what an indexed batch says of it. It reports false if that is nothing.
-func (s *student) update(b *batch, i int, rates rows.AdamRates) bool {
+func (s *floatNetwork) update(b *batch, i int, rates rows.AdamRates) bool {
 	var gradient row
 	switch {
 	case i == s.layout.Output:

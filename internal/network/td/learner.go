@@ -15,25 +15,25 @@ import (
 	"github.com/flipstack/flipstack/internal/tetris/kernel"
 )
 
-// A step is cut into so many shards whatever the number of workers, which therefore changes no result.
+// A step is cut into a fixed number of shards, so the number of workers changes no result.
 const (
 	shards        = 16
 	shardWalks    = 16
 	boardsPerStep = shards * shardWalks
 )
 
-// Each shard studies shardBatch examples a step, drawn from its latest shardMemory. So an example
-// is used about four times, and is fresh: a large store of old ones slows learning.
+// Each shard learns from shardBatch examples a step, drawn from its latest shardMemory. So an example
+// is used about four times, and is fresh: a large store of old examples slows learning.
 const shardBatch, shardMemory = 64, 1024
 
 // A learner is a [State] at work.
 type learner struct {
 	*State
-	student student
-	playing *risk.Network // the weights as they play
-	batch   *batch
-	shards  [shards]shard
-	workers int
+	floatNetwork floatNetwork
+	playing      *risk.Network // the weights as they play
+	batch        *batch
+	shards       [shards]shard
+	workers      int
 }
 
 type shard struct {
@@ -46,12 +46,15 @@ type shard struct {
 
 func newLearner(bot agent.Bot, from *State, workers int) *learner {
 	l := &learner{State: from.clone(), playing: from.network(bot.Rules.Size, from.Weights), workers: max(workers, 1)}
-	l.student = student{layout: l.playing.Layout(), weights: l.Weights, mean: make([]row, len(l.Weights)), square: l.Square}
+	l.floatNetwork = floatNetwork{
+		layout: l.playing.Layout(), weights: l.Weights, mean: make([]row, len(l.Weights)), square: l.Square,
+	}
 	l.batch = newBatch(shards*shardBatch, l.playing.Layout())
 	for i := range l.shards {
 		scorer := kernel.New(bot.Features, bot.Weights)
 		scorer.SetRules(bot.Rules)
-		l.shards[i].explorer = explorer{size: bot.Rules.Size, pieces: pieces(bot.Rules), scorer: scorer, ranker: risk.NewRanker(l.playing, scorer)}
+		ranker := risk.NewRanker(l.playing, scorer)
+		l.shards[i].explorer = explorer{size: bot.Rules.Size, pieces: pieces(bot.Rules), scorer: scorer, ranker: ranker}
 		l.shards[i].memory = make([]example, shardMemory)
 	}
 	return l
@@ -66,12 +69,14 @@ func pieces(rules tetris.Rules) []tetris.Piece {
 	return game.Unseen(nil)
 }
 
-// generation takes so many steps, and returns their mean loss.
+// generation takes a number of steps, and returns their mean loss.
 func (l *learner) generation(ctx context.Context, from uint64, steps int64) (float64, error) {
-	clear(l.student.mean)
+	clear(l.floatNetwork.mean)
 	for i := range l.shards {
 		s := &l.shards[i]
-		s.random, s.made, s.loss = rand.New(new(seed.Stream(seed.Derive(from, "shard", uint64(i))))), 0, 0
+		stream := seed.Stream(seed.Derive(from, "shard", uint64(i)))
+		s.random = rand.New(&stream)
+		s.made, s.loss = 0, 0
 	}
 	for range steps {
 		if err := ctx.Err(); err != nil {
@@ -88,14 +93,15 @@ func (l *learner) generation(ctx context.Context, from uint64, steps int64) (flo
 
 func (l *learner) step() {
 	logDiscount := math.Log(l.discount())
-	l.student.transpose()
+	l.floatNetwork.transpose()
 	l.inParallel(shards, func(i int) {
 		s := &l.shards[i]
 		s.advance(l.Walks[i*shardWalks:][:shardWalks], logDiscount, s.memory[s.made%shardMemory:])
 		s.made += shardWalks
 		for j := range shardBatch {
 			drawn := s.random.IntN(2 * min(s.made, shardMemory))
-			s.loss += l.student.study(l.batch, i*shardBatch+j, s.memory[drawn/2], s.size.Width, drawn%2 == 1)
+			e, mirrored := s.memory[drawn/2], drawn%2 == 1
+			s.loss += l.floatNetwork.backpropagate(l.batch, i*shardBatch+j, e, s.size.Width, mirrored)
 		}
 	})
 	l.batch.index()
@@ -110,7 +116,7 @@ func (l *learner) step() {
 	}
 	l.inParallel((len(l.Weights)+rowsPerPart-1)/rowsPerPart, func(part int) {
 		for i := part * rowsPerPart; i < min((part+1)*rowsPerPart, len(l.Weights)); i++ {
-			if l.student.update(l.batch, i, rates) {
+			if l.floatNetwork.update(l.batch, i, rates) {
 				l.playing.SetRow(i, &l.Weights[i])
 			}
 			if share > 0 {
@@ -121,11 +127,11 @@ func (l *learner) step() {
 }
 
 // rate is the learning rate. Like the discount it goes by the boards so far and never by
-// a run's limits, so that a longer run begins as a shorter one does.
+// a run's limits, so that a longer run begins as a shorter run does.
 func (l *learner) rate() float64 { return 0.0025 / math.Sqrt(1+float64(l.Boards)/3e6) }
 
 // discount says how soon "soon" is: within about 10 pieces at first, which is quick
-// to learn, and in the end 33 on a 10x10 board and 50 on a 10x20 one.
+// to learn, and in the end 33 on a 10x10 board and 50 on a 10x20 board.
 func (l *learner) discount() float64 {
 	const first, rising = 0.9, 1.5e6
 	size := l.playing.Size()
@@ -133,7 +139,7 @@ func (l *learner) discount() float64 {
 	return first + (last-first)*min(float64(l.Boards)/rising, 1)
 }
 
-// inParallel does each of so many parts once.
+// inParallel calls do once for each part, on the learner's workers.
 func (l *learner) inParallel(parts int, do func(part int)) {
 	var next atomic.Int32
 	work := func() {

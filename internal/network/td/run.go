@@ -2,7 +2,7 @@
 //
 // Games are steered into every degree of danger (explorer.go). The target for each board
 // that they pass is the discounted risk after the bot's reply, averaged over all the pieces that
-// could come. The network is fitted to those (gradient.go), and plays on as it learns (learner.go).
+// could come. The network is fitted to the targets (gradient.go), and plays on as it learns (learner.go).
 // A loss comes once in billions of pieces, so this works only because the network gives a logarithm.
 package td
 
@@ -24,7 +24,7 @@ import (
 const Method evolve.Method = "td"
 
 // A Run is training in progress. It counts as [evolve.Run] does: each board costs
-// a piece for every one that could come, and a generation is a stretch between checkpoints.
+// as many pieces as could come next, and a generation is a stretch between checkpoints.
 type Run struct {
 	bot    agent.Bot
 	seed   uint64
@@ -42,7 +42,7 @@ func Check(bot agent.Bot) error {
 	return nil
 }
 
-// NewRun goes on from the bot's network, or else begins a new one. It trains on this
+// NewRun goes on from the bot's network, or else begins a new network. It trains on this
 // machine, with no more workers than the runner has, and measures on the runner.
 func NewRun(bot agent.Bot, runSeed uint64, runner assess.Runner) *Run {
 	network := (*risk.Network)(bot.Network)
@@ -110,8 +110,11 @@ func (r *Run) Reached(limits evolve.Limits) evolve.Stop {
 }
 
 // Train is as [evolve.Run.Train].
-func (r *Run) Train(ctx context.Context, limits evolve.Limits, report func(evolve.Generation) error) (evolve.Result, error) {
-	began, l := time.Now().Add(-r.last().Elapsed), newLearner(r.bot, r.state, min(r.runner.Capacity().Workers, runtime.GOMAXPROCS(0)))
+func (r *Run) Train(ctx context.Context, limits evolve.Limits,
+	report func(evolve.Generation) error) (evolve.Result, error) {
+	began := time.Now().Add(-r.last().Elapsed)
+	workers := min(r.runner.Capacity().Workers, runtime.GOMAXPROCS(0))
+	l := newLearner(r.bot, r.state, workers)
 	for {
 		if stop := r.Reached(limits); stop != "" {
 			return r.result(stop), nil
@@ -134,5 +137,7 @@ func (r *Run) Train(ctx context.Context, limits evolve.Limits, report func(evolv
 
 func (r *Run) result(stop evolve.Stop) evolve.Result {
 	last := r.last()
-	return evolve.Result{Weights: r.bot.Weights, Generations: last.Number, Spent: last.Spent, Elapsed: last.Elapsed, StoppedBy: stop}
+	return evolve.Result{
+		Weights: r.bot.Weights, Generations: last.Number, Spent: last.Spent, Elapsed: last.Elapsed, StoppedBy: stop,
+	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/flipstack/flipstack/internal/tetris/kernel"
 )
 
-// newNetwork returns a network with small random weights, which takes every board for a safe one.
+// newNetwork returns a network with small random weights, which judges every board safe.
 func newNetwork(bot agent.Bot, from uint64) *risk.Network {
 	network := risk.New(bot.Rules.Size, scaleOf(bot), 0)
 	layout, random := network.Layout(), rand.New(new(seed.Stream(from)))
@@ -23,13 +23,13 @@ func newNetwork(bot agent.Bot, from uint64) *risk.Network {
 		if i >= layout.Hidden && i < layout.Output {
 			spread = 1 / math.Sqrt(risk.Width)
 		} else if i >= layout.Heights() && i < layout.Hidden {
-			continue // Many of these are never used, and would stay noise.
+			continue // Many of these rows are never used, and would stay noise.
 		}
 		for unit := range weights {
 			weights[unit] = float32(spread * random.NormFloat64())
 		}
 		if i < layout.Heights() {
-			// Every board selects one of these for each column, and an empty one is the safer the taller it is.
+			// Every board selects one of these rows for each column. A taller empty board is safer.
 			weights[0] = -1.2 * float32(bot.Rules.Size.Height) / float32(bot.Rules.Size.Width)
 		}
 		network.SetRow(i, &weights)
@@ -60,7 +60,8 @@ func scaleOf(bot agent.Bot) risk.Scale {
 		}
 		_, _ = game.Play(scorer.Placement(&jobs[0], slot)) // It is safe, since the game is not lost.
 	}
-	return risk.Scale{Zero: scorer.Unscale(quantile(bests, 0.99)), Point: scorer.Unscale(cmp.Or(quantile(leads, 0.5), 1))}
+	zero, point := quantile(bests, 0.99), cmp.Or(quantile(leads, 0.5), 1)
+	return risk.Scale{Zero: scorer.Unscale(zero), Point: scorer.Unscale(point)}
 }
 
 func quantile(values []float64, share float64) float64 {

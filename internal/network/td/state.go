@@ -24,7 +24,7 @@ type State struct {
 	// rate need not sink to nothing, and a run can stop or go on at any time.
 	Average table `json:"average"`
 	// Square is Adam's average of the squared gradient. Its average of the gradient
-	// itself has a short memory, so that is not kept, and starts anew each generation.
+	// itself has a short memory, so it is not saved, and starts anew each generation.
 	Square  table               `json:"square"`
 	Walks   []walk              `json:"walks"`
 	History []evolve.Generation `json:"history"`
@@ -36,7 +36,8 @@ func newState(network *risk.Network) *State {
 	for i := range rows {
 		s.Weights = append(s.Weights, network.Row(i))
 	}
-	s.Average, s.Walks = slices.Clone(s.Weights), slices.Repeat([]walk{{Tilt: (leastTilt + mostTilt) / 2}}, boardsPerStep)
+	s.Average = slices.Clone(s.Weights)
+	s.Walks = slices.Repeat([]walk{{Tilt: (leastTilt + mostTilt) / 2}}, boardsPerStep)
 	return s
 }
 
@@ -71,7 +72,7 @@ func (s *State) fits(size tetris.Size) bool {
 	layout := risk.NewLayout(size)
 	offBoard := func(c bitboard.Column) bool { return c&^bitboard.Rows(size.Height) != 0 }
 	return s.Scale.Point > 0 && s.Boards >= 0 && len(s.Walks) == boardsPerStep &&
-		!slices.ContainsFunc([]table{s.Weights, s.Average, s.Square}, func(t table) bool { return len(t) != layout.Rows() }) &&
+		len(s.Weights) == layout.Rows() && len(s.Average) == layout.Rows() && len(s.Square) == layout.Rows() &&
 		!slices.ContainsFunc(s.Walks, func(w walk) bool { return slices.ContainsFunc(w.At.Columns[:], offBoard) })
 }
 
@@ -87,10 +88,9 @@ func (t table) MarshalBinary() ([]byte, error) {
 }
 
 func (t *table) UnmarshalBinary(data []byte) error {
-	if *t = make(table, len(data)/(4*risk.Width)); len(*t) > 0 {
-		for i := range rows.Floats(*t) {
-			(*t)[i/risk.Width][i%risk.Width] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
-		}
+	*t = make(table, len(data)/(4*risk.Width))
+	for i := range len(*t) * risk.Width {
+		(*t)[i/risk.Width][i%risk.Width] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
 	}
 	return nil
 }

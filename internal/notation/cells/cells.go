@@ -1,4 +1,4 @@
-// Package cells reads a Tetris board that is drawn in text.
+// Package cells reads and writes a Tetris board that is drawn in text.
 package cells
 
 import (
@@ -11,7 +11,7 @@ import (
 	"github.com/flipstack/flipstack/internal/notation/gridtext"
 )
 
-// These are as [gridtext.Fold] leaves them.
+// The symbols of cells, as [gridtext.Fold] spells them.
 const (
 	emptyCells  = "._-0"
 	filledCells = "#x*g123456789iotzsjl"
@@ -42,6 +42,24 @@ func Read(source string, width, height int, fill func(column, row int)) error {
 		}
 	}
 	return nil
+}
+
+// String returns the rows from the top down, joined by "/", with "#" for a filled cell and "." for an empty cell.
+func String(width, height int, filled func(column, row int) bool) string {
+	var picture strings.Builder
+	for row := height - 1; row >= 0; row-- {
+		for column := range width {
+			if filled(column, row) {
+				picture.WriteByte('#')
+			} else {
+				picture.WriteByte('.')
+			}
+		}
+		if row > 0 {
+			picture.WriteByte('/')
+		}
+	}
+	return picture.String()
 }
 
 // A board is what has been read so far.
@@ -84,7 +102,8 @@ func (b *board) isSize(line string) bool {
 func (b *board) isTitle(l gridtext.Line) bool {
 	letters, empties := 0, 0
 	for _, r := range l.Cells() {
-		if r = gridtext.Fold(r); strings.ContainsRune(emptyCells, r) {
+		r = gridtext.Fold(r)
+		if strings.ContainsRune(emptyCells, r) {
 			empties++
 		} else if unicode.IsLetter(r) && !strings.ContainsRune(filledCells, r) {
 			letters++

@@ -77,10 +77,10 @@ func (f *Field) String() string {
 // A piece is an action without its flags. Its type is 0 if there is none.
 type piece struct{ kind, rotation, cell int }
 
-// orientations has that of each rotation.
+// orientations gives the orientation for each of fumen's rotation numbers.
 var orientations = [...]modern.Orientation{modern.South, modern.East, modern.North, modern.West}
 
-// offCentre has the poses that fumen places by another cell than their centre, and the way from there to it.
+// offCentre has the poses that fumen places by another cell than their centre, and the step to the centre.
 var offCentre = map[modern.Placement]image.Point{
 	{Piece: modern.O, Orientation: modern.North}: {0, -1},
 	{Piece: modern.O, Orientation: modern.South}: {1, 0},

@@ -140,7 +140,8 @@ func (r *reader) readField(field *Field) bool {
 			}
 			rest[i] = uint8(number)
 		}
-		if rest = rest[length:]; run == unchanged {
+		rest = rest[length:]
+		if run == unchanged {
 			r.repeats = r.number(1)
 		}
 	}

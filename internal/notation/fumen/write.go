@@ -45,11 +45,12 @@ func (w *Writer) Close(field Field) error {
 
 // pieceOn returns the first of north, east, south and west that covers some cells.
 func pieceOn(kind int, wanted []image.Point) (piece, bool) {
+	unwanted := func(c image.Point) bool { return !slices.Contains(wanted, c) }
 	for _, rotation := range []int{2, 1, 0, 3} {
 		for _, anchor := range wanted {
 			p := piece{kind, rotation, index(anchor.X, anchor.Y)}
 			covered, ok := p.covers()
-			if ok && len(covered) == len(wanted) && !slices.ContainsFunc(covered, func(c image.Point) bool { return !slices.Contains(wanted, c) }) {
+			if ok && len(covered) == len(wanted) && !slices.ContainsFunc(covered, unwanted) {
 				return p, true
 			}
 		}
@@ -59,7 +60,8 @@ func pieceOn(kind int, wanted []image.Point) (piece, bool) {
 
 func (w *Writer) page(field Field, p piece) {
 	flags := 0
-	if w.pages++; w.pages == 1 {
+	w.pages++
+	if w.pages == 1 {
 		flags = guidelineColorFlag
 	}
 	action := p.kind + 8*(p.rotation+4*(p.cell+cells*flags))
@@ -67,7 +69,10 @@ func (w *Writer) page(field Field, p piece) {
 		w.writeWaiting()
 		w.writeDifferences(&field)
 		w.number(action, 3)
-	} else if w.waiting = append(w.waiting, action); len(w.waiting) == len(digits) {
+	} else {
+		w.waiting = append(w.waiting, action)
+	}
+	if len(w.waiting) == len(digits) {
 		w.writeWaiting()
 	}
 	w.left = field

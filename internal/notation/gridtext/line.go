@@ -24,7 +24,7 @@ func (p Place) Errorf(format string, args ...any) error {
 	return text.Errorf(p.Line, p.Column, format, args...)
 }
 
-// Line is a line of input, or a part of one. Spaces stand in for whatever was
+// Line is a line of input, or a part of a line. Spaces stand in for whatever was
 // taken out of it, so its characters keep their columns.
 type Line struct {
 	Text   string
@@ -89,7 +89,7 @@ func IsSeparator(r rune) bool {
 	return r == ',' || r == ';' || r == '/' || (r <= ' ' || r > '~') && IsSpace(r)
 }
 
-// Fold gives the one spelling of a cell's symbol.
+// Fold gives the canonical spelling of a cell's symbol.
 func Fold(r rune) rune {
 	if r == '−' || r == '–' { // the Unicode minus, and the dash that word processors put for it
 		return '-'

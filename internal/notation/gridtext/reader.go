@@ -113,7 +113,7 @@ func shortenValues(s string) string {
 	})
 }
 
-// semicolonsEndRows tells "0,1;1,1" and "01;11", which are two rows, from "0;1;1;1", which is one.
+// semicolonsEndRows tells "0,1;1,1" and "01;11", which are two rows, from "0;1;1;1", which is one row.
 func semicolonsEndRows(l Line) bool {
 	first, rest, found := l.CutAt(";")
 	if !found || strings.Contains(l.Text, "/") {

@@ -21,14 +21,16 @@ type allocator struct {
 func newAllocator(f *File, roots []Value) *allocator {
 	a := &allocator{File: f, uses: map[Value][]int{}, spills: map[Value]string{}}
 	// Go keeps zero in X15 but restores it after assembly, so all registers are free.
-	if a.holders = make([]Value, 16); f.AVX512 {
+	a.holders = make([]Value, 16)
+	if f.AVX512 {
 		a.holders = make([]Value, 32)
 	}
 	needed := map[Value]bool{}
 	var need func(Value)
 	need = func(v Value) {
 		if v != nil && v.op != "" && !needed[v] {
-			needed[v], a.program = true, append(a.program, v)
+			needed[v] = true
+			a.program = append(a.program, v)
 			need(v.sources[0])
 			need(v.sources[1])
 		}
@@ -64,7 +66,7 @@ func (a *allocator) compute() {
 			line += v.immediate + ", "
 		}
 		first, second := v.sources[0], v.sources[1]
-		// Only the first source may be in memory, and under AVX2 not even that of a shift.
+		// Only the first source may be in memory, and under AVX2 a shift's source may not.
 		if second != nil {
 			register := a.inRegister(second, first)
 			line += a.anywhere(first) + ", " + register
@@ -97,7 +99,7 @@ func (a *allocator) anywhere(v Value) string {
 	return a.spills[v]
 }
 
-// inRegister returns a register that holds v, and evicts none of some others for it.
+// inRegister returns a register that holds v, without evicting the values in keep.
 func (a *allocator) inRegister(v Value, keep ...Value) string {
 	from := a.anywhere(v)
 	if slices.Contains(a.holders, v) {

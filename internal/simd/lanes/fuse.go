@@ -17,7 +17,7 @@ var bitwise = map[string]func(first, second uint8) uint8{
 	"VPANDND": func(a, b uint8) uint8 { return a &^ b },
 }
 
-// fuse merges each bitwise instruction with those that feed only it, as far as
+// fuse merges each bitwise instruction with the instructions that feed only it, as far as
 // one of AVX-512's three-input instructions can do the work of them all.
 func fuse(program, roots []Value) (fused []Value, formulas map[Value]formula) {
 	readers := map[Value]int{}
@@ -66,7 +66,7 @@ func union(a, b formula) []Value {
 }
 
 // computeFormula writes a three-input instruction. It overwrites its first input,
-// so that had best be one that is not needed again.
+// so an input that is not needed again goes first.
 func (a *allocator) computeFormula(v Value, f formula) {
 	inputs := slices.Clone(f.inputs)
 	cost := func(v Value) int {

@@ -152,7 +152,7 @@ func (a Value) Len() Value {
 
 // The rest needs AVX-512.
 
-// leadingZeros counts the clear bits above the highest set one.
+// leadingZeros counts the clear bits above the highest set bit.
 func (a Value) leadingZeros() Value { return a.unary("VPLZCNTD") }
 
 // RotateRight rotates each lane's bits by n, which may be negative.

@@ -125,7 +125,7 @@ func (b *Board) Roomy() bool { return b.stack&^(b.columns[0]<<Box) == 0 }
 
 // FullRows returns the rows that have no empty cell.
 func (b *Board) FullRows() Column {
-	// The last window may overlap the one before, which changes nothing.
+	// The last window may overlap the window before, which changes nothing.
 	full := ^Column(0)
 	for x := int(b.width) - Box; x > 0; x -= Box {
 		w := b.Window(x)
@@ -166,7 +166,7 @@ func (b *Board) Lock(s *Stamp, x, row int) {
 	b.cells += uint16(s.Cells)
 }
 
-// Remove takes out full rows and moves those above them down.
+// Remove takes out full rows and moves the rows above them down.
 func (b *Board) Remove(rows Column) {
 	columns := b.Columns()
 	// From the top, so that the rows still to go stay where they are.

@@ -2,13 +2,13 @@ package bitboard
 
 import "strings"
 
-// ShapeCount is the number of shapes: 19 of tetrominoes and 5 larger ones.
+// ShapeCount is the number of shapes: 19 of tetrominoes and 5 of larger pieces.
 const ShapeCount = 24
 
 // A Shape is a stamp and where it lies in the box in which it turns.
 type Shape struct {
 	Stamp
-	// Left and Below count the box's empty columns and rows on those sides.
+	// Left and Below count the box's empty columns and rows to the left of the stamp and below it.
 	Left, Below int
 }
 

@@ -57,8 +57,8 @@ type Scorer struct {
 	values, moveValues []int32
 }
 
-// New returns a scorer with a weight for each feature. The built-in ones take
-// the vector path if the CPU has one.
+// New returns a scorer with a weight for each feature. Built-in features take
+// the vector path if the CPU allows.
 func New(features feature.Set, weights []float64) *Scorer {
 	whole, exponent := quantize(features, weights)
 	s := &Scorer{exponent: exponent, portable: newPortable(features, whole), vector: newVector(features, whole)}
@@ -85,7 +85,7 @@ func (s *Scorer) SetRules(rules tetris.Rules) {
 	}
 }
 
-// Run scores the jobs. It overwrites the values of those before.
+// Run scores the jobs. It overwrites the values of earlier jobs.
 func (s *Scorer) Run(jobs []Job) {
 	// Vectors are read and written whole, past the last slot.
 	if need := (len(jobs) + 1) * abi.MaxSlots; need > len(s.values) {

@@ -19,7 +19,7 @@ type layout struct {
 	pieces    [tetris.ShapeCount]struct {
 		slots     []slot
 		firstSlot [tetris.ShapeCount]uint8
-		// tallRows are those that a stack must stay out of for the piece to fit in 16-bit lanes.
+		// tallRows are the rows that a stack must stay out of for the piece to fit in 16-bit lanes.
 		tallRows bitboard.Column
 	}
 	// tables holds the *dropTables of each *laneCode that has asked.

@@ -57,7 +57,8 @@ func NewMeter(features feature.Set, rules tetris.Rules) *Meter {
 			passes = append(passes, 0)
 		}
 		passes[len(passes)-1] |= 1 << bit
-		weights[i], m.packed = 1<<(half*measureBits), append(m.packed, i)
+		weights[i] = 1 << (half * measureBits)
+		m.packed = append(m.packed, i)
 	}
 	if passes != nil {
 		m.vector = newVector(features, weights)
@@ -72,20 +73,21 @@ func (m *Meter) start(piece tetris.Piece, shape tetris.Shape, column int) int {
 	return 4 * len(m.features) * row
 }
 
-// Run measures the jobs. It overwrites the values of those before.
+// Run measures the jobs. It overwrites the values of earlier jobs.
 func (m *Meter) Run(jobs []Job) {
 	if m.vector == nil {
 		return
 	}
 	stride := (len(jobs) + 1) * abi.MaxSlots
 	need := stride * len(m.vector.passes)
-	m.sums, m.unused = slices.Grow(m.sums[:0], need)[:need], slices.Grow(m.unused[:0], stride)[:stride]
+	m.sums = slices.Grow(m.sums[:0], need)[:need]
+	m.unused = slices.Grow(m.unused[:0], stride)[:stride]
 	m.vector.stride = stride
 	m.vector.run(jobs, m.sums, m.unused)
 }
 
 // Fill writes the features of a job of the last Run into a table of little-endian float32.
-// A placement's row is orientation × width + column. Other rows, and those of fatal placements, stay as they are.
+// A placement's row is orientation × width + column. Other rows, and fatal placements' rows, stay as they are.
 func (m *Meter) Fill(table []byte, job *Job) {
 	starts, roomy := m.starts[job.Piece], job.bits().Roomy()
 	if !roomy && m.layout.wide {
@@ -120,7 +122,7 @@ func spread(column []byte, starts []int, sums []int32, shift uint, scale float32
 	}
 }
 
-// spreadPair writes both halves down neighbouring columns, in the time of one.
+// spreadPair writes both halves down neighbouring columns, as fast as spread writes one half.
 //
 //go:noinline
 func spreadPair(columns []byte, starts []int, sums []int32, lowScale, highScale float32) {

@@ -49,7 +49,7 @@ func (p *portable) sum(terms []term) (sum int64) {
 	return sum
 }
 
-// clamp matters only to a user's own features: the built-in ones together stay
+// clamp matters only to a user's own features: the built-in features together stay
 // far below 2^16, and a weight below 2^15.
 func clamp(sum int64) int32 { return int32(max(Fatal+1, min(sum, math.MaxInt32))) }
 

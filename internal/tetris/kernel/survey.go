@@ -17,7 +17,9 @@ func Survey(board *tetris.Board) (heights, transitions, openWellCells int, holeR
 	if surveyor != nil {
 		const mask = 1<<abi.SurveyBits - 1
 		sums, rows := surveyor.survey((*uint32)(&columns[0]), b.Width())
-		heights, falls, openWellCells = int(sums&mask), int(sums>>abi.SurveyBits&mask), int(sums>>(2*abi.SurveyBits))
+		heights = int(sums & mask)
+		falls = int(sums >> abi.SurveyBits & mask)
+		openWellCells = int(sums >> (2 * abi.SurveyBits))
 		holeRows = bitboard.Column(rows)
 	} else {
 		for x := 2; x < len(columns); x++ {

@@ -25,7 +25,8 @@ type instructionSet struct {
 // widthCode is the generated code for some widths of board.
 type widthCode struct {
 	short, tall laneCode
-	// pick sets Best and Value in spans that lie stride bytes apart. It reads so many vectors from the start of each.
+	// pick sets Best and Value in spans that lie stride bytes apart.
+	// It reads the given number of vectors from the start of each span.
 	pick func(frame *byte, values *int32, spans *byte, count, stride, vectors int)
 }
 
@@ -59,7 +60,7 @@ type vector struct {
 	// short lists the jobs that 16-bit lanes can hold, and tall the others.
 	short, tall []int32
 	// passes, if set, has each block scored once for each of these sets of features.
-	// The values of each pass lie stride after those of the one before.
+	// The values of each pass lie stride after the values of the previous pass.
 	passes []uint64
 	stride int
 }
@@ -93,14 +94,17 @@ func newVector(features feature.Set, weights []int16) *vector {
 }
 
 func (v *vector) setRules(rules tetris.Rules, l *layout) {
-	if v.code = &v.set.anyWidth; rules.Size.Width == abi.UsualWidth {
+	v.code = &v.set.anyWidth
+	if rules.Size.Width == abi.UsualWidth {
 		v.code = &v.set.usualWidth
 	}
-	v.layout, v.shortTables, v.tallTables = l, l.tablesFor(&v.code.short), l.tablesFor(&v.code.tall)
+	v.layout = l
+	v.shortTables, v.tallTables = l.tablesFor(&v.code.short), l.tablesFor(&v.code.tall)
 	v.pickVectors = (l.mostSlots + v.code.tall.lanes - 1) / v.code.tall.lanes
 	v.frame.Width, v.frame.Height = uint64(rules.Size.Width), uint64(rules.Size.Height)
 	v.frame.Pairs = (v.frame.Width + 1) / 2
-	if v.frame.MayOverflow = 1 << v.code.tall.laneSize; rules.Size.Height < shortRows {
+	v.frame.MayOverflow = 1 << v.code.tall.laneSize
+	if rules.Size.Height < shortRows {
 		v.frame.MayOverflow |= 1 << v.code.short.laneSize
 	}
 	v.frame.Wall = bitboard.Rows(rules.Size.Height)
@@ -130,10 +134,11 @@ func (v *vector) sort(jobs []Job) (short, tall []int32) {
 
 // runLanes scores the listed jobs, in blocks that fill the frame's planes. Their
 // values go from slot first on, and it returns the slot after the last.
-func (v *vector) runLanes(code *laneCode, tables *dropTables, jobs []Job, listed []int32, first int, values, moveValues []int32) int {
+func (v *vector) runLanes(code *laneCode, tables *dropTables, jobs []Job, listed []int32, first int,
+	values, moveValues []int32) int {
 	frame := (*byte)(unsafe.Pointer(v.frame))
 	for len(listed) > 0 {
-		// A vector stays spare, as the last drop writes a whole one.
+		// A vector stays spare, as the last drop writes a whole vector.
 		drops, end := v.fillDrops(tables, jobs, listed, first, first+abi.PlaneSize>>(code.laneSize/2)-code.lanes)
 		code.build(frame, (*byte)(unsafe.Pointer(&v.drops[0])), drops)
 		vectors := int(uint32(end-first+code.lanes-1) / uint32(code.lanes))
@@ -168,5 +173,6 @@ func (v *vector) fillDrops(tables *dropTables, jobs []Job, listed []int32, next,
 
 func (v *vector) pick(jobs []Job, values []int32) {
 	spans := (*byte)(unsafe.Pointer(&jobs[0].span))
-	v.code.pick((*byte)(unsafe.Pointer(v.frame)), &values[0], spans, len(jobs), int(unsafe.Sizeof(jobs[0])), v.pickVectors)
+	frame := (*byte)(unsafe.Pointer(v.frame))
+	v.code.pick(frame, &values[0], spans, len(jobs), int(unsafe.Sizeof(jobs[0])), v.pickVectors)
 }

@@ -27,7 +27,7 @@ func quantize(features feature.Set, weights []float64) (whole []int16, exponent 
 	return whole, exponent
 }
 
-// Rounded returns the weights that the kernels play by, in the units of those given.
+// Rounded returns the weights that the kernels play by, in the units of the given weights.
 func Rounded(features feature.Set, weights []float64) []float64 {
 	whole, exponent := quantize(features, weights)
 	rounded := make([]float64, len(whole))

@@ -36,7 +36,7 @@ func illegal(game *tetris.State, refusal error) error {
 		refusal, cmp.Or(text.Join(game.Preview()), "empty"), game.Rules().Size, board)
 }
 
-// Play plays on so many lanes until no game is left or budget pieces are played.
+// Play plays on a number of lanes until no game is left or budget pieces are played.
 // Each lane holds a game and the caller's note about it. Play calls enter to fill
 // a free lane with a game that is not lost, and moved after each move; either
 // returns false to leave the lane free. It returns the notes of the unfinished games.
@@ -72,7 +72,8 @@ func Play[Note any](ctx context.Context, policy Policy, lanes int, budget int64,
 		for i := n - 1; i >= 0; i-- {
 			if !moved(games[i], &notes[i], moves[i], lines[i]) {
 				busy--
-				games[i], games[busy], notes[i] = games[busy], games[i], notes[busy]
+				games[i], games[busy] = games[busy], games[i]
+				notes[i] = notes[busy]
 			}
 		}
 		budget -= int64(n)

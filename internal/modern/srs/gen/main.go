@@ -20,7 +20,7 @@ func reaching(o int) string       { return fmt.Sprintf("%d(DI)", 64*(16+o)) }
 
 const freeCells = "1280(DI)"
 
-// Rows from this one up count as solid, so that a kick below the floor, which
+// Rows from the ceiling up count as solid, so that a kick below the floor, which
 // wraps round to them, never fits.
 const ceiling = 30
 
@@ -124,9 +124,9 @@ func (g finder) start() {
 	}))
 }
 
-// wanted returns the poses that are worth searching on for: those not reached
+// wanted returns the poses that are worth searching on for: the unreached poses
 // where the piece could rest. A T's class depends on how it got there, so for
-// a T all are.
+// a T every unreached pose is wanted.
 func (g finder) wanted(fits, reached value) value {
 	if g.piece == srs.T {
 		return fits.AndNot(reached)
@@ -134,7 +134,7 @@ func (g finder) wanted(fits, reached value) value {
 	return fits.AndNot(fits.Right(1)).AndNot(reached)
 }
 
-// spread lets the piece slide and then turn, and ends the search if that found
+// spread lets the piece slide and then turn, and ends the search if the round found
 // nothing or left nothing to find.
 func (g finder) spread() {
 	g.JumpIfZero("done", g.union(func(o int) value {
@@ -215,7 +215,10 @@ func (g finder) classify(o int, resting value) (none, mini, full value) {
 	if o == 0 {
 		unturned = unturned.Or(g.spawn(g.Load(fitting(o))))
 	}
-	return resting.AndNot(cornered.AndNot(unturned)), cornered.And(early.AndNot(front)), cornered.And(early.And(front).Or(last))
+	none = resting.AndNot(cornered.AndNot(unturned))
+	mini = cornered.And(early.AndNot(front))
+	full = cornered.And(early.And(front).Or(last))
+	return none, mini, full
 }
 
 // list writes a move for each bit of some vectors of landings. Each round takes

@@ -5,13 +5,13 @@ package abi
 const (
 	Width = 64 // units in a layer
 
-	// Fixed-point numbers have so many bits after the point.
+	// The bits after the point in fixed-point numbers.
 	UnitBits   = 8  // the inputs' weights, and the units
 	WeightBits = 10 // the other weights
 
 	// SeenRows is how many of a stack's highest rows are read.
 	SeenRows = 16
-	// HoleRows is of how many rows with holes, from the top, the holes are read.
+	// HoleRows is how many of the highest rows with holes have their holes read.
 	HoleRows = 3
 )
 

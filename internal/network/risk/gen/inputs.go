@@ -4,6 +4,7 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
 	"github.com/flipstack/flipstack/internal/network/risk/abi"
 )
 
@@ -34,7 +35,7 @@ func load(from operand.Mem) vector {
 
 var constants = map[uint32]operand.Mem{}
 
-// dwords is a constant in each 32-bit lane, and words in each 16-bit one.
+// dwords is a constant in each 32-bit lane, and words in each 16-bit lane.
 func dwords(value uint32) operand.Mem {
 	if _, known := constants[value]; !known {
 		constants[value] = build.GLOBL("constant"+string(rune('A'+len(constants))), build.RODATA|build.NOPTR)
@@ -52,7 +53,7 @@ func narrow(halves [2]vector) vector {
 	return apply(build.VPERMQ, operand.U8(0b11_01_10_00), apply(build.VPACKUSDW, halves[1], halves[0]))
 }
 
-// next gives each lane the value of the one after it.
+// next gives each lane the value of the following lane.
 func next(v vector) vector {
 	upper := build.YMM()
 	build.VEXTRACTI128(operand.U8(1), v, upper.AsX())
@@ -72,7 +73,8 @@ func least(v vector) reg.GPVirtual {
 
 // boardInputs is for a board whose rows are read whole.
 func boardInputs() {
-	build.TEXT("boardInputsAVX2", build.NOSPLIT, "func(lanes *uint16, columns *uint32, width int, room *uint16) (count int)")
+	build.TEXT("boardInputsAVX2", build.NOSPLIT,
+		"func(lanes *uint16, columns *uint32, width int, room *uint16) (count int)")
 	lanes, columns, width, room := param("lanes"), param("columns"), param("width"), param("room")
 	lane := func(name int) operand.Mem { return at(lanes, 32*name) }
 	emit := func(inputs vector, count reg.Register, more int) {
@@ -127,7 +129,7 @@ func boardInputs() {
 	}
 	cells := narrow(halves)
 	holes := apply(andNot, apply(build.VPSUBW, cells, zero), cells)
-	// A cell covers a hole if an empty one lies anywhere under it.
+	// A cell covers a hole if an empty cell lies anywhere under it.
 	overEmpty := apply(xor, words(-1), cells)
 	for by := 1; by < abi.SeenRows; by *= 2 {
 		overEmpty = apply(or, apply(build.VPSRLW, operand.U8(by), overEmpty), overEmpty)
@@ -165,7 +167,7 @@ func boardInputs() {
 	lift := apply(build.VPMULLW, lane(abi.FillHeight), apply(build.VPBROADCASTW, shift))
 	emit(sum(abi.Fills, cellCount, apply(build.VPMULLW, lane(abi.FillKind), kind), lift), count, 0)
 
-	// Bit 0 of the mask stands for a row without holes, to read once the real ones have run out.
+	// Bit 0 of the mask stands for a row without holes, to read once the rows with holes have run out.
 	mask, place, input := build.GP64(), build.GP64(), build.GP64()
 	build.MOVW(operand.U16(0), planes)
 	build.VMOVDQU(rowHoles, planes.Offset(2))

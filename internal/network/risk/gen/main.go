@@ -7,6 +7,7 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
 	"github.com/flipstack/flipstack/internal/network/risk/abi"
 )
 
@@ -32,8 +33,10 @@ func zeros(count int, newVector func() vector) (vectors []vector) {
 }
 
 func forward(name string, newVector func() vector) {
-	build.TEXT("forward"+name, build.NOSPLIT, "func(rows *int16, inputs *uint16, count int, hidden, output *int16) (direct, layered int32)")
-	rows, inputs, count, hidden, output := param("rows"), param("inputs"), param("count"), param("hidden"), param("output")
+	build.TEXT("forward"+name, build.NOSPLIT,
+		"func(rows *int16, inputs *uint16, count int, hidden, output *int16) (direct, layered int32)")
+	rows, inputs, count := param("rows"), param("inputs"), param("count")
+	hidden, output := param("hidden"), param("output")
 	zero := zeros(1, newVector)[0]
 	size := int(zero.Size())
 	first, row := zeros(2*abi.Width/size, newVector), build.GP64()

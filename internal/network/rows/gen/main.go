@@ -6,6 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
 	"github.com/flipstack/flipstack/internal/network/rows"
 )
 
@@ -25,7 +26,7 @@ func main() {
 	build.Generate()
 }
 
-// An instructionSet has vectors of so many bytes.
+// An instructionSet is a kind of vector code, with the size of its vectors.
 type instructionSet struct {
 	name     string
 	bytes    int
@@ -125,14 +126,15 @@ func dot() {
 
 func adam() {
 	build.TEXT("adamAVX2", build.NOSPLIT, "func(weights, mean, square, gradient, rates *float32)")
-	weights, mean, square, gradient, rates := param("weights"), param("mean"), param("square"), param("gradient"), param("rates")
+	weights, mean, square := param("weights"), param("mean"), param("square")
+	gradient, rates := param("gradient"), param("rates")
 	rate := func(field int) reg.VecVirtual {
 		v := build.YMM()
 		build.VBROADCASTSS(operand.Mem{Base: rates, Disp: 4 * field}, v)
 		return v
 	}
 	step, meanRate, squareRate, floor, tiny := rate(0), rate(1), rate(2), rate(3), rate(4)
-	// follow moves a stored average towards a value, and leaves it in that register.
+	// follow moves a stored average towards a value, and leaves the new average in the value's register.
 	follow := func(average operand.Mem, value, rate reg.VecVirtual) {
 		build.VSUBPS(average, value, value)
 		build.VMULPS(rate, value, value)

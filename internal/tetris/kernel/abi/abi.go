@@ -35,7 +35,7 @@ type Frame struct {
 	Filled  Plane
 	// Scratch describes the boards being scored, with a wall at each end.
 	Scratch [bitboard.MaxWidth + 2]Column
-	// For those boards: all ones if the placement is fatal; and after clearing, the
+	// For the boards being scored: all ones if the placement is fatal; and after clearing, the
 	// rows with a hole, the sum of the heights and the number of filled cells.
 	Fatal, HoleRows, Aggregate, Remaining Vector
 	// Piece is the piece's own cells, written only if KeepPiece is set.
@@ -58,7 +58,7 @@ type Frame struct {
 // A Column is one column of a vector of boards, after clearing.
 type Column struct {
 	Cells, Holes, Height Vector
-	// Difference is one of heights, as a table index. It belongs to the stage that is running.
+	// Difference is a difference in height, as a table index. It belongs to the stage that is running.
 	Difference Vector
 	// Spare belongs to the feature that is running.
 	Spare Vector
@@ -85,7 +85,7 @@ const (
 )
 
 // SurveyBits hold each of a board's sums: from the lowest, its heights, its
-// filled cells with an empty one to their right, and its open well cells.
+// filled cells with an empty cell to their right, and its open well cells.
 const SurveyBits = 10
 
 // A Span is a run of values, and the first greatest of them.

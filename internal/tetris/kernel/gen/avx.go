@@ -17,7 +17,8 @@ func newAVX(g *gen) machine {
 	m := &avx{g: g, is512: g.size == 64}
 	// Go restores R14 and X15 after assembly, but it may need BP and R15 meanwhile.
 	g.scalarBank = &bank{strings.Fields("AX BX CX DX SI DI R8 R9 R10 R11 R12 R13 R14")}
-	if g.vectorBank = numbered("Y", 16); m.is512 {
+	g.vectorBank = numbered("Y", 16)
+	if m.is512 {
 		g.vectorBank = numbered("Z", 32)
 	}
 	return m
@@ -31,28 +32,21 @@ func (m *avx) leave() {
 	m.g.fuseLogic()
 }
 
-// scalar writes an instruction whose result is a new register.
-func (m *avx) scalar(format string, sources ...any) *register {
-	to := m.g.scalarBank.fresh()
-	m.g.line(format, append(sources, to)...)
-	return to
-}
-
 func (m *avx) word(from any, bytes int) *register {
 	if bytes == 4 {
-		return m.scalar("MOVL %v, %v", from)
+		return m.g.scalar("MOVL %v, %v", from)
 	}
-	return m.scalar("MOVQ %v, %v", from)
+	return m.g.scalar("MOVQ %v, %v", from)
 }
 
-func (m *avx) addressOf(a address) *register { return m.scalar("LEAQ %v, %v", a) }
+func (m *avx) addressOf(a address) *register { return m.g.scalar("LEAQ %v, %v", a) }
 func (m *avx) advance(r *register, by int)   { m.g.line("ADDQ $%d, %v", by, r) }
 
 func (m *avx) advanceTimes(r, by *register, times int) {
 	if times == 1 || times == 2 || times == 4 {
 		m.g.line("LEAQ (%v)(%v*%d), %v", r, by, times, r)
 	} else {
-		m.g.line("ADDQ %v, %v", m.scalar("IMUL3Q $%d, %v, %v", times, by), r)
+		m.g.line("ADDQ %v, %v", m.g.scalar("IMUL3Q $%d, %v, %v", times, by), r)
 	}
 }
 

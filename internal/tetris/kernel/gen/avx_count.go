@@ -25,13 +25,15 @@ func (m *avx) finishCount(parts vec) vec {
 	if m.is512 {
 		return parts
 	}
-	if parts = m.result("VPMADDUBSW", m.g.repeat(1), parts); m.g.lane == 2 {
+	parts = m.result("VPMADDUBSW", m.g.repeat(1), parts)
+	if m.g.lane == 2 {
 		return parts
 	}
 	return m.result("VPMADDWD", m.g.repeat(1, 0), parts)
 }
 
-// floorExponent is that of the floor's cell as a float. AVX2 finds the rows of 32-bit lanes by converting them.
+// floorExponent is the exponent of the floor's cell as a float.
+// AVX2 finds the rows of 32-bit lanes by converting them.
 const floorExponent = 127 + 31
 
 func (m *avx) heightFrom(cells, negated vec) vec {
@@ -73,8 +75,9 @@ func (m *avx) bases() func(vec) vec {
 		return func(cells vec) vec { return m.result("VPLZCNTD", g.not(cells)) }
 	case m.is512:
 		return func(cells vec) vec {
-			// With the bits reversed, adding 1 carries up through just those cells.
-			inBytes := m.result("VGF2P8AFFINEQB", immediate(0), g.repeat(1, 2, 4, 8, 16, 32, 64, 128), g.inRegister(cells))
+			// With the bits reversed, adding 1 carries up through just the cells that stand on the floor.
+			reversal := g.repeat(1, 2, 4, 8, 16, 32, 64, 128)
+			inBytes := m.result("VGF2P8AFFINEQB", immediate(0), reversal, g.inRegister(cells))
 			reversed := m.shuffle(inBytes, g.repeat(1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14))
 			return g.count(g.andNot(reversed, g.plus(reversed, g.number(1))))
 		}
@@ -82,7 +85,7 @@ func (m *avx) bases() func(vec) vec {
 		exponent := g.copy(g.number(floorExponent))
 		return func(cells vec) vec {
 			// No two of the empty cells that rest on something are neighbours, so they round safely.
-			// One on the floor sets the sign, and then the subtraction stops at 0.
+			// An empty cell on the floor sets the sign, and then the subtraction stops at 0.
 			cells = g.inRegister(cells)
 			resting := g.andNot(g.or(g.up(cells, 1), g.number(1<<31)), cells)
 			return m.result("VPSUBUSW", g.up(m.result("VCVTDQ2PS", resting), 23), exponent)

@@ -21,7 +21,7 @@ func logicOf(o op, a, b vec) (*logic, bool) {
 	return &logic{[]vec{a, b}, func(tables map[vec]uint8) uint8 { return combine(tables[a], tables[b]) }}, ok
 }
 
-// with returns the function with one input replaced by what computes it, or nil if VPTERNLOGD cannot take that.
+// with returns the function with one input replaced by what computes it, or nil if VPTERNLOGD can't take the result.
 func (outer *logic) with(input vec, inner *logic) *logic {
 	var inputs []vec
 	addresses := 0
@@ -39,7 +39,7 @@ func (outer *logic) with(input vec, inner *logic) *logic {
 	}}
 }
 
-// fuseLogic merges bitwise instructions with those that feed only them.
+// fuseLogic merges bitwise instructions with the instructions that feed only them.
 func (l *listing) fuseLogic() {
 	mentions := map[vec]int{}
 	for _, in := range l.code {
@@ -58,7 +58,8 @@ func (l *listing) fuseLogic() {
 			continue
 		}
 		for _, feeder := range pending {
-			if result := feeder.result(); in.logic != nil && mentions[result] == 2 && slices.Contains(in.logic.inputs, result) {
+			result := feeder.result()
+			if in.logic != nil && mentions[result] == 2 && slices.Contains(in.logic.inputs, result) {
 				if fused := in.logic.with(result, feeder.logic); fused != nil {
 					*in, merged[feeder] = fused.instruction(in.result()), true
 				}
@@ -77,10 +78,10 @@ func (l *listing) fuseLogic() {
 	l.code = slices.DeleteFunc(l.code, func(in *instruction) bool { return merged[in] })
 }
 
-// instruction returns a VPTERNLOGD. That overwrites an input, so one is first copied if all are still needed.
+// instruction returns a VPTERNLOGD. It overwrites an input, so an input is first copied if all are still needed.
 func (f *logic) instruction(to vec) instruction {
 	return instruction{operands: append(slices.Clone(f.inputs), to), logic: f, text: func() string {
-		// The input to overwrite goes first, and one in memory last.
+		// The input to overwrite goes first, and an input in memory last.
 		inputs := slices.SortedStableFunc(slices.Values(f.inputs), func(a, b vec) int {
 			rank := func(v vec) int { return oneIf(inMemory(v)) - oneIf(fmt.Sprint(v) == fmt.Sprint(to)) }
 			return rank(a) - rank(b)

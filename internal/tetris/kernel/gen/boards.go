@@ -49,29 +49,29 @@ func (b *boards) first() column {
 	return column{at(b.frame, unsafe.Offsetof(frame.Scratch)), b.held}.right()
 }
 
-// A reach is a run of columns: from the one at start, the width plus extra.
+// A reach is a run of columns: from column start, the width plus extra.
 type reach struct{ start, extra int }
 
 var (
 	everyColumn = reach{0, 0}
-	// everyStep has the right one of each two neighbours, and everyTwoSteps the last of each three.
+	// everyStep has the right column of each two neighbours, and everyTwoSteps the last of each three.
 	everyStep     = reach{1, -1}
 	everyTwoSteps = reach{2, -2}
 )
 
 func (b *boards) each(r reach, body func(column)) {
-	b.loop(b.width.plus(r.extra), []cursor{{b.first().plus(r.start * columnSize), columnSize}}, func(_ int, places []address) {
-		body(column{places[0], b.held})
-	})
+	cursors := []cursor{{b.first().plus(r.start * columnSize), columnSize}}
+	b.loop(b.width.plus(r.extra), cursors, func(_ int, places []address) { body(column{places[0], b.held}) })
 }
 
-// eachPair is each for the left one of every two columns. An odd width's last is paired with the wall.
+// eachPair is each for the left column of every two. An odd width's last column is paired with the wall.
 func (b *boards) eachPair(body func(column)) {
 	pairs := repeats{constant: (b.width.constant + 1) / 2}
 	if b.width.variable != nil {
 		pairs.variable = b.word(at(b.frame, unsafe.Offsetof(frame.Pairs)), 8)
 	}
-	b.loop(pairs, []cursor{{b.first().address, 2 * columnSize}}, func(_ int, places []address) { body(column{places[0], b.held}) })
+	cursors := []cursor{{b.first().address, 2 * columnSize}}
+	b.loop(pairs, cursors, func(_ int, places []address) { body(column{places[0], b.held}) })
 }
 
 // eachBuilt is each for every column, with its vector in one of the frame's arrays of planes.
@@ -136,7 +136,9 @@ func (b *boards) load() {
 		})
 	}
 	full := b.total(opAnd, b.number(-1))
-	b.eachBuilt(unsafe.Offsetof(frame.Columns), func(c column, built vec) { full.take(b.keep(b.copy(built), c.cells())) })
+	b.eachBuilt(unsafe.Offsetof(frame.Columns), func(c column, built vec) {
+		full.take(b.keep(b.copy(built), c.cells()))
+	})
 	b.full = full.result()
 	b.lines, b.landing = b.count(b.full), b.height(b.under())
 }
@@ -147,7 +149,7 @@ func (b *boards) overflow() vec {
 }
 
 // clear removes the full rows, the highest first, and finds the holes and heights. Most
-// vectors have a board with one, so the last pass is made without asking.
+// vectors have a board with a full row, so the last pass is made without asking.
 func (b *boards) clear() {
 	built := b.lanes.plus(int(unsafe.Offsetof(frame.Filled)))
 	b.move(b.minus(built, b.times(b.lines, b.boardWidth())), b.filled())

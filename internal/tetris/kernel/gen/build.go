@@ -18,15 +18,16 @@ var (
 const boardColumnSize = int(unsafe.Sizeof(bitboard.Column(0)))
 
 // emitBuild writes the function that builds boards. Its lanes are the
-// placements of one piece on one board. It stores them right after those of the
-// drop before, over that one's unused lanes, so that scoring gets full vectors.
+// placements of one piece on one board. It stores them right after the previous
+// drop's placements, over its unused lanes, so that scoring gets full vectors.
 func (g *gen) emitBuild() string {
 	return g.onFrame("build", []string{"drops *byte", "count int"}, func(arguments []*register) {
 		end := g.addressOf(at(g.frame, 0))
 		drops := []cursor{{at(arguments[0], 0), int(unsafe.Sizeof(drop))}}
 		g.loop(repeats{variable: arguments[1]}, drops, func(_ int, places []address) {
 			field := func(offset uintptr) address { return places[0].plus(int(offset)) }
-			board, table := g.word(field(unsafe.Offsetof(drop.Columns)), 8), g.word(field(unsafe.Offsetof(drop.Table)), 8)
+			board := g.word(field(unsafe.Offsetof(drop.Columns)), 8)
+			table := g.word(field(unsafe.Offsetof(drop.Table)), 8)
 			filled, out := g.broadcast(field(unsafe.Offsetof(drop.Filled))), g.addressOf(at(end, 0))
 			g.advanceTimes(end, g.word(field(unsafe.Offsetof(drop.Slots)), 4), g.lane)
 			// Columns that are written out can stay in registers for all the drop's vectors.
@@ -46,7 +47,9 @@ func (g *gen) emitBuild() string {
 // buildVector builds one vector's worth of placements, and moves table past them.
 func (g *gen) buildVector(board, table, out *register, filled vec, columns []vec) {
 	eachColumn := func(body func(cells func() vec, sink, piece vec, plane address)) {
-		cursors := []cursor{{at(board, 0), boardColumnSize}, {address{table, 2 * g.size}, 2 * g.size}, {at(out, 0), abi.PlaneSize}}
+		cursors := []cursor{
+			{at(board, 0), boardColumnSize}, {address{table, 2 * g.size}, 2 * g.size}, {at(out, 0), abi.PlaneSize},
+		}
 		g.loop(g.width, cursors, func(x int, places []address) {
 			cells := func() vec {
 				if columns != nil {
@@ -78,5 +81,5 @@ func (g *gen) buildVector(board, table, out *register, filled vec, columns []vec
 	}
 }
 
-// lift returns the factor that takes a nibble to the four rows above the given ones.
+// lift returns the factor that takes a nibble to the four rows above the rows in under.
 func (g *gen) lift(under vec) vec { return g.plus(g.up(g.not(under), bitboard.Box), g.number(1)) }

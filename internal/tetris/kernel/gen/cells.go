@@ -1,7 +1,7 @@
 package main
 
-// falls returns the filled cells left of a column whose own are empty. With a wall at each end,
-// they are half a row's transitions, and neighbours never have one in the same row.
+// falls returns the rows in which a column is empty and its left neighbour is filled. With a wall at each end,
+// falls are half a row's transitions, and neighbours never have a fall in the same row.
 func (b *boards) falls(c column) vec { return b.andNot(c.left().cells(), c.cells()) }
 
 // rowTransitions adds two for each empty row that is too high for the lanes.
@@ -9,8 +9,8 @@ func rowTransitions(b *boards) vec {
 	return b.twice(b.plus(b.countInPairs(b.or, b.falls), b.excess(b.boardHeight(), b.number(b.bits()))))
 }
 
-// columnTransitions counts the cells right above a hole. None is on the floor or on another,
-// so where two columns have one in the same row, their sum carries it into a free row.
+// columnTransitions counts the cells right above a hole. No such cell is on the floor or on another,
+// so where two columns have such a cell in the same row, their sum carries it into a free row.
 func columnTransitions(b *boards) vec {
 	merge := func(x, y vec) vec { return b.or(b.plus(x, y), b.and(x, y)) }
 	holeRuns := b.countInPairs(merge, func(c column) vec { return b.and(b.up(c.holes(), 1), c.cells()) })
@@ -23,7 +23,8 @@ func (b *boards) wellCells(c column, cells vec) vec {
 
 // drain sums what take gives for the first cells of each column or pair, again and again
 // with the rest that it leaves, until no lane has any.
-func (b *boards) drain(each func(func(column)), first func(column) vec, take func(c column, cells vec) (value, rest vec)) vec {
+func (b *boards) drain(each func(func(column)), first func(column) vec,
+	take func(c column, cells vec) (value, rest vec)) vec {
 	sum, left := b.copy(b.zero), b.fresh()
 	pass := func(source func(column) vec) {
 		b.move(b.zero, left)

@@ -11,7 +11,7 @@ type feature struct {
 	measure func(*boards) vec
 }
 
-// A stage is features that need the same preparation. Those of the move come
+// A stage is features that need the same preparation. The features of the move come
 // first, and see the boards before clearing.
 type stage struct {
 	ofMove, needsPiece bool

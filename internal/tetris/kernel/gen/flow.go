@@ -2,7 +2,7 @@ package main
 
 import "math/bits"
 
-// A repeats is a number of turns, at least 1: a register's, if there is one, plus a constant.
+// A repeats is a number of turns, at least 1: a constant, plus the variable's value unless the variable is nil.
 type repeats struct {
 	variable *register
 	constant int
@@ -16,7 +16,7 @@ type cursor struct {
 	stride int
 }
 
-// loop runs body so many times, with the cursors' addresses. A constant number of
+// loop runs body repeatedly, with the cursors' addresses. A constant number of
 // turns is written out, and only then does turn count them. It returns where the cursors end.
 func (g *gen) loop(times repeats, cursors []cursor, body func(turn int, at []address)) []address {
 	places := make([]address, len(cursors))
@@ -85,7 +85,8 @@ func (t *total) take(term vec) {
 		t.set(t.op, t.parts[0], term, t.parts[0])
 		return
 	}
-	t.terms, t.parts = t.terms+1, append(t.parts, term)
+	t.terms++
+	t.parts = append(t.parts, term)
 	t.join(bits.OnesCount(uint(t.terms)))
 }
 

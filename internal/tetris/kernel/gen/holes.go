@@ -24,7 +24,8 @@ func topHoles(b *boards) vec {
 
 func buriedRows(b *boards) vec {
 	rows := b.copy(b.holeRows())
-	return b.count(b.union(everyColumn, func(c column) vec { return b.and(b.negate(b.and(rows, c.cells())), c.holes()) }))
+	buried := func(c column) vec { return b.and(b.negate(b.and(rows, c.cells())), c.holes()) }
+	return b.count(b.union(everyColumn, buried))
 }
 
 // The rest measure a set of rows, which their stage finds once and shares.

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// A register is one of a bank's. Which one is settled when its function is complete.
+// A register belongs to a bank. Its number is settled when its function is complete.
 type register struct {
 	bank   *bank
 	number int
@@ -102,6 +102,13 @@ func (l *listing) line(format string, operands ...any) *instruction {
 	return l.add(func() string { return fmt.Sprintf(format, operands...) }, operands...)
 }
 
+// scalar writes an instruction whose result is a new scalar register.
+func (l *listing) scalar(format string, sources ...any) *register {
+	to := l.scalarBank.fresh()
+	l.line(format, append(sources, to)...)
+	return to
+}
+
 // moveLine is line for a move, which vanishes if both ends turn out to be the same register.
 func (l *listing) moveLine(format string, from, to any) {
 	l.add(func() string {
@@ -167,12 +174,16 @@ func (l *listing) allocate(function string) {
 				choices = append(choices, number)
 			}
 			free := slices.IndexFunc(choices, func(number int) bool {
-				return !slices.ContainsFunc(live, func(held *register) bool { return held.bank == r.bank && held.number == number })
+				taken := func(held *register) bool { return held.bank == r.bank && held.number == number }
+				return !slices.ContainsFunc(live, taken)
 			})
 			if free < 0 {
-				log.Fatalf("%s runs out of registers like %s at instruction %d; keep a value in a column's spare vector", function, r.bank.names[0], i)
+				log.Fatalf("%s runs out of registers like %s at instruction %d; "+
+					"keep a value in a column's spare vector", function, r.bank.names[0], i)
 			}
-			r.number, settled[r], live = choices[free], true, append(live, r)
+			r.number = choices[free]
+			settled[r] = true
+			live = append(live, r)
 		}
 	}
 }

@@ -55,7 +55,8 @@ func (t target) emit(f *file, width int) string {
 		return fmt.Sprintf("laneCode{%d, %d, %s, %s}", g.size/g.lane, g.lane, g.emitBuild(), g.emitScore())
 	}
 	return fmt.Sprintf("widthCode{\nshort: %s,\ntall: %s,\npick: %s,\n}",
-		laneCode(t.newGen(f, "Short", 2, width)), laneCode(t.newGen(f, "Tall", 4, width)), t.newGen(f, "", 4, width).emitPick())
+		laneCode(t.newGen(f, "Short", 2, width)), laneCode(t.newGen(f, "Tall", 4, width)),
+		t.newGen(f, "", 4, width).emitPick())
 }
 
 func writeFeatureNames() error {
@@ -65,7 +66,8 @@ func writeFeatureNames() error {
 			fmt.Fprintf(&names, "%q,\n", f.name)
 		}
 	}
-	return writeGo("features_gen.go", fmt.Sprintf(`// vectorFeatures lists the features of the assembly by their bit in Frame.Enabled.
+	return writeGo("features_gen.go",
+		fmt.Sprintf(`// vectorFeatures lists the features of the assembly by their bit in Frame.Enabled.
 var vectorFeatures = []string{
 %s}
 

@@ -17,7 +17,10 @@ func landingHeight(b *boards) vec {
 // erodedCells counts one cell of the piece in each full row, and the rest from its profile.
 func erodedCells(b *boards) vec {
 	lift := b.lift(b.under())
-	inFullRows := func(profile vec) vec { return b.partCount(b.and(b.times(b.and(profile, b.number(15)), lift), b.full)) }
+	inFullRows := func(profile vec) vec {
+		rows := b.times(b.and(profile, b.number(15)), lift)
+		return b.partCount(b.and(rows, b.full))
+	}
 	rest := b.plus(inFullRows(b.profile()), b.twice(inFullRows(b.up(b.profile(), abi.ProfileTwosShift))))
 	return b.times(b.plus(b.lines, b.finishCount(rest)), b.lines)
 }
@@ -36,5 +39,7 @@ func supports(b *boards) vec {
 }
 
 func gaps(b *boards) vec {
-	return b.countByPiece(func(piece, filled vec) vec { return b.runsFrom(b.not(filled), b.andNot(b.twice(piece), filled)) })
+	return b.countByPiece(func(piece, filled vec) vec {
+		return b.runsFrom(b.not(filled), b.andNot(b.twice(piece), filled))
+	})
 }

@@ -15,27 +15,21 @@ func newNEON(g *gen) machine {
 	return neon{g}
 }
 
-func (m neon) scalar(format string, sources ...any) *register {
-	to := m.g.scalarBank.fresh()
-	m.g.line(format, append(sources, to)...)
-	return to
-}
-
-func (m neon) enter() { m.g.pool = m.scalar("MOVD $constants<>(SB), %v") }
+func (m neon) enter() { m.g.pool = m.g.scalar("MOVD $constants<>(SB), %v") }
 func (m neon) leave() { m.g.line("RET") }
 
 func (m neon) word(from any, bytes int) *register {
 	if bytes == 4 {
-		return m.scalar("MOVWU %v, %v", from)
+		return m.g.scalar("MOVWU %v, %v", from)
 	}
-	return m.scalar("MOVD %v, %v", from)
+	return m.g.scalar("MOVD %v, %v", from)
 }
 
-func (m neon) addressOf(a address) *register { return m.scalar("ADD $%d, %v, %v", a.offset, a.base) }
+func (m neon) addressOf(a address) *register { return m.g.scalar("ADD $%d, %v, %v", a.offset, a.base) }
 func (m neon) advance(r *register, by int)   { m.g.line("ADD $%d, %v", by, r) }
 
 func (m neon) advanceTimes(r, by *register, times int) {
-	m.g.line("MADD %v, %v, %v, %v", by, r, m.scalar("MOVD $%d, %v", times), r)
+	m.g.line("MADD %v, %v, %v, %v", by, r, m.g.scalar("MOVD $%d, %v", times), r)
 }
 
 func (m neon) jump(to label) { m.g.line("B %s", to) }
@@ -56,7 +50,7 @@ func (m neon) jumpIfClear(flags address, mask uint64, to label) {
 }
 
 func (m neon) jumpIfNone(v vec, to label) {
-	m.g.line("CBZ %v, %s", m.scalar("VMOV %v.D[0], %v", m.result("UMAXP", 4, v, v)), to)
+	m.g.line("CBZ %v, %s", m.g.scalar("VMOV %v.D[0], %v", m.result("UMAXP", 4, v, v)), to)
 }
 
 func (m neon) move(from, to vec) {
@@ -77,7 +71,7 @@ var neonWords = map[string]int{
 	"UADDLP": 0x6e202800, "UMAXP": 0x6e20a400, "USHL": 0x6e204400,
 }
 
-// write writes an instruction that sets a register from one or two vectors, whose lanes have so many bytes.
+// write writes an instruction that sets a register from one or two vectors, with lanes of lane bytes.
 func (m neon) write(mnemonic string, lane int, to vec, sources ...vec) {
 	// The assembler lists the second source first.
 	operands := []any{to}
@@ -119,7 +113,10 @@ func (m neon) set(o op, a, b, to vec) {
 		m.write(mnemonic, 1, to, a, b)
 		return
 	}
-	m.write(map[op]string{opPlus: "ADD", opMinus: "SUB", opTimes: "MUL", opMax: "SMAX", opMin: "SMIN", opMinUnsigned: "UMIN"}[o], m.g.lane, to, a, b)
+	mnemonics := map[op]string{
+		opPlus: "ADD", opMinus: "SUB", opTimes: "MUL", opMax: "SMAX", opMin: "SMIN", opMinUnsigned: "UMIN",
+	}
+	m.write(mnemonics[o], m.g.lane, to, a, b)
 }
 
 func (m neon) up(a vec, n int) vec { return m.vector("VUSHR $%d, %v.#, %v.#", n, m.g.inRegister(a)) }

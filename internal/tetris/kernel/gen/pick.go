@@ -20,7 +20,7 @@ func (g *gen) emitPick() string {
 		}
 		// Read from the right place, this caps every value past a span's end.
 		caps := g.words(2*abi.MaxSlots, func(i int) int { return math.MaxInt32 + i/abi.MaxSlots })
-		// The first of equal values is the one with the most slots after it.
+		// The first of equal values has the most slots after it.
 		slotsLeft := g.words(abi.MaxSlots, func(i int) int { return abi.MaxSlots - i })
 		greatest := func(neutral vec, first, table address, term func(value, entry vec) vec) vec {
 			most := g.total(opMax, neutral)
@@ -35,7 +35,8 @@ func (g *gen) emitPick() string {
 			g.advanceTimes(limit, g.word(at(spans, unsafe.Offsetof(span.Count)), 4), -4)
 			best := greatest(g.number(math.MinInt32), at(first, 0), at(limit, 0), g.min)
 			g.storeLane(best, at(spans, unsafe.Offsetof(span.Value)))
-			left := greatest(g.zero, at(first, 0), slotsLeft, func(value, left vec) vec { return g.whereEqual(best, value, left) })
+			whereBest := func(value, left vec) vec { return g.whereEqual(best, value, left) }
+			left := greatest(g.zero, at(first, 0), slotsLeft, whereBest)
 			g.storeLane(g.minus(g.number(abi.MaxSlots), left), at(spans, unsafe.Offsetof(span.Best)))
 			g.advanceTimes(spans, stride, 1)
 		})

@@ -5,7 +5,8 @@ import "unsafe"
 // emitScore writes the function that scores built boards, whatever built them.
 // It jumps over each feature, and each stage, that the model does not use.
 func (g *gen) emitScore() string {
-	return g.onFrame("score", []string{"vectors int", "values *int32", "moveValues *int32"}, func(arguments []*register) {
+	parameters := []string{"vectors int", "values *int32", "moveValues *int32"}
+	return g.onFrame("score", parameters, func(arguments []*register) {
 		b := &boards{gen: g}
 		g.prepareCounts()
 		b.raiseWalls()
@@ -37,7 +38,8 @@ func (b *boards) score(values, moveValues address) {
 				s.prepare(b)
 			}
 			for _, f := range s.features {
-				weight := at(b.frame, unsafe.Offsetof(frame.Weights)).plus(f.bit() * int(unsafe.Sizeof(frame.Weights[0])))
+				weights := at(b.frame, unsafe.Offsetof(frame.Weights))
+				weight := weights.plus(f.bit() * int(unsafe.Sizeof(frame.Weights[0])))
 				b.line("// %s", f.name)
 				b.ifAny(enabled, 1<<f.bit(), func() { b.weigh(sums, b.inRegister(f.measure(b)), weight) })
 			}

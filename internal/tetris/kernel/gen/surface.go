@@ -9,7 +9,7 @@ func oneIf(b bool) int {
 
 func abs(n int) int { return max(n, -n) }
 
-// rise is a column's height less that of the column to its left.
+// rise is a column's height less the height of the column to its left.
 func (b *boards) rise(c column) vec { return b.minus(c.height(), c.left().height()) }
 
 func bumpiness(b *boards) vec {
@@ -37,7 +37,7 @@ func (b *boards) findOpenWells() {
 	})
 }
 
-// farStep is the greatest difference that a table tells from a greater one.
+// farStep is where a table stops: greater differences count as farStep.
 const farStep = 7
 
 func (b *boards) setDifferences(r reach, d func(column) vec) {
@@ -74,7 +74,9 @@ func szWith(places int) func(*boards) vec {
 	when := func(s, z int) func(int) int { return func(d int) int { return oneIf(d == s) | oneIf(d == z)<<4 } }
 	return func(b *boards) vec {
 		upright, flatFirst, flatSecond := b.table(when(-1, 1)), b.table(when(0, -1)), b.table(when(1, 0))
-		spots := b.sum(everyStep, func(c column) vec { return b.plus(upright(c), b.and(flatFirst(c.left()), flatSecond(c))) })
+		spots := b.sum(everyStep, func(c column) vec {
+			return b.plus(upright(c), b.and(flatFirst(c.left()), flatSecond(c)))
+		})
 		enough := func(count vec) vec { return b.lookup(count, func(n int) int { return oneIf(n > places) }) }
 		return b.plus(enough(b.and(spots, b.number(15))), enough(b.up(spots, 4)))
 	}

@@ -14,7 +14,8 @@ func (g *gen) emitSurvey() string {
 		onBoard := g.addressOf(g.words(2*half, func(i int) int { return i/half - 1 }).plus(4 * half))
 		g.advanceTimes(onBoard, arguments[1], -4)
 		g.prepareCounts()
-		heights, falls, wells, holes := g.total(opPlus, g.zero), g.total(opPlus, g.zero), g.total(opPlus, g.zero), g.total(opOr, g.zero)
+		heights, falls := g.total(opPlus, g.zero), g.total(opPlus, g.zero)
+		wells, holes := g.total(opPlus, g.zero), g.total(opOr, g.zero)
 		cursors := []cursor{{at(arguments[0], 0), g.size}, {at(onBoard, 0), g.size}}
 		g.loop(repeats{constant: 4 * bitboard.MaxWidth / g.size}, cursors, func(_ int, places []address) {
 			mask := g.copy(places[1])

@@ -26,7 +26,8 @@ func (g *gen) inRegister(v vec) vec {
 
 // keep moves v to a place, and returns a register that holds it.
 func (g *gen) keep(v, place vec) vec {
-	if g.move(v, place); inMemory(place) {
+	g.move(v, place)
+	if inMemory(place) {
 		return v
 	}
 	return place
@@ -38,7 +39,7 @@ func (g *gen) apply(o op, a, b vec) vec {
 	return to
 }
 
-// applyAt is apply and keep in one.
+// applyAt is apply followed by keep.
 func (g *gen) applyAt(o op, a, b, place vec) vec {
 	if inMemory(place) {
 		return g.keep(g.apply(o, a, b), place)
@@ -64,10 +65,10 @@ func (g *gen) twice(a vec) vec  { a = g.inRegister(a); return g.plus(a, a) }
 // oneIfAny is 1 in the lanes that are not 0.
 func (g *gen) oneIfAny(a vec) vec { return g.apply(opMinUnsigned, a, g.number(1)) }
 
-// excess returns a - b, or 0 if that is negative.
+// excess returns a - b, or 0 if b is greater.
 func (g *gen) excess(a, b vec) vec { return g.max(g.minus(a, b), g.zero) }
 
-// count, height, top, solid and runsFrom are those of bitboard.Column.
+// count, height, top, solid and runsFrom mirror the methods of bitboard.Column.
 func (g *gen) count(c vec) vec  { return g.finishCount(g.partCount(c)) }
 func (g *gen) height(c vec) vec { c = g.inRegister(c); return g.heightFrom(c, g.negate(c)) }
 func (g *gen) top(c vec) vec    { c = g.inRegister(c); return g.and(g.negate(c), c) }

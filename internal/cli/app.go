@@ -24,7 +24,7 @@ type Extension struct {
 	// RunnerFlags are added to train and eval. Suggested commands repeat them, except for the Secrets.
 	RunnerFlags, Secrets []setting.Setting
 	// Runner returns the runner that those flags ask for, or nil for the local
-	// one. It can close the runner with [Call.Defer].
+	// runner. It can close the runner with Call.Defer.
 	Runner func(*Call) (assess.Runner, error)
 }
 

@@ -15,9 +15,8 @@ func benchCommand(e *Extension) frame.Command {
 	return frame.Command{
 		Name:    "bench",
 		Summary: "Time fixed workloads, and sign their moves",
-		About: "Each case plays the same games every time. Its signature is a hash of the moves, " +
-			"and is the same on every machine, kernel and number of workers. " +
-			"FLIPSTACK_KERNEL=avx2 or portable chooses a slower kernel.",
+		About: "Each case plays the same games every time. Its signature is a hash of the moves, and is the same on " +
+			"every machine, kernel and number of workers. FLIPSTACK_KERNEL=avx2 or portable chooses a slower kernel.",
 		Examples: []string{"bench", "bench --workers 1 --json"},
 		Flags:    []setting.Setting{benchTimeFlag, WorkersFlag, frame.JSONFlag},
 		Run:      e.Bind(runBench),

@@ -14,7 +14,7 @@ import (
 	"github.com/flipstack/flipstack/replay"
 )
 
-// botGameFlags are those that set up the game of record and watch.
+// botGameFlags set up the game of record and watch.
 func botGameFlags() []setting.Setting {
 	return slices.Concat(botFlags(), []setting.Setting{setting.Seed}, catalog.Settings(catalog.Start),
 		[]setting.Setting{againstFlag, outside.Timeout})
@@ -64,13 +64,14 @@ func newBotGame(c *Call, word string, baselineRules game.Rules) (b botGame, err 
 		}
 		player = game.Pair{player, second}
 	}
-	b.game, b.header = replay.NewGame(opening, player), replay.HeaderOf(opening)
+	b.game = replay.NewGame(opening, player)
+	b.header = replay.HeaderOf(opening)
 	b.header.Player, b.header.Opponent, b.header.Model = who.name, opponent.name, file
 	return b, nil
 }
 
-// retype returns the words of another command on the same MODEL, with those of
-// the flags that were given, the seed aside.
+// retype returns the words of another command on the same MODEL, with the listed
+// flags that were given, except for the seed.
 func retype(c *Call, command string, flags []setting.Setting) []string {
 	model := c.Args[0]
 	if model != files.Stdin && strings.HasPrefix(model, "-") {

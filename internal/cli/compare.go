@@ -16,14 +16,17 @@ var tableFlag = setting.Bool("table", "print the result as a Markdown table")
 func compareCommand(e *Extension) frame.Command {
 	return frame.Command{
 		Name: "compare", Args: "RUN...", Summary: "Compare finished training runs, over their seeds",
-		About: "A RUN is a model that train saved, with its checkpoint beside it. Runs that differ only in their seeds are a group, " +
-			"named by the settings that set it apart. For each group it shows how the models measured along the way and at the end. It plays no games.",
+		About: "A RUN is a model that train saved, with its checkpoint beside it. Runs that differ only in their " +
+			"seeds are a group, named by the settings that set it apart. For each group it shows how the models " +
+			"measured along the way and at the end. It plays no games.",
 		Examples: []string{
 			"compare cmaes-*.json cem-*.json --plot optimizers.svg # after train --seeds 1-5, once for each",
 			"compare runs/*.json --table",
 		},
-		Flags: []setting.Setting{plotFlag.Help("draw the groups' curves, as .svg or .png"), tableFlag, files.Force, frame.JSONFlag},
-		Run:   e.Bind(runCompare),
+		Flags: []setting.Setting{
+			plotFlag.Help("draw the groups' curves, as .svg or .png"), tableFlag, files.Force, frame.JSONFlag,
+		},
+		Run: e.Bind(runCompare),
 	}
 }
 
@@ -40,7 +43,8 @@ func runCompare(c *Call) error {
 		return err
 	}
 	request := training.Request{
-		Values: c.Values, Files: c.Set, Plot: plotFlag.Get(c), Force: files.Force.Get(c), Own: c.Own(), Program: c.Program,
+		Values: c.Values, Files: c.Set, Plot: plotFlag.Get(c), Force: files.Force.Get(c), Own: c.Own(),
+		Program: c.Program,
 	}
 	comparison, err := training.Compare(request, c.Args)
 	switch {

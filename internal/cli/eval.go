@@ -20,10 +20,11 @@ import (
 func evalCommand(e *Extension) frame.Command {
 	return frame.Command{
 		Name: "eval", Args: "MODEL...", Summary: "Measure and compare models",
-		About: "Estimates the mean lines that each model clears in a game, with a 95% interval, and compares each with the first. " +
-			"It plays games where they end soon enough. Where they don't, it uses splitting, which follows the dangerous " +
-			"boards and so measures in seconds a bot that would play for years. A flip model is scored against the optimum. " +
-			"A modern model is measured by its attack a piece, and by how long it lasts under --garbage.",
+		About: "Estimates the mean lines that each model clears in a game, with a 95% interval, and compares each " +
+			"with the first. It plays games where they end soon enough. Where they don't, it uses splitting, which " +
+			"follows the dangerous boards and so measures in seconds a bot that would play for years. A flip model " +
+			"is scored against the optimum. A modern model is measured by its attack a piece, and by how long it " +
+			"lasts under --garbage.",
 		Examples: []string{
 			"eval dt20 # about 50 million lines a game, by splitting",
 			"eval dt10 bcts --size 10x10 # is one really better?",
@@ -73,15 +74,19 @@ func runEval(c *Call) error {
 	measure := func(list *gameList) error {
 		for i, name := range c.Args {
 			update, done := c.ShowProgress("eval " + text.Safe(name))
-			job := ability.Job{Runner: runner, Model: name, Program: c.Program, Progress: update, EachGame: list.of(name)}
+			job := ability.Job{
+				Runner: runner, Model: name, Program: c.Program, Progress: update, EachGame: list.of(name),
+			}
 			if c.JSON() || tableFlag.Get(c) { // Both are often saved without standard error, which had these warnings.
 				job.Warnings = c.warnings[name]
 			}
 			report, err := evaluator.Evaluate(c.Context, job, loaded[i].Bot)
-			if done(); report == nil {
+			done()
+			if report == nil {
 				return err
 			}
-			if reports = append(reports, report); !c.JSON() && !tableFlag.Get(c) {
+			reports = append(reports, report)
+			if !c.JSON() && !tableFlag.Get(c) {
 				c.Printf("%s%v\n", strings.Repeat("\n", min(i, 1)), report)
 			}
 			if err != nil {
@@ -103,7 +108,7 @@ func runEval(c *Call) error {
 
 // evalModels loads the models and applies the flags. They must then have the same rules.
 func evalModels(c *Call) (loaded []*models.Model, err error) {
-	var rules game.Rules // The baseline takes those of the model before it.
+	var rules game.Rules // The baseline takes the rules of the model before it.
 	for _, word := range c.Args {
 		model, err := c.Model(word, rules)
 		if err != nil {
@@ -127,7 +132,8 @@ func writeLoss(c *Call, model *models.Model, report *ability.Report) error {
 		return report.Loss.Write(c.Context, file, model, playerName(c.Args[0]))
 	})
 	if err == nil {
-		c.Notef("Saved a loss of %s. To watch it: %s replay %s", text.Plural(report.Loss.Moves, "move"), c.Program, text.ShellWord(path))
+		c.Notef("Saved a loss of %s. To watch it: %s replay %s",
+			text.Plural(report.Loss.Moves, "move"), c.Program, text.ShellWord(path))
 	}
 	return err
 }

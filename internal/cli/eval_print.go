@@ -20,7 +20,9 @@ func printReports(c *Call, reports []*ability.Report) error {
 	output := map[string]any{"results": results}
 	var ranking []string
 	if c.Has(tetrisrow.Rank) {
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(reports[b].Measure.Figure(), reports[a].Measure.Figure()) })
+		slices.SortStableFunc(order, func(a, b int) int {
+			return cmp.Compare(reports[b].Measure.Figure(), reports[a].Measure.Figure())
+		})
 		for _, i := range order {
 			ranking = append(ranking, c.Args[i])
 		}
@@ -32,7 +34,8 @@ func printReports(c *Call, reports []*ability.Report) error {
 	case tableFlag.Get(c):
 		printReportTable(c, reports, order)
 	case len(ranking) > 1:
-		c.Printf("\nBy %s, as measured, best first: %s.\n", reports[0].Measure.Unit, text.Safe(strings.Join(ranking, ", ")))
+		c.Printf("\nBy %s, as measured, best first: %s.\n",
+			reports[0].Measure.Unit, text.Safe(strings.Join(ranking, ", ")))
 	}
 	return nil
 }

@@ -35,7 +35,8 @@ func exportCommand(e *Extension) frame.Command {
 		Args:    "FILE",
 		Summary: "Convert a replay to JSON, an animated GIF or a fumen string",
 		About: "JSON and fumen go to standard output unless --out is given. A GIF shows the last 100 moves unless " +
-			"others are chosen, and is saved beside the replay. Fumen holds only tetrominoes, on a board 10 wide and up to 23 rows.",
+			"others are chosen, and is saved beside the replay. Fumen holds only tetrominoes, on a board 10 wide and " +
+			"up to 23 rows.",
 		Examples: []string{
 			"export game.replay --to gif # writes game.gif",
 			"export game.replay --from-move 200 --to-move 240 --speed 5 --out clip.gif",
@@ -102,11 +103,13 @@ func exportFormat(c *Call) (string, error) {
 	format, ending := toFlag.Get(c), formatNamedBy(files.Out.Get(c))
 	switch named := ending != ""; {
 	case named && format != "" && format != ending:
-		return "", setting.Usagef("--to %s doesn't match the ending of %s; change one of them", format, text.Safe(files.Out.Get(c)))
+		return "", setting.Usagef("--to %s doesn't match the ending of %s; change one of them",
+			format, text.Safe(files.Out.Get(c)))
 	case named:
 		format = ending
 	case format == "" && c.Has(files.Out):
-		return "", setting.Usagef("the ending of %s names no format; use .json, .gif or .fumen, or add --to", text.Safe(files.Out.Get(c)))
+		return "", setting.Usagef("the ending of %s names no format; use .json, .gif or .fumen, or add --to",
+			text.Safe(files.Out.Get(c)))
 	case format == "":
 		format = "json"
 	}
@@ -154,7 +157,8 @@ func exportSpan(c *Call, r *replay.Reader, format string) (span export.Span, err
 		span.From = max(span.From, span.To-gifMoves)
 	}
 	if moves := span.To - span.From; format == "gif" && moves > export.MaxGIFMoves {
-		return span, setting.Usagef("%s are past a GIF's limit of %s; choose fewer with --last, or --from-move and --to-move",
+		return span, setting.Usagef("%s are past a GIF's limit of %s; choose fewer with --last, "+
+			"or --from-move and --to-move",
 			text.Plural(moves, "move"), text.Count(export.MaxGIFMoves))
 	}
 	return span, nil

@@ -17,8 +17,8 @@ func featuresCommand(e *Extension) frame.Command {
 	return frame.Command{
 		Name:    "features",
 		Summary: "List the features that a model can weigh, and the named sets",
-		About: "A model file gives each of its features a weight. train --features takes these names and sets. " +
-			"The modern rules have features of their own, which --rules modern lists.",
+		About: "A model file gives each of its features a weight. train --features takes these names and sets. The " +
+			"modern rules have features of their own, which --rules modern lists.",
 		Examples: []string{"features", "features --rules modern", "features --game flip --json"},
 		Flags: []setting.Setting{
 			catalog.Game.Help("list only this game's"),
@@ -48,7 +48,7 @@ func runFeatures(c *Call) error {
 	var page strings.Builder
 	for _, name := range known.Names() {
 		g, err := catalog.Find(name, game.RuleSet.Get(c))
-		if err != nil || c.Has(catalog.Game) && catalog.Game.Get(c) != name || c.Has(game.RuleSet) && g.RuleSets == nil {
+		if err != nil || catalog.Game.Or(c, name) != name || c.Has(game.RuleSet) && g.RuleSets == nil {
 			continue
 		}
 		listed, named := g.Rules.Features(c.Own())

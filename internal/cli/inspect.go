@@ -21,8 +21,8 @@ func inspectCommand(e *Extension) frame.Command {
 		Name:    "inspect",
 		Args:    "FILE",
 		Summary: "Verify a replay move by move and sum it up",
-		About: "Tests every checksum and plays every move under the rules. A replay that was cut off " +
-			"opens as unfinished, with a warning. A damaged one is an error that says up to which move it is good.",
+		About: "Tests every checksum and plays every move under the rules. A replay that was cut off opens as " +
+			"unfinished, with a warning. A damaged one is an error that says up to which move it is good.",
 		Examples: []string{
 			"inspect game.replay",
 			"inspect game.replay --at 120 # also show the board after move 120",
@@ -57,7 +57,8 @@ func (c *Call) replayPosition(flag setting.Of[int64], r *replay.Reader) (int64, 
 	case at > last:
 		return 0, setting.Usagef("--%s %d is past the end: the replay's last move is %d", flag.Name(), at, last)
 	case at < r.First():
-		return 0, setting.Usagef("--%s %d is before the start: the replay keeps only what follows move %d, up to move %d", flag.Name(), at, r.First(), last)
+		return 0, setting.Usagef("--%s %d is before the start: the replay keeps only what follows move %d, "+
+			"up to move %d", flag.Name(), at, r.First(), last)
 	}
 	return at, nil
 }
@@ -111,7 +112,8 @@ func runInspect(c *Call) error {
 	if c.JSON() {
 		return c.PrintJSON(report)
 	}
-	c.Printf("%s: verified %s\n", text.Safe(files.InputName(path)), text.Plural(summary.Moves-r.First(), counted(r.Position())))
+	c.Printf("%s: verified %s\n",
+		text.Safe(files.InputName(path)), text.Plural(summary.Moves-r.First(), counted(r.Position())))
 	report.print(c, r.Position())
 	if c.Has(atFlag) {
 		printReplayPosition(c, r, report.Position)
@@ -149,7 +151,8 @@ func (report *gameReport) print(c *Call, position replay.Position) {
 		add("score", text.Count(report.Score))
 	}
 	if report.Highest != nil {
-		add("highest", fmt.Sprintf("%s, after %s %d", text.Plural(report.Highest.Rows, "row"), counted(position), report.Highest.At))
+		add("highest", fmt.Sprintf("%s, after %s %d",
+			text.Plural(report.Highest.Rows, "row"), counted(position), report.Highest.At))
 	}
 	add("end", string(report.End))
 	c.PrintTable("", rows)
@@ -169,7 +172,8 @@ func describeSide(side outcome.Side) string {
 		words += fmt.Sprintf(" (%.200s)", side.Forfeit)
 	}
 	return text.Safe(fmt.Sprintf("%s: %s, attack %s, or %.3f a piece, and %s of garbage", words,
-		text.Plural(side.Moves, "move"), text.Count(side.Attack.Attack), side.PerPiece, text.Plural(side.Garbage, "row")))
+		text.Plural(side.Moves, "move"), text.Count(side.Attack.Attack), side.PerPiece,
+		text.Plural(side.Garbage, "row")))
 }
 
 func (report *gameReport) describePlayer() string {

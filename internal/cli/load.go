@@ -19,7 +19,8 @@ import (
 // there is one, or else a built-in model or one of the program's own.
 func (c *Call) loadModel(word string) (*models.Model, error) {
 	if isOutside(word) {
-		return nil, setting.Usagef("%s names an outside bot, and %s needs a model's weights here", text.Quote(word), c.Command)
+		return nil, setting.Usagef("%s names an outside bot, and %s needs a model's weights here",
+			text.Quote(word), c.Command)
 	}
 	if !files.IsInput(word) {
 		model, err := c.extension.namedModel(word)
@@ -27,7 +28,8 @@ func (c *Call) loadModel(word string) (*models.Model, error) {
 		case err == nil:
 			return model, nil
 		case files.IsInput(word + ".json"):
-			return nil, setting.Usagef("unknown model %s (did you mean %s?)", text.Quote(word), text.Quote(word+".json"))
+			return nil, setting.Usagef("unknown model %s (did you mean %s?)",
+				text.Quote(word), text.Quote(word+".json"))
 		case !files.Exists(word) && !strings.ContainsAny(word, `./\`):
 			return nil, setting.Usagef("%w, or the path of a model file", err)
 		}

@@ -32,20 +32,24 @@ const (
 )
 
 var (
-	matchGamesFlag = setting.Int("games", "N", "play this many games (default: 100, or up to 20,000 with --sprt)", 1, 1e9)
-	sprtFlag       = setting.New("sprt", "LOW,HIGH", "stop once it is decided whether the first bot is LOW or HIGH Elo stronger, with errors of 5%", parseSPRT)
-	drawFlag       = setting.Int("max-pieces", "N", "call a game a draw after this many pieces a side", 1, maxMatchPieces).Default(fmt.Sprint(versus.DefaultMaxPieces))
-	matchOutFlag   = setting.Folder("out", "save each game as a replay in this folder")
+	matchGamesFlag = setting.Int("games", "N", "play this many games (default: 100, or up to 20,000 with --sprt)",
+		1, 1e9)
+	sprtFlag = setting.New("sprt", "LOW,HIGH",
+		"stop once it is decided whether the first bot is LOW or HIGH Elo stronger, with errors of 5%", parseSPRT)
+	drawFlag = setting.Int("max-pieces", "N", "call a game a draw after this many pieces a side",
+		1, maxMatchPieces).Default(fmt.Sprint(versus.DefaultMaxPieces))
+	matchOutFlag = setting.Folder("out", "save each game as a replay in this folder")
 )
 
 func matchCommand(e *Extension) frame.Command {
 	return frame.Command{
 		Name: "match", Args: "MODEL MODEL", Summary: "Play two modern bots against each other",
-		About: "Plays versus games in pairs, with the pieces swapped for the second, and estimates how much stronger the first bot is. " +
-			"A bot is a modern model, or tbp:COMMAND for a program that speaks the Tetris Bot Protocol. One that crashes, hangs, " +
-			"floods its output or moves illegally forfeits the game, and one that never moves is an error. " +
-			"Ctrl-C gives the result so far.\n\n" +
-			"--think is CPU time, and an outside bot is suspended while it waits. With an outside bot, both sides think for " +
+		About: "Plays versus games in pairs, with the pieces swapped for the second, and estimates how much stronger " +
+			"the first bot is. A bot is a modern model, or tbp:COMMAND for a program that speaks the Tetris Bot " +
+			"Protocol. One that crashes, hangs, floods its output or moves illegally forfeits the game, and one that " +
+			"never moves is an error. Ctrl-C gives the result so far.\n\n" +
+			"--think is CPU time, and an outside bot is suspended while it waits. With an outside bot, both sides " +
+			"think for " +
 			tbp.DefaultThink.String() + " and neither sees its queued garbage, unless told otherwise. " +
 			"Two models use their own limits.",
 		Examples: []string{
@@ -55,7 +59,8 @@ func matchCommand(e *Extension) frame.Command {
 		},
 		Flags: slices.Concat([]setting.Setting{matchGamesFlag, sprtFlag, drawFlag, matchOutFlag}, modernFlags(),
 			[]setting.Setting{
-				outside.Timeout, ability.EvalSeed, WorkersFlag.Help("games to play at once (default: one on each core)"),
+				outside.Timeout, ability.EvalSeed,
+				WorkersFlag.Help("games to play at once (default: one on each core)"),
 				files.Force, frame.JSONFlag,
 			}),
 		Run: e.Bind(runMatch),
@@ -171,7 +176,8 @@ func matchBots(c *Call) (bots [2]game.Bot, rules modern.Rules, err error) {
 }
 
 // seatBots settles each bot's limit, and returns the players.
-func seatBots(c *Call, bots [2]game.Bot, match *versus.Match, report *matchReport) (players [2]versus.Player, err error) {
+func seatBots(c *Call, bots [2]game.Bot, match *versus.Match,
+	report *matchReport) (players [2]versus.Player, err error) {
 	anyOutside := slices.ContainsFunc(c.Args, isOutside)
 	switch {
 	case c.Has(modernplay.Nodes) && !anyOutside:

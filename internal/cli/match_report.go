@@ -41,7 +41,9 @@ type sprtReport struct {
 	Verdict string  `json:"verdict"`
 }
 
-var verdictNames = map[versus.Verdict]string{versus.Undecided: "undecided", versus.AcceptLow: "low", versus.AcceptHigh: "high"}
+var verdictNames = map[versus.Verdict]string{
+	versus.Undecided: "undecided", versus.AcceptLow: "low", versus.AcceptHigh: "high",
+}
 
 type playerReport struct {
 	Model          string          `json:"model"`
@@ -96,7 +98,8 @@ func (r *matchReport) fill(match versus.Match, result versus.Result, cutShort bo
 	if r.Wins == r.Games || r.Losses == r.Games {
 		r.warnf("one bot won every game, so the difference may be any amount larger")
 	} else if result.Verdict != versus.Undecided {
-		r.warnf("stopping at a verdict biases the Elo towards it; to measure the difference, play a fixed number of games")
+		r.warnf("stopping at a verdict biases the Elo towards it; to measure the difference, " +
+			"play a fixed number of games")
 	}
 	if r.Capped > r.Games/2 {
 		r.warnf("%s of %s ended in a draw at the cap of %s, which hides any difference in strength; raise --max-pieces",
@@ -141,7 +144,8 @@ func (r *matchReport) warnf(format string, args ...any) {
 }
 
 func matchStatus(match versus.Match, so versus.Result) string {
-	status := fmt.Sprintf("+%d -%d =%d, Elo %s", so.Wins, so.Losses, so.Draws, eloText(so.Elo(), so.Wins, so.Losses, so.Games()))
+	status := fmt.Sprintf("+%d -%d =%d, Elo %s",
+		so.Wins, so.Losses, so.Draws, eloText(so.Elo(), so.Wins, so.Losses, so.Games()))
 	if match.SPRT != nil {
 		status += fmt.Sprintf(", LLR %.2f", so.LLR)
 	}
@@ -163,7 +167,8 @@ func (r *matchReport) print(c *Call) {
 	first := text.Safe(r.Players[0].Model)
 	c.Printf("%s against %s: %s, %s, %s\n", first, text.Safe(r.Players[1].Model),
 		text.Plural(r.Wins, "win"), text.Plural(r.Losses, "loss"), text.Plural(r.Draws, "draw"))
-	c.Printf("  Score %.1f%%, Elo %s at 95%%\n", 100*(float64(r.Wins)+float64(r.Draws)/2)/float64(r.Games), eloText(r.Elo, r.Wins, r.Losses, r.Games))
+	c.Printf("  Score %.1f%%, Elo %s at 95%%\n",
+		100*(float64(r.Wins)+float64(r.Draws)/2)/float64(r.Games), eloText(r.Elo, r.Wins, r.Losses, r.Games))
 	if s := r.SPRT; s != nil {
 		verdict := map[string]string{
 			"undecided": fmt.Sprintf("undecided between %+g and %+g Elo", s.Low, s.High),
@@ -181,7 +186,9 @@ func (r *matchReport) print(c *Call) {
 		} else if p.ClockMsPerMove != nil {
 			cpu = fmt.Sprintf("%.1f by the clock", *p.ClockMsPerMove)
 		}
-		rows = append(rows, []string{playerName(p.Model), fmt.Sprintf("%.3f", p.AttackPerPiece), cpu, text.Count(p.Forfeits), p.limit})
+		rows = append(rows, []string{
+			playerName(p.Model), fmt.Sprintf("%.3f", p.AttackPerPiece), cpu, text.Count(p.Forfeits), p.limit,
+		})
 	}
 	c.PrintTable("lrrrl", rows)
 	for _, warning := range r.Warnings {

@@ -68,7 +68,8 @@ func listModels(c *Call) error {
 		}
 		entries = append(entries, entry{name, model.Game(), model.About, file})
 		if !c.JSON() {
-			showField(c, name, model.About, describeModel(model), describePublished(model, "published lines: "), describeHeldOut(model, "held out: "))
+			showField(c, name, model.About, describeModel(model), describePublished(model, "published lines: "),
+				describeHeldOut(model, "held out: "))
 		}
 	}
 	if c.JSON() {
@@ -134,7 +135,9 @@ func describePublished(model *models.Model, prefix string) string {
 
 func describeTrainingRecord(model *models.Model) string {
 	t, unit := model.Training, model.Bot.Rules().Game().Work
-	parts := []string{text.Plural(t.Generations, "generation"), text.Plural(t.Pieces, unit), "seed " + strconv.FormatUint(t.Seed, 10)}
+	parts := []string{
+		text.Plural(t.Generations, "generation"), text.Plural(t.Pieces, unit), "seed " + strconv.FormatUint(t.Seed, 10),
+	}
 	if t.Optimizer != "" {
 		parts[0] += " of " + t.Optimizer
 	}

@@ -47,7 +47,8 @@ func (c *Call) refuseIdleLimits() error {
 		return c.Refuse("it is for an outside bot, tbp:COMMAND", outside.Timeout)
 	}
 	if !slices.ContainsFunc(words, func(word string) bool { return !isOutside(word) && !c.isPolicy(word) }) {
-		return c.Refuse("an outside bot's only limit is --think", modernplay.Nodes, modernplay.Unseen, modernplay.QueuedGarbage, strengthFlag)
+		return c.Refuse("an outside bot's only limit is --think",
+			modernplay.Nodes, modernplay.Unseen, modernplay.QueuedGarbage, strengthFlag)
 	}
 	return nil
 }

@@ -83,7 +83,8 @@ func (e *Extension) checkOwn() error {
 func checkName(kind, name, holder string, taken []string) error {
 	switch {
 	case !usableName.MatchString(name):
-		return fmt.Errorf("your %s %s needs a name that starts with a letter, and has only letters, digits, _ and -", kind, text.Quote(name))
+		return fmt.Errorf("your %s %s needs a name that starts with a letter, and has only letters, digits, _ and -",
+			kind, text.Quote(name))
 	case slices.ContainsFunc(taken, func(other string) bool { return text.Fold(other) == text.Fold(name) }):
 		return fmt.Errorf("your %s %s has the name of %s; rename it", kind, text.Quote(name), holder)
 	}

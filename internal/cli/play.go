@@ -24,20 +24,22 @@ import (
 
 var (
 	hintFlag     = setting.Model("hint", "the model that gives hints (default: a built-in one for the game)")
-	strengthFlag = setting.Count("strength", "N", "how hard the opponent thinks, 1 to 10 (default: as its model says)", 1, maxStrength)
-	ppsFlag      = setting.Number("pps", "N", "the opponent's pieces a second", 0.05, 20).Default("1")
+	strengthFlag = setting.Count("strength", "N", "how hard the opponent thinks, 1 to 10 (default: as its model says)",
+		1, maxStrength)
+	ppsFlag = setting.Number("pps", "N", "the opponent's pieces a second", 0.05, 20).Default("1")
 )
 
 func playCommand(e *Extension) frame.Command {
 	return frame.Command{
 		Name:    "play",
 		Summary: "Play a game yourself, with hints",
-		About: "In Tetris the arrows, or a, d, w and s, move and turn the piece, and space drops it. Under the standard rules " +
-			"the piece waits above the board while you aim; under the wide rules it falls, and can slide under an overhang. " +
-			"Under the modern rules z and x turn, c holds, and v lowers the piece without locking it. " +
-			"In flip, click a cell, or move the cursor and press space. h asks for a hint, q quits, and ? lists the keys.\n\n" +
-			"The rules are those of --hint's model or of --against's, or else standard 10x20 with one preview; flags override them. " +
-			"Without --out, play offers to save the game on exit.",
+		About: "In Tetris the arrows, or a, d, w and s, move and turn the piece, and space drops it. Under the " +
+			"standard rules the piece waits above the board while you aim; under the wide rules it falls, and can " +
+			"slide under an overhang. Under the modern rules z and x turn, c holds, and v lowers the piece without " +
+			"locking it. In flip, click a cell, or move the cursor and press space. h asks for a hint, q quits, and " +
+			"? lists the keys.\n\n" +
+			"The rules are those of --hint's model or of --against's, or else standard 10x20 with one preview; flags " +
+			"override them. Without --out, play offers to save the game on exit.",
 		Examples: []string{
 			"play",
 			"play --rules wide --out mine.replay",
@@ -123,7 +125,8 @@ func playOpponent(c *Call) (contestant, error) {
 	switch {
 	case err != nil:
 	case catalog.Of(opponent.rules).Against == nil:
-		err = setting.Usagef("--against needs a model for the modern rules, and %s is for %s", opponent.name, game.Describe(opponent.rules))
+		err = setting.Usagef("--against needs a model for the modern rules, and %s is for %s",
+			opponent.name, game.Describe(opponent.rules))
 	case c.Has(catalog.Game) && catalog.Game.Get(c) != opponent.rules.Game().Name:
 		err = c.Refuse(opponent.name+" plays "+opponent.rules.Game().Title, catalog.Game)
 	default:
@@ -138,7 +141,8 @@ func playHintModel(c *Call, opponent game.Rules) (*models.Model, error) {
 	if c.Has(hintFlag) {
 		model, err := c.Model(hintFlag.Get(c), opponent)
 		if err == nil && c.Has(catalog.Game) && catalog.Game.Get(c) != model.Game() {
-			return nil, setting.Usagef("--hint %s plays %s, but --game is %s", text.ShellWord(hintFlag.Get(c)), model.Game(), catalog.Game.Get(c))
+			return nil, setting.Usagef("--hint %s plays %s, but --game is %s",
+				text.ShellWord(hintFlag.Get(c)), model.Game(), catalog.Game.Get(c))
 		}
 		return model, err
 	}

@@ -26,7 +26,8 @@ var (
 
 func playerOptions(c *Call, header replay.Header) terminal.Options {
 	return terminal.Options{
-		Title: header.Player, Opponent: terminal.Opponent{Name: header.Opponent}, Seed: header.Seed, Colors: header.Colors,
+		Title: header.Player, Opponent: terminal.Opponent{Name: header.Opponent},
+		Seed: header.Seed, Colors: header.Colors,
 		Speed: speedFlag.Get(c), ASCII: asciiFlag.Get(c), Bell: bellFlag.Get(c),
 	}
 }
@@ -73,7 +74,8 @@ func printOutcome(c *Call, header replay.Header, last replay.Position) {
 	line := last.Outcome() + " (" + game.Describe(last.Rules())
 	if header.Opponent != "" {
 		result := game.Verdicts(last.State, last.End(), game.Forfeits{})[0]
-		line = fmt.Sprintf("%s %s against %s: %s", cmp.Or(header.Player, "You"), cmp.Or(result, "played"), header.Opponent, line)
+		line = fmt.Sprintf("%s %s against %s: %s",
+			cmp.Or(header.Player, "You"), cmp.Or(result, "played"), header.Opponent, line)
 	}
 	if header.Seed != nil {
 		line += fmt.Sprintf(", seed %d", *header.Seed)

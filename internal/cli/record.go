@@ -19,8 +19,8 @@ func recordCommand(e *Extension) frame.Command {
 		Name:    "record",
 		Args:    "MODEL",
 		Summary: "Play one game into a replay",
-		About: "The replay is written as the game goes, and the same seed gives the same file. Ctrl-C ends it as quit. " +
-			"A flip model plays a puzzle dealt from the seed, or the one that --position gives.",
+		About: "The replay is written as the game goes, and the same seed gives the same file. Ctrl-C ends it as " +
+			"quit. A flip model plays a puzzle dealt from the seed, or the one that --position gives.",
 		Examples: []string{
 			"record dt20 --seed 7 # writes game.replay",
 			"record dt10 --size 10x10 --max-pieces 0 --last 200 --out loss.replay # keep the end",
@@ -68,7 +68,9 @@ func runRecord(c *Call) error {
 	if end == replay.Unfinished {
 		end = replay.Quit
 	}
-	report := gameReport{File: path, Game: outcome.OfGame(b.header, b.game.Position, end, b.game.Forfeits()), Moves: tally.Moves}
+	report := gameReport{
+		File: path, Game: outcome.OfGame(b.header, b.game.Position, end, b.game.Forfeits()), Moves: tally.Moves,
+	}
 	if c.Has(lastFlag) {
 		report.StartsAt = max(tally.Moves-lastFlag.Get(c), 0)
 	}
@@ -79,11 +81,13 @@ func runRecord(c *Call) error {
 		report.print(c, b.game.Position)
 	}
 	if g := b.game.Position.Rules().Game(); end == replay.Capped && g.Stacks && !g.Attacks {
-		c.Notef("The bot was still alive at the cap. To see how it loses, use %s --record-loss FILE, or raise --max-pieces.",
+		c.Notef("The bot was still alive at the cap. To see how it loses, use %s --record-loss FILE, "+
+			"or raise --max-pieces.",
 			strings.Join(retype(c, "eval", botFlags()), " "))
 	}
 	if ending := formatNamedBy(path); ending != "" {
-		c.Notef("warning: %s is a replay, whatever its name says; %s export --to %s converts it", text.Safe(path), c.Program, ending)
+		c.Notef("warning: %s is a replay, whatever its name says; %s export --to %s converts it",
+			text.Safe(path), c.Program, ending)
 	}
 	return err
 }

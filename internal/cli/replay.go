@@ -20,7 +20,8 @@ import (
 
 var (
 	atFlag      = setting.Count("at", "MOVE", "start paused, after this many moves", 0, setting.NoLimit)
-	networkFlag = setting.Model("network", "the model that played, if it has a network of its own: a replay only names that")
+	networkFlag = setting.Model("network",
+		"the model that played, if it has a network of its own: a replay only names that")
 )
 
 func replayCommand(e *Extension) frame.Command {
@@ -28,8 +29,8 @@ func replayCommand(e *Extension) frame.Command {
 		Name:    "replay",
 		Args:    "FILE",
 		Summary: "Show a replay in the terminal",
-		About: "Space pauses, the arrows step and change the speed, q quits, and ? lists the other keys. " +
-			"For a bot's game, the why panel sets each move against the runner-up, feature by feature.",
+		About: "Space pauses, the arrows step and change the speed, q quits, and ? lists the other keys. For a bot's " +
+			"game, the why panel sets each move against the runner-up, feature by feature.",
 		Examples: []string{
 			"replay game.replay",
 			"replay game.replay --at 120 # start paused after move 120",
@@ -71,7 +72,8 @@ func runReplay(c *Call) error {
 	}
 	options.Model, err = replayModel(r.Header(), own...)
 	if errors.Is(err, errNetworkMissing) && c.Has(networkFlag) {
-		return setting.Usagef("--network: the network of %s is not the one that played %s", text.Safe(networkFlag.Get(c)), text.Safe(name))
+		return setting.Usagef("--network: the network of %s is not the one that played %s",
+			text.Safe(networkFlag.Get(c)), text.Safe(name))
 	}
 	if err != nil {
 		c.Notef("warning: the moves of %s can't be explained: %v", text.Safe(name), err)

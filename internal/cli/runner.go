@@ -43,8 +43,8 @@ func (c *Call) typedRunnerFlags() (line string) {
 	return line
 }
 
-// Workers returns --workers, or the number of cores: those of the extension's
-// runner, once [Call.Runner] has returned one.
+// Workers returns --workers, or the number of cores. Once [Call.Runner] has returned
+// the extension's runner, it counts the cores of that runner.
 func (c *Call) Workers() int {
 	if c.remote != nil {
 		return c.remote.Capacity().Workers

@@ -22,7 +22,8 @@ func serveCommand(e *Extension) frame.Command {
 
 func runServe(c *Call) error {
 	if frame.IsTerminal(c.Stdin) || frame.IsTerminal(c.Stdout) {
-		return setting.Usagef("serve speaks msgpack to another program, not to a terminal: the Python package starts it for you")
+		return setting.Usagef("serve speaks msgpack to another program, not to a terminal: " +
+			"the Python package starts it for you")
 	}
 	// One goroutine for the whole session, since one for each read would slow every step.
 	served := make(chan error, 1)

@@ -21,9 +21,10 @@ import (
 var (
 	goalFlag   = setting.Choice("goal", "which boards count as solved", flipbfs.Either, flipbfs.Off, flipbfs.On)
 	toggleFlag = setting.Choice("toggle", "what a press flips", flipbfs.Cross, flipbfs.RowColumn)
-	methodFlag = setting.Choice("method", "how to solve; bfs takes at most 25 cells", flipbfs.Auto, flipbfs.BFS, flipbfs.Algebra).Default(string(flipbfs.Auto))
-	onFlag     = setting.String("on", "CHAR", "the symbol of a cell that is on; it implies --goal off")
-	movesFlag  = setting.Bool("moves", "also print the row and column of each press, from 1")
+	methodFlag = setting.Choice("method", "how to solve; bfs takes at most 25 cells",
+		flipbfs.Auto, flipbfs.BFS, flipbfs.Algebra).Default(string(flipbfs.Auto))
+	onFlag    = setting.String("on", "CHAR", "the symbol of a cell that is on; it implies --goal off")
+	movesFlag = setting.Bool("moves", "also print the row and column of each press, from 1")
 )
 
 func solveCommand(e *Extension) frame.Command {
@@ -31,10 +32,12 @@ func solveCommand(e *Extension) frame.Command {
 		Name:    "solve",
 		Args:    "[FILE...]",
 		Summary: "Solve flip puzzles in the fewest presses",
-		About: "Reads boards from the files, or from standard input, and prints for each the fewest presses that reach the goal, or Impossible.\n\n" +
-			"A board is rows of two symbols, such as b and w, 1 and 0, # and . or + and -, on lines, joined by /, or as a program prints a list. " +
-			"Blank lines or titles split several boards. A game ID of Simon Tatham's Flip, or a link to one, is a board too. " +
-			"A board of b and w may end in either colour, and any other must end all off; a board of + and - has the row-column toggle.",
+		About: "Reads boards from the files, or from standard input, and prints for each the fewest presses that " +
+			"reach the goal, or Impossible.\n\n" +
+			"A board is rows of two symbols, such as b and w, 1 and 0, # and . or + and -, on lines, joined by /, or " +
+			"as a program prints a list. Blank lines or titles split several boards. A game ID of Simon Tatham's " +
+			"Flip, or a link to one, is a board too. A board of b and w may end in either colour, and any other must " +
+			"end all off; a board of + and - has the row-column toggle.",
 		Examples: []string{
 			"solve < input # the Flip Game, POJ 1753",
 			"solve --toggle row-column --moves < input # the refrigerator, POJ 2965",
@@ -42,8 +45,8 @@ func solveCommand(e *Extension) frame.Command {
 			"solve --size 4x4 --json joined.txt # every 16 cells are a board",
 		},
 		Flags: []setting.Setting{
-			goalFlag, toggleFlag, methodFlag, onFlag, game.Size.Help("read every WxH cells, in any layout, as one board"),
-			movesFlag, frame.JSONFlag,
+			goalFlag, toggleFlag, methodFlag, onFlag,
+			game.Size.Help("read every WxH cells, in any layout, as one board"), movesFlag, frame.JSONFlag,
 		},
 		Run: e.Bind(runSolve),
 	}
@@ -70,7 +73,8 @@ func runSolve(c *Call) error {
 	}
 	progress := c.Progress("solving", int64(batch.Len()))
 	err = batch.Solve(c.Context, func(done int) { progress.Update(int64(done), "") })
-	if progress.Done(); err != nil {
+	progress.Done()
+	if err != nil {
 		return err
 	}
 	for _, note := range batch.Notes() {
@@ -107,7 +111,8 @@ func solveOptions(c *Call) (flipbfs.Options, error) {
 func openBoards(c *Call, path string) (io.Reader, error) {
 	input, err := c.Open(path)
 	if errors.Is(err, fs.ErrNotExist) && isBoardText(path) {
-		return nil, fmt.Errorf("%w; to solve it as a board, use: echo %s | %s solve", err, text.ShellWord(path), c.Program)
+		return nil, fmt.Errorf("%w; to solve it as a board, use: echo %s | %s solve",
+			err, text.ShellWord(path), c.Program)
 	} else if err != nil {
 		return nil, err
 	}

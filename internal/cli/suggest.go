@@ -24,7 +24,9 @@ import (
 var topFlag = setting.Int("top", "N", "how many placements to list; 0 lists all", 0, setting.NoLimit).Default("10")
 
 func suggestCommand(e *Extension) frame.Command {
-	suggesting := slices.DeleteFunc(slices.Clone(catalog.All), func(row *ability.Row) bool { return row.Suggest == nil })
+	suggesting := slices.DeleteFunc(slices.Clone(catalog.All), func(row *ability.Row) bool {
+		return row.Suggest == nil
+	})
 	return frame.Command{
 		Name:    "suggest",
 		Args:    "MODEL",
@@ -41,7 +43,8 @@ pieces that could come.`,
 			"suggest dt20 --piece L --depth 2 --json # average over the unseen next piece",
 		},
 		Flags: slices.Concat(catalog.Settings(catalog.Suggest), []setting.Setting{topFlag},
-			catalog.SettingsOf(suggesting, catalog.Rules, catalog.Search), []setting.Setting{outside.Timeout, frame.JSONFlag}),
+			catalog.SettingsOf(suggesting, catalog.Rules, catalog.Search),
+			[]setting.Setting{outside.Timeout, frame.JSONFlag}),
 		Run: e.Bind(runSuggest),
 	}
 }
@@ -61,7 +64,8 @@ func runSuggest(c *Call) error {
 		return setting.Usagef("%s prefers no move to another, so it has nothing to suggest", name)
 	}
 	if row.Suggest == nil {
-		return setting.Usagef("%s plays %s, and suggest is for Tetris; the solve command answers flip puzzles", name, model.Game())
+		return setting.Usagef("%s plays %s, and suggest is for Tetris; the solve command answers flip puzzles",
+			name, model.Game())
 	}
 	if err := catalog.RefuseOthers(row, c.Values); err != nil {
 		return err
@@ -132,7 +136,8 @@ func printBoards(c *Call, state game.State, moves []ability.Ranked) {
 		for _, row := range board.Text(top) {
 			lines = append(lines, "|"+row+"|")
 		}
-		for row, line := range append(lines, "+"+strings.Repeat("-", board.Width)+"+", " "+"0123456789012345"[:board.Width]) {
+		lines = append(lines, "+"+strings.Repeat("-", board.Width)+"+", " "+"0123456789012345"[:board.Width])
+		for row, line := range lines {
 			rows[row] = append(rows[row], line+"  ")
 		}
 	}
@@ -145,12 +150,15 @@ func printBoards(c *Call, state game.State, moves []ability.Ranked) {
 // printReasons shares out the best move's lead over the runner-up.
 func printReasons(c *Call, reasons explain.Reasons, decimals int) {
 	rows := [][]string{{"Why", "Weight", "Best", "Runner-up", "Gain"}}
-	for _, share := range slices.SortedStableFunc(slices.Values(reasons.Shares), func(a, b explain.Share) int { return cmp.Compare(b.Lead, a.Lead) }) {
+	byLead := func(a, b explain.Share) int { return cmp.Compare(b.Lead, a.Lead) }
+	for _, share := range slices.SortedStableFunc(slices.Values(reasons.Shares), byLead) {
 		gain := text.Signed(share.Lead, decimals)
 		switch {
 		case share.Lead == 0:
 		case share.IsFeature:
-			rows = append(rows, []string{share.Name, fmt.Sprintf("%.4g", share.Weight), fmt.Sprint(share.Value), fmt.Sprint(share.RivalValue), gain})
+			value, rival := fmt.Sprint(share.Value), fmt.Sprint(share.RivalValue)
+			weight := fmt.Sprintf("%.4g", share.Weight)
+			rows = append(rows, []string{share.Name, weight, value, rival, gain})
 		default:
 			rows = append(rows, []string{share.Name, "", "", "", gain})
 		}

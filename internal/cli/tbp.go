@@ -22,16 +22,18 @@ func modernFlags() []setting.Setting {
 }
 
 func notModern(c *Call, word string) error {
-	return setting.Usagef("%s is not a model for the modern rules, which %s needs; try %s, or train one with --rules modern",
+	return setting.Usagef("%s is not a model for the modern rules, which %s needs; try %s, "+
+		"or train one with --rules modern",
 		files.InputName(word), c.Command, modernrow.Row.Hint)
 }
 
 func tbpCommand(e *Extension) frame.Command {
 	return frame.Command{
 		Name: "tbp", Args: "MODEL", Summary: "Be a Tetris Bot Protocol bot on standard input and output",
-		About: "Plays a modern model for any frontend, until it is told to quit or its input ends. It thinks on one core from when it " +
-			"has a position until it is asked for a move. With --nodes or --think, it searches that much when asked, and otherwise rests. " +
-			"A line that it can't use is skipped, with a warning on standard error.",
+		About: "Plays a modern model for any frontend, until it is told to quit or its input ends. It thinks on one " +
+			"core from when it has a position until it is asked for a move. With --nodes or --think, it searches " +
+			"that much when asked, and otherwise rests. A line that it can't use is skipped, with a warning on " +
+			"standard error.",
 		Examples: []string{
 			"tbp evolved-versus",
 			"tbp model.json --attack jstris # the protocol does not tell a bot the attack table",
@@ -62,7 +64,8 @@ func runTBP(c *Call) error {
 	runtime.GOMAXPROCS(2)
 	var warning sync.Mutex
 	server := tbp.Server{
-		Bot: *model.Modern, Name: filepath.Base(c.Args[0]), Version: frame.Version(), Limited: c.Has(modernplay.Nodes, modernplay.Think),
+		Bot: *model.Modern, Name: filepath.Base(c.Args[0]), Version: frame.Version(),
+		Limited: c.Has(modernplay.Nodes, modernplay.Think),
 		Warn: func(err error) {
 			warning.Lock()
 			defer warning.Unlock()

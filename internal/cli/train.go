@@ -16,14 +16,16 @@ import (
 )
 
 var (
-	budgetFlag      = setting.Count("budget", "PIECES", "play at most this many pieces (for flip, presses), not counting measurements", 1, setting.NoLimit)
+	budgetFlag = setting.Count("budget", "PIECES",
+		"play at most this many pieces (for flip, presses), not counting measurements", 1, setting.NoLimit)
 	generationsFlag = setting.Int("generations", "N", "stop after this many generations", 1, 1e9)
 	timeFlag        = setting.Time("time", "stop after the generation that passes this time")
 	resumeFlag      = setting.Bool("resume", "go on from OUT.checkpoint; only the limits and --workers may differ")
 	logFlag         = setting.File("log", "write a CSV row for each generation")
 	plotFlag        = setting.File("plot", "draw how the model measured along the way, as .svg or .png")
-	watchFlag       = setting.Bool("watch", "show the newest bot playing, beside the curve and the weights; q stops the run as Ctrl-C does")
-	snapshotsFlag   = setting.Folder("snapshots", "keep the model in this folder each time that it is measured")
+	watchFlag       = setting.Bool("watch",
+		"show the newest bot playing, beside the curve and the weights; q stops the run as Ctrl-C does")
+	snapshotsFlag = setting.Folder("snapshots", "keep the model in this folder each time that it is measured")
 )
 
 func trainCommand(e *Extension) frame.Command {
@@ -32,8 +34,9 @@ func trainCommand(e *Extension) frame.Command {
 		Summary: "Evolve a bot, save it, and measure it on games it never saw",
 		About: "Starts from zero weights, or from those of --from. A Tetris bot gets one preview piece and depth 2 " +
 			"unless told otherwise; published results are for --preview 0.\n\n" +
-			"The first limit reached ends the run, and with none it has a default budget. Ctrl-C saves the best model so far. " +
-			"Progress is kept in OUT.checkpoint, from which --resume goes on, with higher limits if you like.",
+			"The first limit reached ends the run, and with none it has a default budget. Ctrl-C saves the best " +
+			"model so far. Progress is kept in OUT.checkpoint, from which --resume goes on, with higher limits if " +
+			"you like.",
 		Examples: []string{
 			"train # a two-piece lookahead bot, saved as model.json",
 			"train --size 10x10 --preview 0 --features dt --budget 80M # the literature's benchmark",
@@ -49,8 +52,9 @@ func trainCommand(e *Extension) frame.Command {
 			setting.Group("Rules", catalog.Game.Help("the game to learn (default: tetris, or that of --from)")),
 			setting.Group("Rules", catalog.Settings(catalog.Rules)...),
 			setting.Group("Search", catalog.Settings(catalog.Search)...),
-			setting.Group("Learning", append([]setting.Setting{ability.Features}, catalog.Settings(catalog.Train)...)...),
-			setting.Group("Learning", files.From, training.Optimizer, ability.Population, training.Seed, training.Seeds),
+			setting.Group("Goal", append(catalog.Settings(catalog.Train), ability.Features)...),
+			setting.Group("Learning",
+				files.From, training.Optimizer, ability.Population, training.Seed, training.Seeds),
 			setting.Group("Limits", budgetFlag, generationsFlag, timeFlag, resumeFlag, WorkersFlag),
 			setting.Group("Output",
 				files.Out.Help("where to save the model (default: the first free of model.json, model-2.json, ...)"),
@@ -88,7 +92,8 @@ func runTrain(c *Call) error {
 	}
 	var summaries []training.Summary
 	report := func(outcome training.Outcome) {
-		if summaries = append(summaries, outcome.Summary); !c.JSON() {
+		summaries = append(summaries, outcome.Summary)
+		if !c.JSON() {
 			c.Printf("%v", outcome)
 		}
 	}

@@ -78,7 +78,8 @@ func (s *trainScreen) watch(stage training.Stage) {
 	s.ended = make(chan error, 1)
 	go func() {
 		defer s.interrupt()
-		s.ended <- terminal.WatchTraining(ctx, s.latest, terminal.Options{Title: "Training", ASCII: asciiFlag.Get(s.call)})
+		s.ended <- terminal.WatchTraining(ctx, s.latest,
+			terminal.Options{Title: "Training", ASCII: asciiFlag.Get(s.call)})
 	}()
 }
 

@@ -46,7 +46,8 @@ func openVersus(c *Call, opening game.Opening, name string, opponent contestant)
 	rules := opening.State.Rules()
 	against := catalog.Of(rules).Against
 	if against == nil {
-		return opening, setting.Usagef("--against can't apply: versus games need the modern rules, and these are %s", game.Describe(rules))
+		return opening, setting.Usagef("--against can't apply: versus games need the modern rules, and these are %s",
+			game.Describe(rules))
 	}
 	if err := c.Refuse("a versus game is dealt from the seed", game.Position, given.Pieces); err != nil {
 		return opening, err

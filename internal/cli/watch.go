@@ -19,10 +19,11 @@ func watchCommand(e *Extension) frame.Command {
 		Name:    "watch",
 		Args:    "MODEL...",
 		Summary: "Show a bot playing now, or several side by side",
-		About: "Space pauses, the arrows step and change the speed, q quits, and ? lists the other keys. " +
-			"The game goes on until it is lost, and the last 10,000 moves can be stepped through again. " +
-			"Without --out nothing is saved, and on exit the record command for the same game is printed.\n\n" +
-			"Several models play the same pieces side by side. With --against, two modern models send each other garbage.",
+		About: "Space pauses, the arrows step and change the speed, q quits, and ? lists the other keys. The game " +
+			"goes on until it is lost, and the last 10,000 moves can be stepped through again. Without --out nothing " +
+			"is saved, and on exit the record command for the same game is printed.\n\n" +
+			"Several models play the same pieces side by side. With --against, two modern models send each other " +
+			"garbage.",
 		Examples: []string{
 			"watch dt20",
 			"watch rookie --speed 10",
@@ -68,7 +69,8 @@ const maxWatched = 8
 
 // watchAll shows several models on the same pieces.
 func watchAll(c *Call) error {
-	if err := c.Refuse("it takes one model; to keep one of these games, record it with the same seed", againstFlag, files.Out, files.Force); err != nil {
+	const reason = "it takes one model; to keep one of these games, record it with the same seed"
+	if err := c.Refuse(reason, againstFlag, files.Out, files.Force); err != nil {
 		return err
 	}
 	if len(c.Args) > maxWatched {
@@ -77,7 +79,7 @@ func watchAll(c *Call) error {
 	var all []replay.Game
 	var names []string
 	var header replay.Header
-	var rules game.Rules // The baseline takes those of the model before it.
+	var rules game.Rules // The baseline takes the rules of the model before it.
 	for _, word := range c.Args {
 		b, err := newBotGame(c, word, rules)
 		if err != nil {

@@ -15,8 +15,9 @@ import (
 var (
 	// dottedThousands is how much of the world writes 1,000 or 2,500,000.
 	dottedThousands = regexp.MustCompile(`(?i)^[1-9]\d{0,2}(\.\d{3})+[kmgbt]?$`)
-	countSyntax     = regexp.MustCompile(`(?i)^([+-]?(?:\d+(?:_\d+)*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?(?:e[+-]?\d{1,2})?)([kmgbt]?)$`)
-	numberSyntax    = regexp.MustCompile(`(?i)^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?$`)
+	countSyntax     = regexp.MustCompile(
+		`(?i)^([+-]?(?:\d+(?:_\d+)*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?(?:e[+-]?\d{1,2})?)([kmgbt]?)$`)
+	numberSyntax = regexp.MustCompile(`(?i)^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?$`)
 )
 
 // doubtThousands returns a remark on a number such as 1.000, and otherwise "".
@@ -24,7 +25,8 @@ func doubtThousands(s string) string {
 	if s = strings.TrimSpace(s); !dottedThousands.MatchString(s) {
 		return ""
 	}
-	return fmt.Sprintf("the dot in %s is read as a decimal point; if it groups thousands, write %s", s, strings.ReplaceAll(s, ".", ""))
+	return fmt.Sprintf("the dot in %s is read as a decimal point; if it groups thousands, write %s",
+		s, strings.ReplaceAll(s, ".", ""))
 }
 
 func parseCount(s string, least, most int64) (int64, error) {
@@ -53,7 +55,8 @@ func parseWhole(s string, least, most int64) (int64, error) {
 	case tooSmall && most >= NoLimit:
 		return 0, fmt.Errorf("%s is too small; use %s or more", text.Quote(s), text.Count(least))
 	case tooSmall || count.Cmp(big.NewRat(most, 1)) > 0:
-		return 0, fmt.Errorf("%s is out of range; the limits are %s to %s", text.Quote(s), text.Count(least), text.Count(most))
+		return 0, fmt.Errorf("%s is out of range; the limits are %s to %s",
+			text.Quote(s), text.Count(least), text.Count(most))
 	}
 	return count.Num().Int64(), nil
 }
@@ -70,7 +73,8 @@ func parseNumber(s string, least, most float64) (float64, error) {
 func parseTime(s string) (time.Duration, error) {
 	duration, err := time.ParseDuration(strings.ToLower(s))
 	if err != nil || duration <= 0 {
-		return 0, fmt.Errorf("%s is not a time; write one above zero with its unit, like 90s, 5m or 1h30m", text.Quote(s))
+		return 0, fmt.Errorf("%s is not a time; write one above zero with its unit, like 90s, 5m or 1h30m",
+			text.Quote(s))
 	}
 	return duration, nil
 }
@@ -83,7 +87,8 @@ func parseSize(s string) (Dimensions, error) {
 func parseSeed(s string) (uint64, error) {
 	seed, err := strconv.ParseUint(strings.TrimSpace(s), 10, 64)
 	if err != nil {
-		return 0, fmt.Errorf("%s is not a seed; use a decimal whole number from 0 to 18446744073709551615", text.Quote(s))
+		return 0, fmt.Errorf("%s is not a seed; use a decimal whole number from 0 to 18446744073709551615",
+			text.Quote(s))
 	}
 	return seed, nil
 }

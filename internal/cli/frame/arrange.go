@@ -81,7 +81,8 @@ func (command *Command) joinFlag(word string, following []string) (joined string
 	case hasValue:
 	case flag.Spec().IsSwitch():
 		if len(following) > 0 && (following[0] == "true" || following[0] == "false") && !files.Exists(following[0]) {
-			return "", 0, setting.Usagef("--%s takes no value, so %s is a stray argument; give the flag alone or leave it out", flag.Name(), text.Quote(following[0]))
+			return "", 0, setting.Usagef("--%s takes no value, so %s is a stray argument; "+
+				"give the flag alone or leave it out", flag.Name(), text.Quote(following[0]))
 		}
 		value = "true"
 	case len(following) == 0:
@@ -112,7 +113,8 @@ func (command *Command) checkArgs(args []string) error {
 		most, allowed = 0, "no arguments"
 	case command.Args == "MODEL MODEL":
 		if most, allowed = 2, "two models"; len(args) < most {
-			return setting.Usagef("%s needs two models: model files, names that the models command lists, or tbp:COMMAND", command.Name)
+			return setting.Usagef("%s needs two models: model files, names that the models command lists, "+
+				"or tbp:COMMAND", command.Name)
 		}
 	case len(args) == 0 && command.Args == "MODEL", len(args) == 0 && command.Args == "MODEL...":
 		return setting.Usagef("%s needs a MODEL: a model file, or a name that the models command lists", command.Name)

@@ -64,7 +64,9 @@ func (p Program) Main(args []string) int {
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 	// One move of the deepest searches takes minutes.
 	defer context.AfterFunc(ctx, func() {
-		time.AfterFunc(5*time.Second, func() { fmt.Fprintln(os.Stderr, "\nStill stopping; another Ctrl-C quits at once.") })
+		time.AfterFunc(5*time.Second, func() {
+			fmt.Fprintln(os.Stderr, "\nStill stopping; another Ctrl-C quits at once.")
+		})
 	})()
 	// A reader that leaves early must not kill work that has a file to save.
 	signal.Ignore(syscall.SIGPIPE)

@@ -15,7 +15,8 @@ import (
 var (
 	goalSetting = setting.Choice("goal", "for flip, the colour that all cells must reach",
 		flipbfs.Either, flipbfs.Off, flipbfs.On)
-	toggleSetting = setting.Choice("toggle", "for flip, the cells that a press turns over", flipbfs.Cross, flipbfs.RowColumn)
+	toggleSetting = setting.Choice("toggle", "for flip, the cells that a press turns over",
+		flipbfs.Cross, flipbfs.RowColumn)
 )
 
 // Game describes flip.

@@ -20,9 +20,11 @@ type evaluator assess.FlipOptions
 
 func newEvaluator(rules game.Rules, values *setting.Values) (ability.Evaluator, error) {
 	if ability.Method.Get(values) == assess.Splitting {
-		return nil, setting.Usagef("--method splitting can't apply: flip games are short, so they are all played; use auto or games")
+		return nil, setting.Usagef("--method splitting can't apply: flip games are short, so they are all played; " +
+			"use auto or games")
 	}
-	err := values.Refuse("a flip model plays each board to its end, and is scored against the optimum; --games or --budget limits the boards",
+	err := values.Refuse("a flip model plays each board to its end, and is scored against the optimum; "+
+		"--games or --budget limits the boards",
 		ability.MaxPieces, ability.PerGame, ability.RecordLoss)
 	if err != nil {
 		return nil, err
@@ -54,7 +56,8 @@ func (e evaluator) Evaluate(ctx context.Context, job ability.Job, bot game.Bot) 
 	return &ability.Report{
 		JSON: report, Lines: describeReport(report, bot), Warnings: report.Warnings,
 		Measure: ability.Measure{Unit: solvedUnit, Value: shares.Solved},
-		Row:     game.FieldsOf("Boards", text.Count(report.Boards), "Solved", describeShare(shares.Solved), "In the fewest presses", describeShare(shares.Optimal)),
+		Row: game.FieldsOf("Boards", text.Count(report.Boards), "Solved", describeShare(shares.Solved),
+			"In the fewest presses", describeShare(shares.Optimal)),
 	}, nil
 }
 
@@ -79,17 +82,20 @@ func describeReport(r assess.FlipReport, bot game.Bot) []string {
 		solved, optimal = r.Sample.Solved.Mean, r.Sample.Optimal.Mean
 	}
 	lines := []string{
-		fmt.Sprintf("%s: solves %s of the boards, %s in the fewest presses", text.Safe(r.Model), percent(solved), percent(optimal)),
+		fmt.Sprintf("%s: solves %s of the boards, %s in the fewest presses",
+			text.Safe(r.Model), percent(solved), percent(optimal)),
 		fmt.Sprintf("%s; seed %d", game.DescribeBot(bot), r.Seed),
 	}
 	if s := r.Sample; s != nil {
-		lines = append(lines, fmt.Sprintf("Played a sample of %s; the 95%% intervals are %s to %s, and %s to %s.", boards,
-			percent(s.Solved.Low), percent(s.Solved.High), percent(s.Optimal.Low), percent(s.Optimal.High)))
+		lines = append(lines,
+			fmt.Sprintf("Played a sample of %s; the 95%% intervals are %s to %s, and %s to %s.", boards,
+				percent(s.Solved.Low), percent(s.Solved.High), percent(s.Optimal.Low), percent(s.Optimal.High)))
 	} else {
 		lines = append(lines, fmt.Sprintf("Played all %s, so these shares are exact.", boards))
 	}
 	if r.Wasted > 0 {
-		lines = append(lines, fmt.Sprintf("A solved board took on average %.3g presses more than the fewest.", r.Wasted))
+		lines = append(lines,
+			fmt.Sprintf("A solved board took on average %.3g presses more than the fewest.", r.Wasted))
 	}
 	return append(lines, r.Warnings...)
 }

@@ -83,7 +83,8 @@ func (t *trainer) Bot(weights []float64) game.Bot {
 	return flipplay.Bot{Data: &bot}
 }
 
-func (t *trainer) HeldOut(ctx context.Context, job ability.Job, bot game.Bot, seed uint64, spent int64) (*ability.Report, error) {
+func (t *trainer) HeldOut(ctx context.Context, job ability.Job, bot game.Bot, seed uint64,
+	spent int64) (*ability.Report, error) {
 	// Measuring takes at most a quarter of the presses that training did.
 	return evaluator{Seed: seed, HeldOut: true, Presses: max(spent/4, 1)}.Evaluate(ctx, job, bot)
 }

@@ -24,7 +24,8 @@ var (
 	MaxPieces = setting.Count("max-pieces", "N",
 		"stop each game after this many pieces; 0 is no cap (default under the modern rules: 1,000)",
 		0, setting.NoLimit)
-	Budget = setting.Count("budget", "PIECES", "the most pieces to play for each model (default: under a minute's worth)",
+	Budget = setting.Count("budget", "PIECES",
+		"the most pieces to play for each model (default: under a minute's worth)",
 		1, setting.NoLimit)
 	Measuring = []setting.Setting{Method, Games, MaxPieces, Budget}
 

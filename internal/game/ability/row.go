@@ -1,5 +1,5 @@
 // Package ability holds the contracts for what a game can do besides being played,
-// and the [Row] that lists them. Package games has the table of rows.
+// and the [Row] that lists them. Package catalog has the table of rows.
 package ability
 
 import (

@@ -54,7 +54,8 @@ type forfeit struct {
 
 func newEvaluator(_ game.Rules, values *setting.Values) (ability.Evaluator, error) {
 	if ability.Method.Get(values) == assess.Splitting {
-		return nil, setting.Usagef("--method splitting can't apply under the modern rules; to see a strong bot lose, add --garbage 0.5")
+		return nil, setting.Usagef("--method splitting can't apply under the modern rules; " +
+			"to see a strong bot lose, add --garbage 0.5")
 	}
 	if values.Has(ability.MaxPieces) && ability.MaxPieces.Get(values) == 0 {
 		return nil, setting.Usagef("--max-pieces 0 can't apply: a modern bot may never lose, so its games need a cap")
@@ -98,7 +99,8 @@ func (e *evaluator) Evaluate(ctx context.Context, job ability.Job, bot game.Bot)
 			end, loss = game.Lost, cmp.Or(loss, lossOf(bot, modernplay.State(start), g, moves))
 		}
 		if job.EachGame != nil {
-			job.EachGame(game.FieldsOf("seed", g.Seed, "pieces", g.Moves, "lines", g.Lines, "attack", g.Attack, "garbage", g.Garbage, "end", end))
+			job.EachGame(game.FieldsOf("seed", g.Seed, "pieces", g.Moves, "lines", g.Lines,
+				"attack", g.Attack, "garbage", g.Garbage, "end", end))
 		}
 		return nil
 	}
@@ -115,23 +117,31 @@ func (e *evaluator) Evaluate(ctx context.Context, job ability.Job, bot game.Bot)
 	}
 	report := e.report(measured, bot, forfeits, job.Warnings)
 	if report.Loss = loss; loss == nil {
-		report.NoLoss = fmt.Errorf("found no loss in %s, so %s was not written; try more --garbage, or a higher --max-pieces",
+		report.NoLoss = fmt.Errorf("found no loss in %s, so %s was not written; try more --garbage, "+
+			"or a higher --max-pieces",
 			text.Plural(measured.Pieces, "piece"), text.Safe(e.lossFile))
 	}
 	return report, err
 }
 
-func (e *evaluator) report(measured assess.ModernReport, bot game.Bot, forfeits []forfeit, warnings []string) *ability.Report {
-	r := result{ModernReport: measured, Rules: bot.Rules().Fields(), Warnings: append([]string{}, warnings...), Forfeits: forfeits}
+func (e *evaluator) report(measured assess.ModernReport, bot game.Bot, forfeits []forfeit,
+	warnings []string) *ability.Report {
+	r := result{
+		ModernReport: measured, Rules: bot.Rules().Fields(), Warnings: append([]string{}, warnings...),
+		Forfeits: forfeits,
+	}
 	r.Search, _ = bot.Search()
 	if r.Games < e.options.Games {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("It was interrupted, so this covers %s of the %s.", text.Count(r.Games), text.Plural(e.options.Games, "game")))
+		r.Warnings = append(r.Warnings, fmt.Sprintf("It was interrupted, so this covers %s of the %s.",
+			text.Count(r.Games), text.Plural(e.options.Games, "game")))
 	}
 	if forfeits != nil {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("It forfeited %s, counted as lost. The first cause: %s", text.Plural(len(forfeits), "game"), forfeits[0].Cause))
+		r.Warnings = append(r.Warnings, fmt.Sprintf("It forfeited %s, counted as lost. The first cause: %s",
+			text.Plural(len(forfeits), "game"), forfeits[0].Cause))
 	}
 	if measured.Search.Time > 0 {
-		r.Warnings = append(r.Warnings, "The search is limited by the clock, so this depends on the machine and its load; --nodes repeats exactly.")
+		r.Warnings = append(r.Warnings,
+			"The search is limited by the clock, so this depends on the machine and its load; --nodes repeats exactly.")
 	}
 	if caveat := game.CaveatOf(bot); caveat != "" && !slices.Contains(warnings, caveat) {
 		r.Warnings = append(r.Warnings, caveat)
@@ -142,7 +152,8 @@ func (e *evaluator) report(measured assess.ModernReport, bot game.Bot, forfeits 
 	lines := []string{
 		fmt.Sprintf("%s: %v", text.Safe(r.Model), attack),
 		fmt.Sprintf("%s; seed %d", game.DescribeBot(bot), r.Seed),
-		fmt.Sprintf("Played %s, %s in all, and lost %s.", text.Plural(r.Games, "game"), text.Plural(r.Pieces, "piece"), text.Count(r.Games-r.Capped)),
+		fmt.Sprintf("Played %s, %s in all, and lost %s.",
+			text.Plural(r.Games, "game"), text.Plural(r.Pieces, "piece"), text.Count(r.Games-r.Capped)),
 	}
 	row := game.FieldsOf("Attack a piece", attack.Value.String())
 	survivalCell := ""
@@ -180,14 +191,16 @@ func (e *evaluator) report(measured assess.ModernReport, bot game.Bot, forfeits 
 // capWarnings says how the cap may have bent the figures.
 func capWarnings(r assess.ModernReport) (warnings []string) {
 	if r.Biased {
-		warnings = append(warnings, "The capped games were cut early, when a loss is least likely, so it may last far less.")
+		warnings = append(warnings,
+			"The capped games were cut early, when a loss is least likely, so it may last far less.")
 	}
 	if r.Survival.LowerBound && r.Survival.Low > float64(r.MaxPieces) {
 		warnings = append(warnings, "The bound supposes that a loss is no likelier later in a game.")
 	}
 	if r.Capped > 0 && r.MaxPieces < assess.ModernSettling {
-		warnings = append(warnings, fmt.Sprintf("The attack is that of a game's first %s, and may be far from that of long games.",
-			text.Plural(r.MaxPieces, "piece")))
+		warnings = append(warnings,
+			fmt.Sprintf("The attack is that of a game's first %s, and may be far from that of long games.",
+				text.Plural(r.MaxPieces, "piece")))
 	}
 	return warnings
 }
@@ -201,13 +214,16 @@ func describeComparison(measure, base string, c *assess.Comparison) string {
 	case differs:
 		return fmt.Sprintf("Its %s is %v times that of %s: really %s.", measure, c.Ratio, text.Safe(base), c.Verdict)
 	}
-	return fmt.Sprintf("Its %s is %v times that of %s: the difference could be chance.", measure, c.Ratio, text.Safe(base))
+	return fmt.Sprintf("Its %s is %v times that of %s: the difference could be chance.",
+		measure, c.Ratio, text.Safe(base))
 }
 
 // lossOf plays a lost game again, by its moves if they were kept.
 func lossOf(bot game.Bot, start modernplay.State, lost assess.ModernGame, moves []game.Move) *ability.Loss {
 	play := func(ctx context.Context, visit func(game.Move, game.State) error) (err error) {
-		var player game.Player = game.PlayerFunc(func(s game.State) (game.Move, bool) { return moves[s.Tally().Moves], true })
+		var player game.Player = game.PlayerFunc(func(s game.State) (game.Move, bool) {
+			return moves[s.Tally().Moves], true
+		})
 		if moves == nil {
 			player, err = bot.Player()
 		}

@@ -19,7 +19,8 @@ import (
 var (
 	combo      = setting.Int("combo", "N", "under the modern rules, the clears in a row just before this move", 0, 1000)
 	backToBack = setting.Bool("back-to-back", "under the modern rules, the last clear was a tetris or a T-spin")
-	incoming   = setting.Int("incoming", "ROWS", "under the modern rules, the garbage that waits to rise", 0, modern.Height)
+	incoming   = setting.Int("incoming", "ROWS", "under the modern rules, the garbage that waits to rise",
+		0, modern.Height)
 
 	suggestSettings = []setting.Setting{
 		game.Position, given.Page, given.Piece, given.Next, given.Hold, combo, backToBack, incoming,

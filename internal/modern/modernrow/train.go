@@ -41,7 +41,10 @@ func (t *trainer) UnmarshalJSON(data []byte) error {
 }
 
 func newTrainer(from game.Bot, own game.Own) ability.Trainer {
-	t := &trainer{evolve.ModernGoal{Rules: modern.DefaultRules(), Search: modernbot.DefaultSearch(), Objective: evolve.Versus}, "full", own}
+	t := &trainer{
+		evolve.ModernGoal{Rules: modern.DefaultRules(), Search: modernbot.DefaultSearch(), Objective: evolve.Versus},
+		"full", own,
+	}
 	if from != nil {
 		bot := from.(modernplay.Bot).Data
 		t.Rules, t.Search, t.Inherited = bot.Rules, bot.Search, strings.Join(bot.Features.Names(), ",")
@@ -61,7 +64,8 @@ func (t *trainer) Configure(values *setting.Values) error {
 	t.Rules, t.Search = bot.Rules, bot.Search
 
 	if values.Has(ability.Features) || t.Features == nil {
-		if t.Features, err = modernplay.KnownFeatures(t.own).Select(ability.FeatureList(values, t.Inherited)); err != nil {
+		list := ability.FeatureList(values, t.Inherited)
+		if t.Features, err = modernplay.KnownFeatures(t.own).Select(list); err != nil {
 			return fmt.Errorf("--features: %w", err)
 		}
 	}
@@ -95,7 +99,8 @@ func (t *trainer) Bot(weights []float64) game.Bot {
 }
 
 // HeldOut takes about a tenth of training's time, and no more than eval's default.
-func (t *trainer) HeldOut(ctx context.Context, job ability.Job, trained game.Bot, seed uint64, spent int64) (*ability.Report, error) {
+func (t *trainer) HeldOut(ctx context.Context, job ability.Job, trained game.Bot, seed uint64,
+	spent int64) (*ability.Report, error) {
 	weights := trained.(modernplay.Bot).Data.Weights
 	// Short games understate a bot that saves up rows, so only a very short run gets them.
 	shortestGame := min(max(spent/500, 50), assess.ModernSettling)

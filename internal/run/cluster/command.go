@@ -27,7 +27,8 @@ const program = "flipstack-cluster"
 
 var (
 	temporalFlag = setting.String("temporal", "HOST:PORT", "play the games on the workers of this Temporal server")
-	waitFlag     = setting.Time("wait", "give up after this long without a worker or the server (default: 20s at the start, 10m later)")
+	waitFlag     = setting.Time("wait",
+		"give up after this long without a worker or the server (default: 20s at the start, 10m later)")
 )
 
 // Extension adds the worker command, and --temporal with its companions.
@@ -64,9 +65,11 @@ func runnerOf(c *cli.Call) (assess.Runner, error) {
 func workerCommand(e *cli.Extension) frame.Command {
 	return frame.Command{
 		Name: "worker", Summary: "Play games for train and eval on other machines",
-		About: "Takes tasks from a Temporal server, one for each core, until it is stopped. Start one on each machine, " +
-			"then give train or eval the same --temporal. Workers may come and go at any time without changing a result.\n\n" +
-			"Settings that no flag gives come from the TEMPORAL_* variables and the profile that Temporal's own tools read.",
+		About: "Takes tasks from a Temporal server, one for each core, until it is stopped. Start one on each " +
+			"machine, then give train or eval the same --temporal. Workers may come and go at any time without " +
+			"changing a result.\n\n" +
+			"Settings that no flag gives come from the TEMPORAL_* variables and the profile that Temporal's own " +
+			"tools read.",
 		Examples: []string{
 			"worker --temporal 127.0.0.1:7233",
 			"worker --temporal 127.0.0.1:7233 --task-queue night --workers 4",

@@ -33,10 +33,14 @@ type settings struct {
 
 // The flags of a connection are named like those of the temporal command.
 var (
-	namespaceFlag  = setting.String("namespace", "NAME", "the Temporal namespace (or TEMPORAL_NAMESPACE; default: default)")
-	queueFlag      = setting.String("task-queue", "NAME", "the queue of the workers (or TEMPORAL_TASK_QUEUE; default: "+defaultQueue+")")
-	apiKeyFlag     = setting.String("api-key", "KEY", "the API key; TEMPORAL_API_KEY keeps it out of the list of processes")
-	tlsFlag        = setting.Bool("tls", "use TLS, which an API key or a --tls-... flag implies unless --tls=false is given")
+	namespaceFlag = setting.String("namespace", "NAME",
+		"the Temporal namespace (or TEMPORAL_NAMESPACE; default: default)")
+	queueFlag = setting.String("task-queue", "NAME",
+		"the queue of the workers (or TEMPORAL_TASK_QUEUE; default: "+defaultQueue+")")
+	apiKeyFlag = setting.String("api-key", "KEY",
+		"the API key; TEMPORAL_API_KEY keeps it out of the list of processes")
+	tlsFlag = setting.Bool("tls",
+		"use TLS, which an API key or a --tls-... flag implies unless --tls=false is given")
 	caFlag         = setting.File("tls-ca-path", "the certificate of the server's authority")
 	certFlag       = setting.File("tls-cert-path", "this client's certificate")
 	keyFlag        = setting.File("tls-key-path", "this client's private key")
@@ -65,8 +69,10 @@ func readSettings(c *cli.Call) (settings, error) {
 		return s, setting.Usagef("no server was named: give --temporal HOST:PORT, or set TEMPORAL_ADDRESS")
 	}
 	host, port, _ := net.SplitHostPort(s.Address)
-	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 || host == "" || strings.ContainsAny(host, "/@ ") {
-		return s, setting.Usagef("%s is not the address of a Temporal server; write HOST:PORT, like 127.0.0.1:7233", text.Quote(s.Address))
+	number, err := strconv.ParseUint(port, 10, 16)
+	if err != nil || number == 0 || host == "" || strings.ContainsAny(host, "/@ ") {
+		return s, setting.Usagef("%s is not the address of a Temporal server; write HOST:PORT, like 127.0.0.1:7233",
+			text.Quote(s.Address))
 	}
 	return s, s.applyTLSFlags(c)
 }
@@ -113,7 +119,8 @@ func readProfile(path, name string) (profile envconfig.ClientConfigProfile, err 
 	})
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		// The parser's own message quotes the file, which may hold a key.
-		err = text.Errorf(syntax.Position.Line, syntax.Position.Col, "this is not valid TOML; text needs quotes around it")
+		err = text.Errorf(syntax.Position.Line, syntax.Position.Col,
+			"this is not valid TOML; text needs quotes around it")
 	}
 	if err != nil {
 		return profile, text.InFile(path, err)

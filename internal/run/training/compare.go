@@ -83,7 +83,8 @@ func Compare(request Request, paths []string) (*Comparison, error) {
 	var runs []*training
 	for _, path := range paths {
 		t := &training{Request: request, out: strings.TrimSuffix(path, checkpointSuffix)}
-		if slices.ContainsFunc(runs, func(other *training) bool { return files.RealPath(other.out) == files.RealPath(t.out) }) {
+		sameRun := func(other *training) bool { return files.RealPath(other.out) == files.RealPath(t.out) }
+		if slices.ContainsFunc(runs, sameRun) {
 			continue // A pattern such as run* names both of a run's files.
 		}
 		if err := t.readFinished(); err != nil {
@@ -107,7 +108,8 @@ func Compare(request Request, paths []string) (*Comparison, error) {
 
 func (t *training) readFinished() error {
 	if files.Exists(t.out) && !files.Exists(t.checkpointPath()) {
-		return fmt.Errorf("there is no %s, which holds the run's measurements; to compare models alone, use eval", text.Safe(t.checkpointPath()))
+		return fmt.Errorf("there is no %s, which holds the run's measurements; to compare models alone, use eval",
+			text.Safe(t.checkpointPath()))
 	}
 	file, err := t.Files.Open(t.checkpointPath())
 	if err != nil {
@@ -122,7 +124,8 @@ func (t *training) readFinished() error {
 	case t.plan.Outcome == nil:
 		return fmt.Errorf("the run of %s has not finished; go on with: %s", text.Safe(t.out), t.resumeCommand())
 	case t.plan.Outcome.Measure == nil:
-		return fmt.Errorf("%s is from a release that took no measurements; train it again, or compare models with eval", text.Safe(t.out))
+		return fmt.Errorf("%s is from a release that took no measurements; train it again, or compare models with eval",
+			text.Safe(t.out))
 	}
 	return nil
 }
@@ -142,7 +145,8 @@ func group(runs []*training) (*Comparison, error) {
 		}
 		g := c.Groups[i]
 		if same := slices.Index(g.Seeds, t.settings.Seed); same >= 0 {
-			return nil, setting.Usagef("%s and %s have the same settings and seed, so they would count twice; leave one out", text.Safe(g.Models[same]), text.Safe(t.out))
+			return nil, setting.Usagef("%s and %s have the same settings and seed, so they would count twice; "+
+				"leave one out", text.Safe(g.Models[same]), text.Safe(t.out))
 		}
 		g.runs, g.Models, g.Seeds = append(g.runs, t), append(g.Models, t.out), append(g.Seeds, t.settings.Seed)
 	}

@@ -10,7 +10,8 @@ import (
 
 // Caption says what a comparison's table holds, in lines with no end to the last.
 func (c *Comparison) Caption() string {
-	caption := fmt.Sprintf("All runs have %s.\nThe figures are %s: the median over the seeds, and the lowest to the highest.",
+	caption := fmt.Sprintf("All runs have %s.\nThe figures are %s: the median over the seeds, "+
+		"and the lowest to the highest.",
 		text.Safe(inWords(c.Shared)), text.Safe(c.Unit))
 	if unit := c.curveUnit(); unit != c.Unit {
 		caption += "\nAbove the held-out row they are " + text.Safe(unit) + "."
@@ -48,7 +49,9 @@ func (c *Comparison) Rows() [][]string {
 		}
 		rows = append(rows, row)
 	}
-	add(text.Plurals(c.work), func(g *Group) string { return fmt.Sprintf("%s (%s)", g.Name, text.Plural(len(g.Seeds), "seed")) })
+	add(text.Plurals(c.work), func(g *Group) string {
+		return fmt.Sprintf("%s (%s)", g.Name, text.Plural(len(g.Seeds), "seed"))
+	})
 	for _, mark := range slices.Compact(marks) {
 		add(text.Amount(float64(mark)), func(g *Group) string {
 			if i := slices.IndexFunc(g.Curve, func(s Spread) bool { return s.Pieces == mark }); i >= 0 {
@@ -77,5 +80,6 @@ func (c *Comparison) draw(format string) ([]byte, error) {
 			lines[i].add(s.Pieces, value)
 		}
 	}
-	return drawCurves(lines, inWords(c.Shared), c.work, text.Safe(c.curveUnit())+": median and range over the seeds", format)
+	return drawCurves(lines, inWords(c.Shared), c.work, text.Safe(c.curveUnit())+": median and range over the seeds",
+		format)
 }

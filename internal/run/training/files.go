@@ -26,7 +26,8 @@ func (t *training) claimNewFiles() error {
 		if !files.Exists(out) {
 			out += checkpointSuffix
 		}
-		return fmt.Errorf("%s already exists; add --resume to go on with that run, --force to replace it, or choose another name", text.Safe(out))
+		return fmt.Errorf("%s already exists; add --resume to go on with that run, --force to replace it, "+
+			"or choose another name", text.Safe(out))
 	}
 	var err error
 	if t.out = t.Out; t.out != "" {
@@ -56,7 +57,8 @@ func (t *training) claimNewFiles() error {
 
 func (t *training) claimCheckpoint(replace bool) error {
 	if files.IsDevice(t.out) {
-		return files.WriteError(t.out, errors.New("--out must be an ordinary file, since a checkpoint is kept beside it"))
+		return files.WriteError(t.out,
+			errors.New("--out must be an ordinary file, since a checkpoint is kept beside it"))
 	}
 	return t.Files.CheckOutput("out", t.checkpointPath(), replace)
 }

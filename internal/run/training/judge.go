@@ -16,7 +16,8 @@ import (
 
 // judge measures the trained bot on held-out games, with the effort that so much spent work deserves.
 // It returns the bot to save, which is the run's start if training made that clearly worse.
-func (t *training) judge(ctx context.Context, result evolve.Result, spent int64, progress func(done, most int64, status string)) (game.Bot, Outcome, error) {
+func (t *training) judge(ctx context.Context, result evolve.Result, spent int64,
+	progress func(done, most int64, status string)) (game.Bot, Outcome, error) {
 	job := ability.Job{Runner: t.runner, Model: t.out, Program: t.Program, Progress: progress}
 	bot, outcome := t.trainer.Bot(result.Weights), newOutcome(result)
 	after, err := t.trainer.HeldOut(ctx, job, bot, t.settings.Seed, spent)
@@ -51,8 +52,10 @@ func (t *training) noteChange(outcome *Outcome, before, after *ability.Report) (
 		if before == nil || after == nil {
 			return
 		}
-		outcome.ChangeText += fmt.Sprintf("Before training: %v %s. After: %v.\n", before.Value, before.Unit, after.Value)
-		verdicts = append(verdicts, assess.Report{Lines: after.Value}.Against(assess.Report{Lines: before.Value}).Verdict)
+		outcome.ChangeText += fmt.Sprintf("Before training: %v %s. After: %v.\n",
+			before.Value, before.Unit, after.Value)
+		verdicts = append(verdicts,
+			assess.Report{Lines: after.Value}.Against(assess.Report{Lines: before.Value}).Verdict)
 	}
 	compare(&before.Measure, &after.Measure)
 	compare(before.Second, after.Second)

@@ -21,7 +21,10 @@ import (
 
 // The log's first columns are those of the first release, whose logs lack the rest.
 var (
-	firstColumns   = []string{"optimizer", "seed", "generation", "pieces", "seconds", "train_size", "fitness_mean", "fitness_best", "fitness_unit", "step"}
+	firstColumns = []string{
+		"optimizer", "seed", "generation", "pieces", "seconds", "train_size", "fitness_mean", "fitness_best",
+		"fitness_unit", "step",
+	}
 	measureColumns = []string{"measure", "measure_low", "measure_high", "measure_unit"}
 	logColumns     = slices.Concat(firstColumns, measureColumns)
 )
@@ -39,7 +42,8 @@ func (t *training) logRow(g evolve.Generation) []string {
 	number := func(x float64) string { return strconv.FormatFloat(x, 'g', 7, 64) }
 	course := t.trainer.Course()
 	measured := make([]string, len(measureColumns))
-	if i := slices.IndexFunc(t.plan.Curve, func(p Point) bool { return p.Generation == g.Number && p.Known() }); i >= 0 {
+	measuredNow := func(p Point) bool { return p.Generation == g.Number && p.Known() }
+	if i := slices.IndexFunc(t.plan.Curve, measuredNow); i >= 0 {
 		value, unit := t.plan.Curve[i].Value, cmp.Or(t.plan.Curve[i].Unit, course.Unit)
 		measured = []string{number(value.Mean), number(value.Low), number(value.High), unit}
 		if value.LowerBound {

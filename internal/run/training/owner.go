@@ -59,7 +59,8 @@ func (t *training) refuseStrangers() error {
 			t.plan.own(data)
 		}
 		if !slices.Contains(t.plan.Ours, digest(data)) {
-			return fmt.Errorf("%s is not as this run left it, so it was left alone; move it away, or add --force to replace it", text.Safe(path))
+			return fmt.Errorf("%s is not as this run left it, so it was left alone; move it away, "+
+				"or add --force to replace it", text.Safe(path))
 		}
 	}
 	if t.plan.Ours == nil {

@@ -115,7 +115,8 @@ func (t *training) startFrom(name string) (game.Bot, error) {
 		return nil, setting.Usagef("--from can't apply: %s has no weights to start from", text.Safe(name))
 	}
 	if t.Has(catalog.Game) && from.Game() != catalog.Game.Get(t) {
-		return nil, setting.Usagef("--from %s is a model for %s, but --game is %s", text.Safe(name), from.Game(), catalog.Game.Get(t))
+		return nil, setting.Usagef("--from %s is a model for %s, but --game is %s",
+			text.Safe(name), from.Game(), catalog.Game.Get(t))
 	}
 	bot := from.Bot
 	t.game, t.plan.From = catalog.Of(bot.Rules()), filepath.Base(name)
@@ -175,7 +176,8 @@ func (t *training) printSettings() {
 	if t.settings.Population > 0 {
 		start += ", population " + text.Count(t.settings.Population)
 	}
-	t.Notef("  %s from %s, seed %d, %s", t.settings.Method, start, t.settings.Seed, text.Plural(t.runner.Capacity().Workers, "worker"))
+	t.Notef("  %s from %s, seed %d, %s",
+		t.settings.Method, start, t.settings.Seed, text.Plural(t.runner.Capacity().Workers, "worker"))
 	t.Notef("  Stops at %s.", text.List(stops, "or"))
 	if history := t.run.History(); len(history) > 0 {
 		t.Notef("  Resuming after generation %d.", history[len(history)-1].Number)

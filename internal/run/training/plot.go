@@ -43,14 +43,19 @@ type line struct {
 func (l *line) add(spent int64, value assess.Estimate) {
 	at := func(y float64) plotter.XY { return plotter.XY{X: float64(spent), Y: y} }
 	if !value.LowerBound {
-		l.mean, l.low, l.high = append(l.mean, at(value.Mean)), append(l.low, at(value.Low)), append(l.high, at(value.High))
+		l.mean = append(l.mean, at(value.Mean))
+		l.low = append(l.low, at(value.Low))
+		l.high = append(l.high, at(value.High))
 	} else if value.Low != 0 {
 		l.bounds = append(l.bounds, at(value.Low))
 	}
 }
 
 // lineColors are Okabe and Ito's, which colour-blind readers can tell apart.
-var lineColors = []color.NRGBA{{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}, {230, 159, 0, 255}, {86, 180, 233, 255}, {0, 0, 0, 255}}
+var lineColors = []color.NRGBA{
+	{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}, {230, 159, 0, 255},
+	{86, 180, 233, 255}, {0, 0, 0, 255},
+}
 
 // drawCurves gives each line a band from its low to its high values.
 func drawCurves(lines []line, title, work, unit, format string) ([]byte, error) {
@@ -68,8 +73,11 @@ func drawCurves(lines []line, title, work, unit, format string) ([]byte, error) 
 	anyBound := false
 	for i, l := range lines {
 		ink := lineColors[i%len(lineColors)]
-		dots := &plotter.Scatter{XYs: l.mean, GlyphStyle: draw.GlyphStyle{Color: ink, Radius: 2, Shape: draw.CircleGlyph{}}}
-		path := &plotter.Line{XYs: l.mean, LineStyle: draw.LineStyle{Color: ink, Width: 1.5, Dashes: plotutil.Dashes(i / len(lineColors))}}
+		dots := &plotter.Scatter{
+			XYs: l.mean, GlyphStyle: draw.GlyphStyle{Color: ink, Radius: 2, Shape: draw.CircleGlyph{}},
+		}
+		stroke := draw.LineStyle{Color: ink, Width: 1.5, Dashes: plotutil.Dashes(i / len(lineColors))}
+		path := &plotter.Line{XYs: l.mean, LineStyle: stroke}
 		marks = append(marks, path, dots, &plotter.Scatter{XYs: l.bounds, GlyphStyle: boundGlyph(ink)})
 		ink.A = 45
 		bands = append(bands, band{l, ink})
@@ -145,7 +153,9 @@ func scaleAxis(axis *plot.Axis) {
 	}
 	axis.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick {
 		// The plot would leave room for labels past the ends.
-		ticks := slices.DeleteFunc(ticker.Ticks(low, high), func(t plot.Tick) bool { return t.Value < low || t.Value > high })
+		ticks := slices.DeleteFunc(ticker.Ticks(low, high), func(t plot.Tick) bool {
+			return t.Value < low || t.Value > high
+		})
 		for i, tick := range ticks {
 			if tick.Label != "" {
 				ticks[i].Label = strconv.FormatFloat(tick.Value, 'g', 6, 64)

@@ -26,7 +26,8 @@ func (t *training) print(outcome Outcome) {
 // saveFinished marks the checkpoint finished last of all.
 func (t *training) saveFinished(ctx context.Context, result evolve.Result) error {
 	if result.Generations == 0 {
-		t.Notef("The budget is too small for one generation, which takes %s, so nothing was trained; give a much larger --budget.",
+		t.Notef("The budget is too small for one generation, which takes %s, so nothing was trained; "+
+			"give a much larger --budget.",
 			text.Plural(t.leastBudget(), t.game.Work))
 	}
 	// A model that can't be worse than its start is saved at once, in case the measurement is killed.
@@ -55,7 +56,9 @@ func (t *training) saveFinished(ctx context.Context, result evolve.Result) error
 
 // leastBudget is the smallest that allows the run another generation.
 func (t *training) leastBudget() int {
-	return 1 + sort.Search(math.MaxInt32, func(less int) bool { return t.run.Reached(evolve.Limits{Budget: int64(less) + 1}) == "" })
+	return 1 + sort.Search(math.MaxInt32, func(less int) bool {
+		return t.run.Reached(evolve.Limits{Budget: int64(less) + 1}) == ""
+	})
 }
 
 // saveInterrupted keeps the best model so far.

@@ -28,7 +28,8 @@ func (t *training) resume() (err error) {
 		return err
 	}
 	if _, err := os.Stat(t.checkpointPath()); errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("nothing to resume: there is no %s%s; drop --resume to start a run, or use --from to go on from a model",
+		return fmt.Errorf("nothing to resume: there is no %s%s; drop --resume to start a run, "+
+			"or use --from to go on from a model",
 			text.Safe(t.checkpointPath()), files.Near(t.checkpointPath(), err))
 	}
 	if err := t.Files.CheckOutput("out", t.out, true); err != nil {
@@ -67,7 +68,8 @@ func (t *training) refuseSpentBudget() error {
 		return nil
 	}
 	if last := history[len(history)-1]; last.Spent > budget {
-		return setting.Usagef("--budget counts from the run's start, and %s are already spent; give more, or --generations %d to end the run now",
+		return setting.Usagef("--budget counts from the run's start, and %s are already spent; give more, "+
+			"or --generations %d to end the run now",
 			text.Plural(last.Spent, t.game.Work), last.Number)
 	}
 	return nil
@@ -87,7 +89,8 @@ func resumedOutput(out string) (string, error) {
 	}
 	switch len(runs) {
 	case 0:
-		return "", setting.Usagef("--resume needs --out, to name the model of the run: there is no checkpoint in this folder")
+		return "", setting.Usagef("--resume needs --out, to name the model of the run: " +
+			"there is no checkpoint in this folder")
 	case 1:
 		return runs[0], nil
 	}
@@ -162,7 +165,8 @@ func (t *training) refuseChanges() error {
 	if changed == nil {
 		return json.Unmarshal(saved, t.trainer) // Some of its own flags, repeated without the rest, may have moved it.
 	}
-	return setting.Usagef("--resume goes on with the saved settings, so %s can't change; only --budget, --generations, --time and --workers can. "+
+	return setting.Usagef("--resume goes on with the saved settings, so %s can't change; only --budget, "+
+		"--generations, --time and --workers can. "+
 		"To go on with other settings, start a new run --from %s", text.List(changed, "and"), text.ShellWord(t.out))
 }
 

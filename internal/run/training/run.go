@@ -25,10 +25,12 @@ type run interface {
 // checkStart refuses td without a model to start from, and warns if another optimiser would drop that model's network.
 func (t *training) checkStart(from game.Bot) error {
 	if t.settings.Method == td.Method && from == nil {
-		return setting.Usagef("--optimizer td adds a network to an evolved bot, so it needs --from, as in --from evolved-greedy")
+		return setting.Usagef("--optimizer td adds a network to an evolved bot, so it needs --from, " +
+			"as in --from evolved-greedy")
 	}
 	if t.settings.Method != td.Method && tetrisplay.NetworkOf(from) != nil {
-		t.Notef("The network of %s suits only its present weights, so the new model has none; --optimizer td trains it further.", text.Safe(t.plan.From))
+		t.Notef("The network of %s suits only its present weights, so the new model has none; "+
+			"--optimizer td trains it further.", text.Safe(t.plan.From))
 	}
 	return nil
 }

@@ -19,7 +19,8 @@ import (
 const mostSeeds = 100
 
 // Seeds is the setting that makes a series of runs.
-var Seeds = setting.New("seeds", "LIST", "make a run for each seed, as in 1-5 or 1,4,9, and number each output by it", parseSeeds)
+var Seeds = setting.New("seeds", "LIST", "make a run for each seed, as in 1-5 or 1,4,9, and number each output by it",
+	parseSeeds)
 
 func parseSeeds(list string) (seeds []uint64, _ error) {
 	for part := range strings.SplitSeq(strings.ReplaceAll(list, "–", "-"), ",") {

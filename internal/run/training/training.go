@@ -180,5 +180,6 @@ func progress(done evolve.Generation, limits evolve.Limits) int64 {
 		}
 		return int64(progressSteps * float64(part) / float64(whole))
 	}
-	return max(share(done.Spent, limits.Budget), share(int64(done.Number), int64(limits.Generations)), share(int64(done.Elapsed), int64(limits.Time)))
+	return max(share(done.Spent, limits.Budget), share(int64(done.Number), int64(limits.Generations)),
+		share(int64(done.Elapsed), int64(limits.Time)))
 }

@@ -23,11 +23,16 @@ type evaluator struct {
 
 func newEvaluator(_ game.Rules, values *setting.Values) (ability.Evaluator, error) {
 	e := &evaluator{values: values, options: assess.Options{
-		Method: ability.Method.Get(values), Seed: ability.EvalSeed.Get(values), FindLoss: values.Has(ability.RecordLoss),
-		Budget: ability.Budget.Get(values), Games: ability.Games.Get(values), MaxPieces: ability.MaxPieces.Get(values),
+		Method:    ability.Method.Get(values),
+		Seed:      ability.EvalSeed.Get(values),
+		FindLoss:  values.Has(ability.RecordLoss),
+		Budget:    ability.Budget.Get(values),
+		Games:     ability.Games.Get(values),
+		MaxPieces: ability.MaxPieces.Get(values),
 	}}
 	if e.options.Method == assess.Splitting {
-		return e, values.Refuse("--method splitting plays no whole games; use --method games, or --budget to limit the work",
+		return e, values.Refuse("--method splitting plays no whole games; use --method games, "+
+			"or --budget to limit the work",
 			ability.Games, ability.MaxPieces, ability.PerGame)
 	}
 	if values.Has(ability.Games, ability.MaxPieces, ability.PerGame) {
@@ -69,7 +74,8 @@ func measure(ctx context.Context, job ability.Job, bot game.Bot, options assess.
 				end = game.Capped
 			}
 			if g.Moves > 0 { // Otherwise it was interrupted before it began.
-				job.EachGame(game.FieldsOf("seed", g.Seed, "pieces", g.Moves, "lines", g.Lines, "score", g.Score, "end", end))
+				job.EachGame(game.FieldsOf("seed", g.Seed, "pieces", g.Moves, "lines", g.Lines,
+					"score", g.Score, "end", end))
 			}
 			return nil
 		}
@@ -130,7 +136,8 @@ func describeReport(r assess.Report, bot game.Bot) []string {
 	} else {
 		add("Played %s, %s in all; score %v.", text.Plural(r.Games, "game"), pieces, r.Score)
 		if lost := r.Games - r.Capped; !r.Lines.LowerBound && r.Capped > 0 {
-			add("With %s capped, the mean is all lines cleared divided by the %s lost.", text.Plural(r.Capped, "game"), text.Count(lost))
+			add("With %s capped, the mean is all lines cleared divided by the %s lost.",
+				text.Plural(r.Capped, "game"), text.Count(lost))
 		}
 	}
 	return append(lines, r.Warnings...)

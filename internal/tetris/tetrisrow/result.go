@@ -40,12 +40,14 @@ func (r result) MarshalJSON() ([]byte, error) {
 const linesUnit, scoreUnit = "lines a game", "score a piece"
 
 // judge measures a bot's lines and, if that is the objective, its score with a twentieth of the budget.
-func judge(ctx context.Context, job ability.Job, bot game.Bot, options assess.Options, objective evolve.Objective) (judged result, err error) {
+func judge(ctx context.Context, job ability.Job, bot game.Bot, options assess.Options,
+	objective evolve.Objective) (judged result, err error) {
 	var pieces int64
 	if objective == evolve.Score {
 		weighted, ok := bot.(tetrisplay.Bot)
 		if !ok || weighted.Data.Rookie {
-			return judged, setting.Usagef("--rank score takes only models with weights, and %s has none", text.Safe(job.Model))
+			return judged, setting.Usagef("--rank score takes only models with weights, and %s has none",
+				text.Safe(job.Model))
 		}
 		scoring := assess.Options{Seed: options.Seed, Purpose: options.Purpose, Budget: (options.Budget + 19) / 20}
 		judged.ScoreRate = new(assess.Estimate)
@@ -62,7 +64,8 @@ func judge(ctx context.Context, job ability.Job, bot game.Bot, options assess.Op
 
 func (r result) report(bot game.Bot) *ability.Report {
 	report := &ability.Report{
-		JSON: r, Lines: describeReport(r.Report, bot), Warnings: r.Warnings, Measure: ability.Measure{Unit: linesUnit, Value: r.Lines},
+		JSON: r, Lines: describeReport(r.Report, bot), Warnings: r.Warnings,
+		Measure: ability.Measure{Unit: linesUnit, Value: r.Lines},
 	}
 	score := text.Amount(r.ScorePerPiece)
 	if r.ScoreRate != nil {
@@ -105,5 +108,6 @@ func (r result) compare(first result, report *ability.Report) {
 		verdict = "The difference could be chance: these results don't show which is better."
 	}
 	report.JSON, report.Lines, report.Warnings = r, append(report.Lines, size, verdict), r.Warnings
-	report.Row = append(report.Row, game.FieldsOf("Times "+what+" as "+first.Model, cell, "Verdict", string(r.Verdict))...)
+	report.Row = append(report.Row,
+		game.FieldsOf("Times "+what+" as "+first.Model, cell, "Verdict", string(r.Verdict))...)
 }

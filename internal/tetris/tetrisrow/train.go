@@ -70,7 +70,8 @@ func (t *trainer) Configure(values *setting.Values) error {
 	t.Rules, t.Search = bot.Rules, bot.Search
 
 	if values.Has(ability.Features) || t.Features == nil {
-		if t.Features, err = tetrisplay.KnownFeatures(t.own).Select(ability.FeatureList(values, t.Inherited)); err != nil {
+		list := ability.FeatureList(values, t.Inherited)
+		if t.Features, err = tetrisplay.KnownFeatures(t.own).Select(list); err != nil {
 			return fmt.Errorf("--features: %w", err)
 		}
 	}
@@ -89,7 +90,10 @@ func (t *trainer) Configure(values *setting.Values) error {
 const population = 48
 
 func (t *trainer) Course() ability.Course {
-	course := ability.Course{Objective: string(t.Objective), Fitness: "lines per loss", Unit: linesUnit, Budget: t.DefaultBudget(), Population: population}
+	course := ability.Course{
+		Objective: string(t.Objective), Fitness: "lines per loss",
+		Unit: linesUnit, Budget: t.DefaultBudget(), Population: population,
+	}
 	course.CurveUnit = t.gaugeUnit()
 	if t.Objective == evolve.Score {
 		course.Fitness, course.Unit = "score per piece", scoreUnit
@@ -143,7 +147,8 @@ func (t *trainer) Bot(weights []float64) game.Bot {
 
 // HeldOut takes a quarter as many pieces as training did. If their result needs a warning, it takes
 // more, up to eight times as many as training. It never takes more than eval's default.
-func (t *trainer) HeldOut(ctx context.Context, job ability.Job, bot game.Bot, seed uint64, spent int64) (*ability.Report, error) {
+func (t *trainer) HeldOut(ctx context.Context, job ability.Job, bot game.Bot, seed uint64,
+	spent int64) (*ability.Report, error) {
 	data := *bot.(tetrisplay.Bot).Data
 	usual := min(assess.DefaultBudget(data), work.SplittingBudget(data))
 	var judged result
@@ -162,6 +167,7 @@ func (t *trainer) HeldOut(ctx context.Context, job ability.Job, bot game.Bot, se
 		}
 	}
 	report := judged.briefReport(bot)
-	report.Lines = append(report.Lines, fmt.Sprintf("For a longer measurement: %s eval %s", job.Program, text.ShellWord(job.Model)))
+	report.Lines = append(report.Lines,
+		fmt.Sprintf("For a longer measurement: %s eval %s", job.Program, text.ShellWord(job.Model)))
 	return report, nil
 }

@@ -30,7 +30,8 @@ func newNetworkTrainer(from game.Bot, own game.Own) ability.NetworkTrainer {
 
 func (t *networkTrainer) Configure(values *setting.Values) error {
 	const why = "td keeps the model's features and weights, and teaches a network to last on the model's own board"
-	if err := cmp.Or(values.Refuse(why, ability.Features, ability.Objective, trainSize, ability.Population), t.trainer.Configure(values)); err != nil {
+	refusal := values.Refuse(why, ability.Features, ability.Objective, trainSize, ability.Population)
+	if err := cmp.Or(refusal, t.trainer.Configure(values)); err != nil {
 		return err
 	}
 	return cmp.Or(td.Check(t.bot()), t.bot().Validate())
@@ -40,7 +41,8 @@ const networkBudget = 100_000_000 // a minute or two on two cores
 
 func (t *networkTrainer) Course() ability.Course {
 	return ability.Course{
-		About:     "a network that learns the risk of losing, and re-ranks the best moves by " + describeFeatureSet(t.Features),
+		About: "a network that learns the risk of losing, and re-ranks the best moves by " +
+			describeFeatureSet(t.Features),
 		Objective: string(evolve.Lines), Fitness: "error", Unit: linesUnit, Budget: networkBudget,
 	}
 }

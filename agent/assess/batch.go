@@ -28,7 +28,8 @@ type Batch struct {
 //
 // Played games fill a batch while enough are going. Splitting gives up to 256 at
 // a time, and more with a budget of tens of millions.
-func EvaluateBatch(ctx context.Context, rules tetris.Rules, choose func(context.Context, Batch) error, options Options) (Report, error) {
+func EvaluateBatch(ctx context.Context, rules tetris.Rules, choose func(context.Context, Batch) error,
+	options Options) (Report, error) {
 	// Tasks that share their batches end together, so progress is counted by the batch.
 	progress, played := options.Progress, int64(0)
 	options.Progress = nil
@@ -37,16 +38,19 @@ func EvaluateBatch(ctx context.Context, rules tetris.Rules, choose func(context.
 	e.runner = work.Interleaved[Batch]{
 		Size: Capacity{Workers: maxBatch / lockstep.Lanes, Work: 256 * lockstep.Lanes},
 		Perform: func(ctx context.Context, task Task, ask func(Batch) error) (Result, error) {
-			return work.PerformWith(ctx, task, func(_ context.Context, games []*tetris.State, ids []uint64, moves []tetris.Placement) error {
-				return ask(Batch{games, ids, moves})
-			})
+			return work.PerformWith[work.Policy](ctx, task,
+				func(_ context.Context, games []*tetris.State, ids []uint64, moves []tetris.Placement) error {
+					return ask(Batch{games, ids, moves})
+				})
 		},
 		Answer: func(ctx context.Context, parts []Batch) error {
 			all = Batch{all.Games[:0], all.IDs[:0], all.Moves[:0]}
 			for _, part := range parts {
-				all.Games, all.IDs = append(all.Games, part.Games...), append(all.IDs, part.IDs...)
+				all.Games = append(all.Games, part.Games...)
+				all.IDs = append(all.IDs, part.IDs...)
 			}
-			if all.Moves = append(all.Moves, make([]tetris.Placement, len(all.Games))...); len(all.IDs) == 0 {
+			all.Moves = append(all.Moves, make([]tetris.Placement, len(all.Games))...)
+			if len(all.IDs) == 0 {
 				all.IDs = nil
 			}
 			if err := choose(ctx, all); err != nil {
@@ -56,7 +60,8 @@ func EvaluateBatch(ctx context.Context, rules tetris.Rules, choose func(context.
 			for _, part := range parts {
 				moves = moves[copy(part.Moves, moves):]
 			}
-			if played += int64(len(all.Games)); progress != nil {
+			played += int64(len(all.Games))
+			if progress != nil {
 				progress(played, e.expected)
 			}
 			return nil
@@ -73,20 +78,22 @@ type FlipTurn struct {
 }
 
 // EvaluateFlipBatch is [EvaluateBatch] for flip, with up to 1,024 turns a call.
-func EvaluateFlipBatch(ctx context.Context, rules flipbfs.Rules, choose func(context.Context, []*FlipTurn) error, options FlipOptions) (FlipReport, error) {
+func EvaluateFlipBatch(ctx context.Context, rules flipbfs.Rules, choose func(context.Context, []*FlipTurn) error,
+	options FlipOptions) (FlipReport, error) {
 	var begun uint64
 	runner := work.Interleaved[*FlipTurn]{
 		Size: Capacity{Workers: maxBatch, Work: 1},
 		Perform: func(ctx context.Context, task Task, ask func(*FlipTurn) error) (Result, error) {
 			var id uint64
-			return work.PerformFlipWith(ctx, task, func(board, pressed flipbfs.Board) (flipbfs.Cell, error) {
+			press := func(board, pressed flipbfs.Board) (flipbfs.Cell, error) {
 				if pressed.Count() == 0 {
 					id, begun = begun, begun+1
 				}
 				turn := &FlipTurn{ID: id, Board: board, Pressed: pressed}
 				err := ask(turn)
 				return turn.Press, err
-			})
+			}
+			return work.PerformWith[work.FlipPolicy](ctx, task, press)
 		},
 		Answer: choose,
 	}

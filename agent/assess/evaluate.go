@@ -250,7 +250,7 @@ func (e *evaluation) run(ctx context.Context, tasks []Task) ([]Result, error) {
 		case result.Split != nil:
 			played += result.Split.Pieces
 		default:
-			played += tasks[0].Lesson.Pieces // Lessons are equally long.
+			played += tasks[0].Job.(*work.Lesson).Pieces // Lessons are equally long.
 		}
 		if e.Progress != nil {
 			e.Progress(played, e.expected)

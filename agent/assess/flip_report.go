@@ -68,6 +68,9 @@ type FlipIntervals struct {
 // EvaluateFlip plays solvable boards and compares each game with the exact
 // optimum. Bots with the same rules and options get the same boards.
 func EvaluateFlip(ctx context.Context, runner Runner, bot flipbot.Bot, options FlipOptions) (FlipReport, error) {
+	if err := bot.Validate(); err != nil {
+		return FlipReport{}, err
+	}
 	source, err := work.SolvableFlipBoards(bot.Rules)
 	if err != nil {
 		return FlipReport{}, err
@@ -87,8 +90,10 @@ func EvaluateFlip(ctx context.Context, runner Runner, bot flipbot.Bot, options F
 	boards := source.Sample(cmp.Or(options.Boards, count), seed.Derive(options.Seed, "flip eval"))
 
 	var played int64
-	totals, err := work.FlipGames{Bot: bot, Boards: boards, Judge: true}.Play(ctx, runner, func(result Result) {
-		if played += result.Flip[0].Boards; options.Progress != nil {
+	games := work.FlipGames{Bot: bot, Weights: [][]float64{bot.Weights}, Boards: boards, Judge: true}
+	totals, err := games.Play(ctx, runner, func(result Result) {
+		played += result.Flip[0].Boards
+		if options.Progress != nil {
 			options.Progress(played, int64(len(boards)))
 		}
 	})
@@ -97,12 +102,17 @@ func EvaluateFlip(ctx context.Context, runner Runner, bot flipbot.Bot, options F
 	}
 	total, n := totals[0], float64(len(boards))
 	report := FlipReport{
-		Rules: bot.Rules, Seed: options.Seed, Method: Games, Pieces: total.Presses, Boards: len(boards), HeldOut: options.HeldOut,
-		Solved: float64(total.Solved) / n, Optimal: float64(total.Optimal) / n, Wasted: float64(total.Wasted) / float64(max(total.Solved, 1)),
+		Rules: bot.Rules, Seed: options.Seed, Method: Games,
+		Pieces: total.Presses, Boards: len(boards), HeldOut: options.HeldOut,
+		Solved: float64(total.Solved) / n, Optimal: float64(total.Optimal) / n,
+		Wasted: float64(total.Wasted) / float64(max(total.Solved, 1)),
 	}
 	report.Search.Depth = bot.Depth
 	if len(boards) != source.Listed() {
-		report.Sample = &FlipIntervals{Estimate(stats.OfShare(report.Solved, n)), Estimate(stats.OfShare(report.Optimal, n))}
+		report.Sample = &FlipIntervals{
+			Solved:  Estimate(stats.OfShare(report.Solved, n)),
+			Optimal: Estimate(stats.OfShare(report.Optimal, n)),
+		}
 	}
 	return report, nil
 }

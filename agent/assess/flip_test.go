@@ -64,9 +64,9 @@ func TestWilsonInterval(t *testing.T) {
 func TestFlipTask(t *testing.T) {
 	games := work.FlipGames{Bot: flipCounter(flipRules(8, 8, flipbfs.Off)), Weights: [][]float64{{-1, -1, -1}, {1, 1, 1}}, Boards: []uint64{1<<63 | 1<<62 | 1<<55 | 1<<8 | 1<<1 | 1}}
 	var sent Task
-	data, _ := json.Marshal(Task{Flip: &games})
-	if err := json.Unmarshal(data, &sent); err != nil || !reflect.DeepEqual(*sent.Flip, games) || sent.Work() <= 0 {
-		t.Fatalf("%s came back as %+v, %v", data, sent.Flip, err)
+	data, _ := json.Marshal(Task{Job: &games})
+	if err := json.Unmarshal(data, &sent); err != nil || !reflect.DeepEqual(sent.Job, &games) || sent.Work() <= 0 {
+		t.Fatalf("%s came back as %+v, %v", data, sent.Job, err)
 	}
 	result, err := sent.Perform(t.Context())
 	if err != nil || result.Flip[0] != (work.FlipTotals{Boards: 1, Presses: 2, Solved: 1}) || result.Flip[1].Presses != 64 || result.Flip[1].Missed == 0 {
@@ -78,7 +78,7 @@ func TestFlipTask(t *testing.T) {
 		t.Errorf("cancelled: got %v", err)
 	}
 	for _, rules := range []flipbfs.Rules{flipRules(4, 4, flipbfs.Off), flipRules(9, 9, flipbfs.Off)} {
-		if sent.Flip.Bot.Rules = rules; sent.Validate() == nil {
+		if sent.Job.(*work.FlipGames).Bot.Rules = rules; sent.Validate() == nil {
 			t.Errorf("an 8x8 board was accepted under %v", rules)
 		}
 	}

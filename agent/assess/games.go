@@ -149,13 +149,15 @@ func (e *evaluation) playWave(ctx context.Context, stream string, first, count, 
 		}
 		var tasks []Task
 		for part := range slices.Chunk(going, perTask) {
-			batch := &work.Games{Games: make([]tetris.State, len(part)), Pieces: pieces, Record: games[part[0]].Tally().Moves < keep}
+			batch := &work.Games{Bot: e.bot, Games: make([]tetris.State, len(part)), Pieces: pieces}
+			batch.Record = games[part[0]].Tally().Moves < keep
 			for i, game := range part {
-				if batch.Games[i] = games[game].State; e.own {
+				batch.Games[i] = games[game].State
+				if e.own {
 					batch.IDs = append(batch.IDs, games[game].seed)
 				}
 			}
-			tasks = append(tasks, Task{Bot: e.bot, Games: batch})
+			tasks = append(tasks, Task{Job: batch})
 		}
 		results, err := e.run(ctx, tasks)
 		if err != nil {
@@ -163,7 +165,8 @@ func (e *evaluation) playWave(ctx context.Context, stream string, first, count, 
 		}
 		for i, game := range going {
 			game, result := &games[game], results[i/perTask].Games
-			if game.State = result.Games[i%perTask]; result.Moves != nil {
+			game.State = result.Games[i%perTask]
+			if result.Moves != nil {
 				game.moves = append(game.moves, result.Moves[i%perTask]...)
 			}
 			if game.Lost() {

@@ -69,7 +69,7 @@ func TestFastLoopsPlayTheEnvironmentsGames(t *testing.T) {
 			if bot.Rookie {
 				return
 			}
-			totals, err := work.PlayTrial(t.Context(), assess.Local{}, bot, work.Trial{Weights: [][]float64{bot.Weights}, Seeds: seeds, Pieces: most})
+			totals, err := work.Trial{Bot: bot, Weights: [][]float64{bot.Weights}, Seeds: seeds, Pieces: most}.Play(t.Context(), assess.Local{})
 			if err != nil {
 				t.Fatal(err)
 			}

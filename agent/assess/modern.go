@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/flipstack/flipstack/agent/modernbot"
@@ -92,67 +90,34 @@ func (r ModernReport) lasting() Report {
 
 // EvaluateModern plays a bot alone. If ctx is cancelled it returns that error
 // together with a report on the games that were finished.
-func EvaluateModern(ctx context.Context, runner Runner, bot modernbot.Bot, options ModernOptions) (ModernReport, error) {
+func EvaluateModern(ctx context.Context, runner Runner, bot modernbot.Bot,
+	options ModernOptions) (ModernReport, error) {
 	if err := bot.Validate(); err != nil {
 		return ModernReport{}, err
 	}
-	return evaluateModern(bot, options, runner.Capacity().Workers, func(games work.ModernGames, ended func()) ([]work.ModernTotals, error) {
-		results, err := games.Play(ctx, runner, func(result Result) {
-			for range result.Modern {
-				ended()
-			}
-		})
-		return slices.Concat(results...), err
-	})
+	return evaluateModern(ctx, runner, bot, options)
 }
 
 // EvaluateModernPolicy is [EvaluateModern] for any player, on the same games. It
 // plays on this machine, with a goroutine for each of the policies, which should
-// all play alike. An error or an illegal move from one ends the evaluation,
+// all play alike. An error or an illegal move from a policy ends the evaluation,
 // but [modernbot.ErrForfeit] only loses that game.
-func EvaluateModernPolicy(ctx context.Context, rules modern.Rules, policies []modernbot.Policy, options ModernOptions) (ModernReport, error) {
+func EvaluateModernPolicy(ctx context.Context, rules modern.Rules, policies []modernbot.Policy,
+	options ModernOptions) (ModernReport, error) {
 	if err := rules.Validate(); err != nil {
 		return ModernReport{}, err
 	}
 	if len(policies) == 0 {
 		return ModernReport{}, errors.New("there is no policy to evaluate")
 	}
-	idle := make(chan modernbot.Policy, len(policies))
-	for _, policy := range policies {
-		idle <- policy
-	}
-	return evaluateModern(modernbot.Bot{Rules: rules}, options, len(policies), func(games work.ModernGames, ended func()) ([]work.ModernTotals, error) {
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(len(policies))
-		results := make([]work.ModernTotals, len(games.Seeds))
-		for i, first := range games.Seeds {
-			group.Go(func() (err error) {
-				policy := <-idle
-				defer func() {
-					// No caller could recover a policy's panic on this goroutine.
-					if cause := recover(); cause != nil {
-						err = fmt.Errorf("the policy failed: %v", cause)
-					}
-					idle <- policy
-				}()
-				results[i], err = games.PlaySeed(ctx, first, policy)
-				if own := &results[i]; errors.Is(err, modernbot.ErrForfeit) {
-					own.Losses, own.Forfeit, err = 1, err.Error(), nil
-				}
-				if err == nil {
-					ended()
-				}
-				return err
-			})
-		}
-		return results, group.Wait()
-	})
+	pool := &policyPool[modernbot.Policy]{Local: Local{Workers: len(policies)}, idle: slices.Clone(policies)}
+	return evaluateModern(ctx, pool, modernbot.Bot{Rules: rules}, options)
 }
 
 // evaluateModern plays waves of games. They double, so that an interruption loses
 // at most half the work, and few end with idle workers.
-func evaluateModern(bot modernbot.Bot, options ModernOptions, workers int,
-	play func(games work.ModernGames, ended func()) ([]work.ModernTotals, error)) (report ModernReport, err error) {
+func evaluateModern(ctx context.Context, runner Runner, bot modernbot.Bot,
+	options ModernOptions) (report ModernReport, err error) {
 	games, pieces := cmp.Or(options.Games, 20), cmp.Or(options.MaxPieces, 1000)
 	if games < 0 || pieces < 0 {
 		return report, fmt.Errorf("cannot play %d games of %d pieces", games, pieces)
@@ -161,29 +126,29 @@ func evaluateModern(bot modernbot.Bot, options ModernOptions, workers int,
 	totals := modernTotals{survival: gameTotals{settling: ModernSettling}}
 	defer totals.fill(&report)
 
-	var reporting sync.Mutex
 	var played int64
-	ended := func() {
-		reporting.Lock()
-		defer reporting.Unlock()
-		if played++; options.Progress != nil {
+	arrived := func(result Result) {
+		played += int64(len(result.Modern))
+		if options.Progress != nil {
 			options.Progress(played, games)
 		}
 	}
+	purpose := cmp.Or(options.Purpose, "eval") + " modern game"
 	for played < games {
-		wave := work.ModernGames{Bot: bot, Pieces: pieces, Blind: options.Blind}
-		for i := range min(max(played, int64(workers), 1), waveSize, games-played) {
-			wave.Seeds = append(wave.Seeds, seed.Derive(options.Seed, cmp.Or(options.Purpose, "eval")+" modern game", uint64(played+i)))
+		wave := work.ModernGames{Bot: bot, Weights: [][]float64{bot.Weights}, Pieces: pieces, Blind: options.Blind}
+		for i := range min(max(played, int64(runner.Capacity().Workers), 1), waveSize, games-played) {
+			wave.Seeds = append(wave.Seeds, seed.Derive(options.Seed, purpose, uint64(played+i)))
 		}
-		results, err := play(wave, ended)
+		results, err := wave.Play(ctx, runner, arrived)
 		if err != nil {
 			return report, err
 		}
-		for i, own := range results {
+		for i, own := range results[0] {
+			game := ModernGame{wave.Seeds[i], own.Tally, own.Losses == 0, own.Forfeit}
 			totals.attack.Add(float64(own.Attack), float64(own.Moves))
-			totals.survival.add(Game{Tally: tetris.Tally{Moves: own.Moves, Lines: own.Moves}, Capped: own.Losses == 0})
+			totals.survival.add(Game{Tally: tetris.Tally{Moves: own.Moves, Lines: own.Moves}, Capped: game.Capped})
 			if options.EachGame != nil {
-				if err := options.EachGame(ModernGame{wave.Seeds[i], own.Tally, own.Losses == 0, own.Forfeit}); err != nil {
+				if err := options.EachGame(game); err != nil {
 					return report, err
 				}
 			}

@@ -140,7 +140,8 @@ func TestAnInterruptedModernEvaluationKeepsItsGames(t *testing.T) {
 }
 
 func TestAModernTaskCrossesAsJSON(t *testing.T) {
-	task := Task{Modern: &work.ModernGames{Bot: modernBot(t, 1.5), Seeds: []uint64{1<<63 + 1, 2}, Pieces: 150, Restart: true, Blind: true}}
+	bot := modernBot(t, 1.5)
+	task := Task{Job: &work.ModernGames{Bot: bot, Weights: [][]float64{bot.Weights}, Seeds: []uint64{1<<63 + 1, 2}, Pieces: 150, Restart: true, Blind: true}}
 	var sent Task
 	if data, err := json.Marshal(task); err != nil || json.Unmarshal(data, &sent) != nil {
 		t.Fatalf("%s, %v", data, err)

@@ -17,21 +17,15 @@ const policyBudget = 5_000_000
 
 // EvaluatePolicy is [Evaluate] for any policy. It calls newPolicy at most once for
 // each worker. A policy gets many games in turn and, under splitting, copies of
-// them, so it must keep no memory of a game; see [EvaluateBatch] for one that does.
+// them, so it must keep no memory of a game; [EvaluateBatch] serves a policy with a memory.
 //
 // A policy that chooses as a bot does gets that bot's result from the same options,
 // except that the default budget is 5 million pieces, or 50,000 for each of a given
-// number of games. An illegal move is an error
-// that shows the position. The loss is for [Loss.Replay].
-func EvaluatePolicy(ctx context.Context, local Local, rules tetris.Rules, newPolicy func() (agent.Policy, error), options Options) (Report, error) {
-	runner := &policyRunner[agent.Policy]{Local: local, newPolicy: newPolicy}
-	runner.perform = func(ctx context.Context, task Task, policy agent.Policy) (Result, error) {
-		return work.PerformWith(ctx, task, func(ctx context.Context, games []*tetris.State, _ []uint64, moves []tetris.Placement) error {
-			policy.ChooseAll(games, moves)
-			return ctx.Err()
-		})
-	}
-	return (&evaluation{Options: options, runner: runner}).evaluateOwn(ctx, rules)
+// number of games. An illegal move is an error that shows the position. The loss is for [Loss.Replay].
+func EvaluatePolicy(ctx context.Context, local Local, rules tetris.Rules, newPolicy func() (agent.Policy, error),
+	options Options) (Report, error) {
+	pool := &policyPool[work.Policy]{Local: local, newPolicy: adapted(newPolicy, work.PolicyOf)}
+	return (&evaluation{Options: options, runner: pool}).evaluateOwn(ctx, rules)
 }
 
 func (e *evaluation) evaluateOwn(ctx context.Context, rules tetris.Rules) (Report, error) {
@@ -44,54 +38,62 @@ func (e *evaluation) evaluateOwn(ctx context.Context, rules tetris.Rules) (Repor
 
 // EvaluateFlipPolicy is [EvaluateFlip] for any policy. It calls newPolicy at most once
 // for each worker, and never calls Rank. An illegal press, or none, is an error that shows the board.
-func EvaluateFlipPolicy(ctx context.Context, local Local, rules flipbfs.Rules, newPolicy func() (flipbot.Policy, error), options FlipOptions) (FlipReport, error) {
-	runner := &policyRunner[flipbot.Policy]{Local: local, newPolicy: newPolicy}
-	runner.perform = func(ctx context.Context, task Task, policy flipbot.Policy) (Result, error) {
-		return work.PerformFlipWith(ctx, task, work.FlipPolicyOf(policy))
-	}
-	return EvaluateFlip(ctx, runner, flipRulesOnly(rules), options)
+func EvaluateFlipPolicy(ctx context.Context, local Local, rules flipbfs.Rules,
+	newPolicy func() (flipbot.Policy, error), options FlipOptions) (FlipReport, error) {
+	pool := &policyPool[work.FlipPolicy]{Local: local, newPolicy: adapted(newPolicy, work.FlipPolicyOf)}
+	return EvaluateFlip(ctx, pool, flipRulesOnly(rules), options)
 }
 
 // flipRulesOnly returns a valid bot for a runner that never asks it to play.
 func flipRulesOnly(rules flipbfs.Rules) flipbot.Bot { return flipbot.Bot{Rules: rules, Optimal: true} }
 
-// A policyRunner lends each task a policy, and keeps it for the next, as making one may be slow.
-type policyRunner[Policy any] struct {
+// adapted returns a maker of policies in the form that tasks take.
+func adapted[From, To any](newPolicy func() (From, error), adapt func(From) To) func() (To, error) {
+	return func() (To, error) {
+		policy, err := newPolicy()
+		if err == nil && any(policy) == nil {
+			err = errors.New("newPolicy returned no policy")
+		}
+		return adapt(policy), err
+	}
+}
+
+// A policyPool is a [Runner] that lends each task a policy in place of the task's bot.
+// It keeps the policy for the next task, since making a policy may be slow.
+type policyPool[Policy any] struct {
 	Local
-	newPolicy func() (Policy, error)
-	perform   func(context.Context, Task, Policy) (Result, error)
+	newPolicy func() (Policy, error) // not needed if each worker has an idle policy from the start
 
 	mutex sync.Mutex
 	idle  []Policy
 }
 
-func (r *policyRunner[Policy]) Run(ctx context.Context, tasks []Task, done func(int, Result)) error {
-	return r.run(ctx, tasks, done, func(task Task, ctx context.Context) (Result, error) {
-		policy, err := r.borrow(ctx)
+func (p *policyPool[Policy]) Run(ctx context.Context, tasks []Task, done func(int, Result)) error {
+	return p.run(ctx, tasks, done, func(task Task, ctx context.Context) (Result, error) {
+		policy, err := p.borrow(ctx)
 		if err != nil {
 			return Result{}, err
 		}
-		defer r.giveBack(policy)
-		return r.perform(ctx, task, policy)
+		defer p.giveBack(policy)
+		return work.PerformWith(ctx, task, policy)
 	})
 }
 
-func (r *policyRunner[Policy]) borrow(ctx context.Context) (policy Policy, err error) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
+func (p *policyPool[Policy]) borrow(ctx context.Context) (policy Policy, err error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	if err := ctx.Err(); err != nil {
 		return policy, err
 	}
-	if last := len(r.idle) - 1; last >= 0 {
-		policy, r.idle = r.idle[last], r.idle[:last]
-	} else if policy, err = r.newPolicy(); err == nil && any(policy) == nil {
-		err = errors.New("newPolicy returned no policy")
+	if len(p.idle) == 0 {
+		return p.newPolicy()
 	}
-	return policy, err
+	policy, p.idle = p.idle[0], p.idle[1:]
+	return policy, nil
 }
 
-func (r *policyRunner[Policy]) giveBack(policy Policy) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	r.idle = append(r.idle, policy)
+func (p *policyPool[Policy]) giveBack(policy Policy) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.idle = append(p.idle, policy)
 }

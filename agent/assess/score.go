@@ -31,13 +31,15 @@ func ScoreRate(ctx context.Context, runner Runner, bot agent.Bot, options Option
 		return atLeast(0), 0, nil
 	}
 	games := min(max(budget/trials/longGame, 1), lockstep.Lanes)
+	purpose := cmp.Or(options.Purpose, "eval") + "/score"
 	tasks := make([]Task, trials)
 	for i := range tasks {
-		trial := &work.Trial{Weights: [][]float64{bot.Weights}, Pieces: min(budget/trials/games, work.MaxTaskPieces), Restart: true}
+		trial := &work.Trial{Bot: bot, Weights: [][]float64{bot.Weights}, Restart: true}
+		trial.Pieces = min(budget/trials/games, work.MaxTaskPieces)
 		for game := range games {
-			trial.Seeds = append(trial.Seeds, seed.Derive(options.Seed, cmp.Or(options.Purpose, "eval")+"/score", uint64(i), uint64(game)))
+			trial.Seeds = append(trial.Seeds, seed.Derive(options.Seed, purpose, uint64(i), uint64(game)))
 		}
-		tasks[i] = Task{Bot: bot, Trial: trial}
+		tasks[i] = Task{Job: trial}
 	}
 	results, err := work.RunAll(ctx, runner, tasks, nil)
 	if err != nil {

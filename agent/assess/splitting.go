@@ -63,14 +63,14 @@ func (e *evaluation) estimator(ctx context.Context) *splitting.Estimator {
 		Play: func(runs []*splitting.Measurement) ([]*splitting.Result, error) {
 			tasks := make([]Task, len(runs))
 			for i, run := range runs {
-				tasks[i] = Task{Bot: e.bot, Split: run}
+				tasks[i] = Task{Job: &work.Split{Bot: e.bot, Measurement: *run}}
 			}
 			return work.Splits(e.run(ctx, tasks))
 		},
 		Teach: func(lessons []*hazard.Lesson) ([]*hazard.Network, error) {
 			tasks := make([]Task, len(lessons))
 			for i, lesson := range lessons {
-				tasks[i] = Task{Bot: e.bot, Lesson: lesson}
+				tasks[i] = Task{Job: &work.Lesson{Bot: e.bot, Lesson: *lesson}}
 			}
 			results, err := e.run(ctx, tasks)
 			var networks []*hazard.Network

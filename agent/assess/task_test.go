@@ -21,22 +21,21 @@ func TestTasksPastTheLimitsAreRefused(t *testing.T) {
 	tall, deep, short := builtin(t, "dt10", 10, 29), bot, builtin(t, "dt10", 10, 10)
 	deep.Search.Depth = 8
 	targets := slices.Repeat([]float64{1}, 101)
-	for want, task := range map[string]assess.Task{
-		"exactly one":    {Bot: bot},
-		"one of stretch": {Bot: bot, Games: &work.Games{}, Trial: &work.Trial{}},
-		"28":             {Bot: tall, Trial: &work.Trial{Weights: weights, Seeds: seeds, Pieces: 1}},
-		"depth 8":        {Bot: deep, Games: &work.Games{Games: games, Pieces: 1}},
-		"other rules":    {Bot: short, Games: &work.Games{Games: games, Pieces: 1}},
-		"1024, not 1025": {Bot: bot, Games: &work.Games{Games: slices.Repeat(games, 1025), Pieces: 1}},
-		"at most":        {Bot: bot, Games: &work.Games{Games: slices.Repeat(games, 2), Pieces: 1 << 40}},
-		"vector 2":       {Bot: bot, Trial: &work.Trial{Weights: [][]float64{bot.Weights, {1}}, Seeds: seeds, Pieces: 1}},
-		"seeds":          {Bot: bot, Trial: &work.Trial{Weights: weights, Pieces: 1}},
-		"no weights":     {Bot: builtin(t, "rookie", 15, 20), Trial: &work.Trial{Weights: weights, Seeds: seeds, Pieces: 1}},
-		"101 targets":    {Bot: bot, Rank: &splitting.Run{}},
-		"level 0":        {Bot: bot, Rank: &splitting.Run{Targets: make([]float64, 101)}},
-		"lanes":          {Bot: bot, Rank: &splitting.Run{Targets: targets, Open: 1, Branch: 1, Limit: 1, Lanes: 1e6}},
+	for want, job := range map[string]work.Job{
+		"exactly one":    nil,
+		"28":             &work.Trial{Bot: tall, Weights: weights, Seeds: seeds, Pieces: 1},
+		"depth 8":        &work.Games{Bot: deep, Games: games, Pieces: 1},
+		"other rules":    &work.Games{Bot: short, Games: games, Pieces: 1},
+		"1024, not 1025": &work.Games{Bot: bot, Games: slices.Repeat(games, 1025), Pieces: 1},
+		"at most":        &work.Games{Bot: bot, Games: slices.Repeat(games, 2), Pieces: 1 << 40},
+		"vector 2":       &work.Trial{Bot: bot, Weights: [][]float64{bot.Weights, {1}}, Seeds: seeds, Pieces: 1},
+		"seeds":          &work.Trial{Bot: bot, Weights: weights, Pieces: 1},
+		"no weights":     &work.Trial{Bot: builtin(t, "rookie", 15, 20), Weights: weights, Seeds: seeds, Pieces: 1},
+		"101 targets":    &work.Rank{Bot: bot, Run: splitting.Run{}},
+		"level 0":        &work.Rank{Bot: bot, Run: splitting.Run{Targets: make([]float64, 101)}},
+		"lanes":          &work.Rank{Bot: bot, Run: splitting.Run{Targets: targets, Open: 1, Branch: 1, Limit: 1, Lanes: 1e6}},
 	} {
-		if _, err := task.Perform(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := (assess.Task{Job: job}).Perform(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want an error with %q, got %v", want, err)
 		}
 	}
@@ -50,8 +49,8 @@ func TestTheLargestTasksAreSmallEnoughToSend(t *testing.T) {
 	}
 	bot.Features = feature.Builtin()
 	weights := slices.Repeat([]float64{-1e-5 / 3}, len(bot.Features))
-	trial := work.Trial{Weights: slices.Repeat([][]float64{weights}, 4000), Seeds: []uint64{1}, Pieces: 1}
-	if _, err := work.PlayTrial(t.Context(), runner, bot, trial); err != nil {
+	trial := work.Trial{Bot: bot, Weights: slices.Repeat([][]float64{weights}, 4000), Seeds: []uint64{1}, Pieces: 1}
+	if _, err := trial.Play(t.Context(), runner); err != nil {
 		t.Error(err)
 	}
 }
@@ -60,7 +59,7 @@ func TestTrialRestartsWithTheSamePieceStream(t *testing.T) {
 	bot := builtin(t, "dt10", 6, 6)
 	other := slices.Clone(bot.Weights)
 	other[0] = 5
-	trial := work.Trial{Weights: [][]float64{bot.Weights, other}, Pieces: 60, Restart: true}
+	trial := work.Trial{Bot: bot, Weights: [][]float64{bot.Weights, other}, Pieces: 60, Restart: true}
 	for seed := range uint64(70) {
 		trial.Seeds = append(trial.Seeds, seed)
 	}
@@ -88,7 +87,7 @@ func TestTrialRestartsWithTheSamePieceStream(t *testing.T) {
 		t.Fatal("no game was restarted")
 	}
 	for _, runner := range runners(t) {
-		if got, err := work.PlayTrial(t.Context(), runner, bot, trial); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := trial.Play(t.Context(), runner); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%+v: got %+v (%v), want %+v", runner.Capacity(), got, err, want)
 		}
 	}
@@ -126,13 +125,13 @@ func TestNothingIsAllocatedForAPiece(t *testing.T) {
 		targets[level] = 1 / float64(1+level*level)
 	}
 	const pieces = 32_000
-	for _, task := range []assess.Task{
-		{Bot: bot, Games: &work.Games{Games: slices.Repeat([]tetris.State{game}, 32), Pieces: pieces / 32}},
-		{Bot: bot, Trial: &work.Trial{Weights: [][]float64{bot.Weights}, Seeds: make([]uint64, 32), Pieces: pieces / 32}},
-		{Bot: bot, Rank: &splitting.Run{Open: pieces, Branch: pieces, Limit: pieces, Lanes: 32, Safe: 6, Targets: targets}},
+	for _, job := range []work.Job{
+		&work.Games{Bot: bot, Games: slices.Repeat([]tetris.State{game}, 32), Pieces: pieces / 32},
+		&work.Trial{Bot: bot, Weights: [][]float64{bot.Weights}, Seeds: make([]uint64, 32), Pieces: pieces / 32},
+		&work.Rank{Bot: bot, Run: splitting.Run{Open: pieces, Branch: pieces, Limit: pieces, Lanes: 32, Safe: 6, Targets: targets}},
 	} {
 		allocations := testing.AllocsPerRun(1, func() {
-			if _, err := task.Perform(t.Context()); err != nil {
+			if _, err := (assess.Task{Job: job}).Perform(t.Context()); err != nil {
 				t.Fatal(err)
 			}
 		})
@@ -150,7 +149,7 @@ func TestADeepSearchStopsWithinAMoveOfBeingCancelled(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		bot.Features = feature.Set{{Name: "cancels", Measure: func(*feature.Outcome) int { cancel(); boards++; return 0 }}}
-		task := assess.Task{Bot: bot, Games: &work.Games{Games: slices.Repeat([]tetris.State{game}, games), Pieces: 2}}
+		task := assess.Task{Job: &work.Games{Bot: bot, Games: slices.Repeat([]tetris.State{game}, games), Pieces: 2}}
 		if _, err := task.Perform(ctx); err != context.Canceled {
 			t.Errorf("%d games gave %v", games, err)
 		}

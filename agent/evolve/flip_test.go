@@ -8,6 +8,7 @@ import (
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/agent/flipbot"
 	"github.com/flipstack/flipstack/flipbfs"
+	"github.com/flipstack/flipstack/internal/run/work"
 )
 
 // flipSpy notes the boards that its tasks play.
@@ -19,8 +20,9 @@ type flipSpy struct {
 
 func (s *flipSpy) Run(ctx context.Context, tasks []assess.Task, done func(int, assess.Result)) error {
 	for _, task := range tasks {
-		s.judged = s.judged || task.Flip.Judge
-		for _, board := range task.Flip.Boards {
+		games := task.Job.(*work.FlipGames)
+		s.judged = s.judged || games.Judge
+		for _, board := range games.Boards {
 			s.played[board] = true
 		}
 	}

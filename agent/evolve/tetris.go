@@ -112,9 +112,9 @@ func (t *tetrisProblem) evaluate(ctx context.Context, round Round, candidates []
 	if all := int64(games) * pieces; all >= leastSplitPieces {
 		return t.rank(ctx, round, bot, candidates, all)
 	}
-	totals, err := work.PlayTrial(ctx, t.runner, bot, work.Trial{
-		Weights: candidates, Seeds: gameSeeds(round.Seed, games), Pieces: pieces, Restart: t.goal.Objective != Score,
-	})
+	trial := work.Trial{Bot: bot, Weights: candidates, Seeds: gameSeeds(round.Seed, games), Pieces: pieces}
+	trial.Restart = t.goal.Objective != Score
+	totals, err := trial.Play(ctx, t.runner)
 	if err != nil {
 		return Evaluation{}, err
 	}
@@ -149,7 +149,7 @@ func (t *tetrisProblem) rank(ctx context.Context, round Round, bot agent.Bot, ca
 	tasks := make([]work.Task, len(candidates))
 	for i, weights := range candidates {
 		bot.Weights = weights
-		tasks[i] = work.Task{Bot: bot, Rank: ranking.Run}
+		tasks[i] = work.Task{Job: &work.Rank{Bot: bot, Run: *ranking.Run}}
 	}
 	results, err := work.Splits(work.RunAll(ctx, t.runner, tasks, nil))
 	if err != nil {

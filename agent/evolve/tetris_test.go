@@ -6,13 +6,15 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/agent/feature"
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/run/work"
 	"github.com/flipstack/flipstack/internal/testkit/benchtest"
-	"gonum.org/v1/gonum/floats"
 )
 
 // Weights of the dt features: the published dt10, and a bot that only keeps low.
@@ -143,7 +145,12 @@ type depthSpy struct {
 }
 
 func (s *depthSpy) Run(ctx context.Context, tasks []assess.Task, done func(int, assess.Result)) error {
-	s.depth = tasks[0].Bot.Search.Depth
+	switch job := tasks[0].Job.(type) {
+	case *work.Trial:
+		s.depth = job.Bot.Search.Depth
+	case *work.Rank:
+		s.depth = job.Bot.Search.Depth
+	}
 	return s.Local.Run(ctx, tasks, done)
 }
 

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -16,7 +15,7 @@ import (
 
 // parcelFormat must rise when a task or a result changes its meaning in a way
 // that the signature doesn't show.
-const parcelFormat = 2
+const parcelFormat = 3
 
 // A parcel is the input of one activity: some tasks, and how they must be played.
 // Its output is the list of their results.
@@ -130,22 +129,16 @@ func shareOf(left float64) float64 {
 // Added are the features of a user's program.
 func (p parcel) unpack(ctx context.Context, own playing, added game.Own, cache *partCache) ([]assess.Task, error) {
 	if p.Format != own.Format || p.Signature != own.Signature {
-		return nil, fmt.Errorf("it would play differently: it is %v, and the coordinator is %v; install the same version, with the same features of your own, on both", own, p.playing)
+		return nil, fmt.Errorf("it would play differently: it is %v, and the coordinator is %v; "+
+			"install the same version, with the same features of your own, on both", own, p.playing)
 	}
+	features, modernFeatures := game.OwnOf[feature.Feature](added), game.OwnOf[modernbot.Feature](added)
 	tasks := make([]assess.Task, len(p.Tasks))
 	for i, encoded := range p.Tasks {
-		decoder := json.NewDecoder(bytes.NewReader(encoded))
-		decoder.DisallowUnknownFields()
-		// Decoding looks names up among the features that a bot already has.
-		tasks[i].Bot.Features = game.OwnOf[feature.Feature](added)
-		tasks[i].Modern = &work.ModernGames{Bot: modernbot.Bot{Features: game.OwnOf[modernbot.Feature](added)}}
-		if err := decoder.Decode(&tasks[i]); err != nil {
+		if err := tasks[i].Decode(encoded, features, modernFeatures); err != nil {
 			return nil, err
 		}
-		if tasks[i].Modern.Seeds == nil {
-			tasks[i].Modern = nil
-		}
-		if err := cache.attach(ctx, &tasks[i], p.Parts[i]); err != nil {
+		if err := cache.attach(ctx, tasks[i], p.Parts[i]); err != nil {
 			return nil, err
 		}
 		if err := tasks[i].Validate(); err != nil {

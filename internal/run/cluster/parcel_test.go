@@ -31,12 +31,14 @@ func trialTask(t testing.TB, cost float64) assess.Task {
 	}
 	bot := *model.Tetris
 	pieces := max(int64(cost/work.Cost(bot)), 1)
-	return assess.Task{Bot: bot, Trial: &work.Trial{Weights: [][]float64{bot.Weights}, Seeds: []uint64{1}, Pieces: pieces}}
+	return assess.Task{Job: &work.Trial{Bot: bot, Weights: [][]float64{bot.Weights}, Seeds: []uint64{1}, Pieces: pieces}}
 }
+
+func trialOf(task assess.Task) *work.Trial { return task.Job.(*work.Trial) }
 
 func TestPackKeepsEveryTaskInOrder(t *testing.T) {
 	kinds := []assess.Task{trialTask(t, 1), trialTask(t, 1e4), trialTask(t, 1e6), trialTask(t, 5e7), trialTask(t, 1)}
-	kinds[4].Trial.Seeds = make([]uint64, 4096)
+	trialOf(kinds[4]).Seeds = make([]uint64, 4096)
 	rapid.Check(t, func(t *rapid.T) {
 		tasks := rapid.SliceOfN(rapid.SampledFrom(kinds), 0, 60).Draw(t, "tasks")
 		parcels, err := pack(tasks, rapid.IntRange(1, 40).Draw(t, "cores"), playing{})
@@ -74,13 +76,13 @@ func TestAWorkerTakesOnlyTheAddedFeaturesThatItShares(t *testing.T) {
 			modernbot.Feature{Name: "mine", Measure: func(o *modernbot.Outcome) int { return bits.Len64(o.Board[modernX]) }},
 		}
 	}
-	task, modernTask := trialTask(t, 1), modernProbes(game.OwnOf[modernbot.Feature](columns(0, 0)))[0]
-	task.Bot.Features[0] = columns(0, 0)[0].(feature.Feature)
+	task, modernJob := trialTask(t, 1), modernProbes(game.OwnOf[modernbot.Feature](columns(0, 0)))[0]
+	trialOf(task).Bot.Features[0] = columns(0, 0)[0].(feature.Feature)
 	coordinator, err := ownPlaying(columns(0, 0))
 	if err != nil {
 		t.Fatal(err)
 	}
-	parcels, err := pack([]assess.Task{task, modernTask}, 1, coordinator)
+	parcels, err := pack([]assess.Task{task, {Job: modernJob}}, 1, coordinator)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +90,7 @@ func TestAWorkerTakesOnlyTheAddedFeaturesThatItShares(t *testing.T) {
 		worker, _ := ownPlaying(added)
 		for _, p := range parcels {
 			tasks, err := p.unpack(t.Context(), worker, added, nil)
-			if same := i == 0; (err == nil) != same || same && p.first == 0 && tasks[0].Bot.Features[0].Name != "mine" {
+			if same := i == 0; (err == nil) != same || same && p.first == 0 && trialOf(tasks[0]).Bot.Features[0].Name != "mine" {
 				t.Errorf("worker %d gets %v and the error %v", i, tasks, err)
 			}
 		}
@@ -97,15 +99,16 @@ func TestAWorkerTakesOnlyTheAddedFeaturesThatItShares(t *testing.T) {
 
 // Small tasks can have large results: a loss, or the totals of many short weight vectors or modern games.
 func TestRepliesFitAPayloadAndAHistory(t *testing.T) {
-	losing, many := splitProbes(trialTask(t, 1).Bot)[2], trialTask(t, 1)
-	many.Trial.Weights = slices.Repeat([][]float64{{1}}, 1024)
-	short := assess.Task{Modern: &work.ModernGames{Seeds: make([]uint64, 1024), Pieces: 1}}
+	many := trialTask(t, 1)
+	losing := assess.Task{Job: splitProbes(trialOf(many).Bot)[2]}
+	trialOf(many).Weights = slices.Repeat([][]float64{{1}}, 1024)
+	short := assess.Task{Job: &work.ModernGames{Weights: [][]float64{nil}, Seeds: make([]uint64, 1024), Pieces: 1}}
 	const huge = math.MaxInt64
 	tally := modern.Tally{Moves: huge, Lines: huge, Attack: huge, Garbage: huge}
 	loss := &splitting.Loss{
 		Moves: slices.Repeat([]lockstep.Move{{23, 15, 27}}, splitting.MaxLossMoves), Pieces: make([]tetris.Piece, splitting.MaxLossMoves),
 	}
-	loss.Start, _ = tetris.New(losing.Bot.Rules, 1)
+	loss.Start, _ = tetris.New(trialOf(many).Bot.Rules, 1)
 	for task, worst := range map[*assess.Task]assess.Result{
 		&losing: {Split: &splitting.Result{Loss: loss}},
 		&short:  {Modern: slices.Repeat([]work.ModernTotals{{Tally: tally, Losses: huge, Peril: huge}}, 1024)},
@@ -158,7 +161,7 @@ func TestPackSuitsTheCores(t *testing.T) {
 }
 
 func TestSampleParcelAndItsLimits(t *testing.T) {
-	sample, err := os.ReadFile("testdata/parcel-format2.json")
+	sample, err := os.ReadFile("testdata/parcel-format3.json")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -177,11 +180,13 @@ func TestSampleParcelAndItsLimits(t *testing.T) {
 		{`"4x4"`, `"9x9"`, "64"},
 		{`"pieces": 10`, `"pieces": 2000000000000`, "pieces"},
 		{`"holes"`, `"my_own"`, "my_own"},
+		{`"Trial"`, `"Relay"`, "known kind"},
+		{`"Trial"`, `"Games": {}, "Trial"`, "exactly one"},
 		{`"restart"`, `"rewind"`, "rewind"},
-		{`"format": 2`, `"format": 1`, "task format 1"},
-		{`"format": 2`, `"format": []`, "format"},
-		{`"tasks"`, `"parts": {"0": {"Bot.Brain": "ab"}}, "tasks"`, "Bot.Brain"},
-		{`"tasks"`, `"parts": {"0": {"Split.Seed": "ab"}}, "tasks"`, "Split.Seed"},
+		{`"format": 3`, `"format": 1`, "task format 1"},
+		{`"format": 3`, `"format": []`, "format"},
+		{`"tasks"`, `"parts": {"0": {"Job.Bot.Brain": "ab"}}, "tasks"`, "Job.Bot.Brain"},
+		{`"tasks"`, `"parts": {"0": {"Job.Pieces.Seed": "ab"}}, "tasks"`, "Job.Pieces.Seed"},
 		{`"0123456789ab"`, `"ba9876543210"`, "would play differently"},
 	} {
 		_, err := w.perform(t.Context(), json.RawMessage(strings.Replace(string(sample), c.old, c.new, 1)))

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/flipstack/flipstack/agent/assess"
+	"github.com/flipstack/flipstack/internal/run/work"
 )
 
 // A part is something large that tasks point to, such as a bot's network. Tasks name it by the digest of its JSON.
@@ -25,27 +26,21 @@ const leastPartBytes = 4 << 10
 
 func digestOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
-// partNames maps each field of a task that holds a part, such as "Bot.Network", to the part's digest.
+// partNames maps each field of a task that holds a part, such as "Job.Bot.Network", to the part's digest.
 type partNames map[string]string
 
 // A partFinder encodes each value that tasks point to only once. It holds nil for a small value.
 type partFinder map[any]*part
 
 // detach returns a copy of a task without its parts, and those parts by field.
-// Any pointer in the task's bot or in its job may be a part.
+// Any pointer in the task's job may be a part.
 func (f partFinder) detach(task assess.Task) (assess.Task, map[string]*part, error) {
+	job := reflect.ValueOf(task.Job).Elem()
+	copied := reflect.New(job.Type())
+	copied.Elem().Set(job)
 	parts := map[string]*part{}
-	for holder, value := range reflect.ValueOf(&task).Elem().Fields() {
-		if value.Kind() == reflect.Pointer && !value.IsNil() {
-			job := reflect.New(value.Type().Elem())
-			job.Elem().Set(value.Elem())
-			value.Set(job)
-		}
-		if err := f.detachFrom(reflect.Indirect(value), holder.Name, parts); err != nil {
-			return task, nil, err
-		}
-	}
-	return task, parts, nil
+	err := f.detachFrom(copied.Elem(), "Job", parts)
+	return assess.Task{Job: copied.Interface().(work.Job)}, parts, err
 }
 
 func (f partFinder) detachFrom(value reflect.Value, path string, parts map[string]*part) error {
@@ -106,11 +101,11 @@ const mostCachedParts = 64
 type fetchError struct{ error }
 
 // attach puts its parts back into a task.
-func (c *partCache) attach(ctx context.Context, task *assess.Task, names partNames) error {
+func (c *partCache) attach(ctx context.Context, task assess.Task, names partNames) error {
 	for path, digest := range names {
-		field := reflect.ValueOf(task)
-		for name := range strings.SplitSeq(path, ".") {
-			if field = reflect.Indirect(field); field.Kind() != reflect.Struct {
+		field := reflect.ValueOf(task.Job).Elem()
+		for _, name := range strings.Split(path, ".")[1:] {
+			if field.Kind() != reflect.Struct {
 				return fmt.Errorf("the task has no field %q", path)
 			}
 			field = field.FieldByName(name)

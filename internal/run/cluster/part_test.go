@@ -18,8 +18,8 @@ import (
 
 // networkParcels packs tasks of a second each, which all have one network.
 func networkParcels(t *testing.T, count int) (assess.Task, []parcel) {
-	task := networkProbe(trialTask(t, 1).Bot)
-	task.Split.Limit = workPerSecond / 4
+	task := assess.Task{Job: networkProbe(trialOf(trialTask(t, 1)).Bot)}
+	trialOf(task).Pieces = workPerSecond / 4
 	parcels, err := pack(slices.Repeat([]assess.Task{task}, count), count, playing{})
 	if err != nil {
 		t.Fatal(err)
@@ -29,7 +29,7 @@ func networkParcels(t *testing.T, count int) (assess.Task, []parcel) {
 
 func TestANetworkDoesNotLimitThePendingParcels(t *testing.T) {
 	task, parcels := networkParcels(t, 256)
-	if task.Bot.Network == nil {
+	if trialOf(task).Bot.Network == nil {
 		t.Fatal("packing changed the task")
 	}
 	var pending load

@@ -310,7 +310,7 @@ func testLimits(t *testing.T, s *devServer) {
 		return r.Run(t.Context(), []assess.Task{task}, func(int, assess.Result) {})
 	}
 	tooWide := trialTask(t, 1)
-	tooWide.Bot.Rules.Size = tetris.Size{Width: 17, Height: 20}
+	trialOf(tooWide).Bot.Rules.Size = tetris.Size{Width: 17, Height: 20}
 	if err := run(tooWide); err == nil || !regexp.MustCompile(`refused a task: .*\b16\b`).MatchString(err.Error()) {
 		t.Errorf("a board 17 wide: %v", err)
 	}
@@ -380,11 +380,11 @@ func testLargeBatch(t *testing.T, s *devServer) {
 	q.worker()
 	r := q.runner(new(transcript))
 	task := trialTask(t, 1)
-	task.Trial.Seeds = make([]uint64, 4096)
-	for i := range task.Trial.Seeds {
-		task.Trial.Seeds[i] = 1e19 + uint64(i)
+	trialOf(task).Seeds = make([]uint64, 4096)
+	for i := range trialOf(task).Seeds {
+		trialOf(task).Seeds[i] = 1e19 + uint64(i)
 	}
-	task.Trial.Pieces = 1
+	trialOf(task).Pieces = 1
 	want, err := task.Perform(context.Background())
 	if err != nil {
 		t.Fatal(err)

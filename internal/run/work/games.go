@@ -13,6 +13,7 @@ import (
 // Games are played on from saved states, each until it is lost or has had the
 // given number of further pieces.
 type Games struct {
+	Bot    agent.Bot      `json:"bot"`
 	Games  []tetris.State `json:"games"`
 	Pieces int64          `json:"pieces"`
 
@@ -28,37 +29,32 @@ type GamesResult struct {
 	Moves  [][]lockstep.Move `json:"-"`      // of each game, if they were recorded
 }
 
-func (g *Games) validate(bot agent.Bot) error {
-	if err := bot.Validate(); err != nil {
+func (g *Games) validate() error {
+	if err := g.Bot.Validate(); err != nil {
 		return err
 	}
 	if err := within("the number of games in a task", len(g.Games), maxTaskGames); err != nil {
 		return err
 	}
 	for i := range g.Games {
-		if game := &g.Games[i]; game.Rules() != bot.Rules || game.Lost() {
+		if game := &g.Games[i]; game.Rules() != g.Bot.Rules || game.Lost() {
 			return fmt.Errorf("game %d of the task is over or has other rules than its bot", i+1)
 		}
 	}
 	return within("the pieces for each game of a task", g.Pieces, MaxTaskPieces)
 }
 
-func (g *Games) mostPieces() float64 { return float64(len(g.Games)) * float64(g.Pieces) }
-
-func (g *Games) mostResultBytes() int { return gameBytes * len(g.Games) }
+func (g *Games) size() jobSize {
+	return jobSize{float64(len(g.Games)) * float64(g.Pieces), Cost(g.Bot), gameBytes * len(g.Games)}
+}
 
 func (g *Games) answeredBy(r Result) bool {
 	return r.Games != nil && len(r.Games.Games) == len(g.Games)
 }
 
-func (g *Games) perform(ctx context.Context, bot agent.Bot) (Result, error) {
-	policy := policyOf(bot)
-	return g.play(ctx, func(ctx context.Context, games []*tetris.State, _ []uint64, moves []tetris.Placement) error {
-		return policy(ctx, games, moves)
-	})
-}
+func (g *Games) perform(ctx context.Context) (Result, error) { return g.playBy(ctx, botPolicy(g.Bot)) }
 
-func (g *Games) play(ctx context.Context, policy Policy) (Result, error) {
+func (g *Games) playBy(ctx context.Context, policy Policy) (Result, error) {
 	type turn struct {
 		game int
 		left int64
@@ -70,7 +66,8 @@ func (g *Games) play(ctx context.Context, policy Policy) (Result, error) {
 	// A game keeps its address while it has a lane.
 	idOf, ids := map[*tetris.State]uint64{}, []uint64(nil)
 	choose := func(ctx context.Context, games []*tetris.State, moves []tetris.Placement) error {
-		if ids = ids[:0]; g.IDs != nil {
+		ids = ids[:0]
+		if g.IDs != nil {
 			for _, game := range games {
 				ids = append(ids, idOf[game])
 			}
@@ -93,7 +90,8 @@ func (g *Games) play(ctx context.Context, policy Policy) (Result, error) {
 			if g.Record {
 				result.Moves[t.game] = append(result.Moves[t.game], lockstep.Pack(move))
 			}
-			if t.left--; t.left > 0 && !game.Lost() {
+			t.left--
+			if t.left > 0 && !game.Lost() {
 				return true
 			}
 			result.Games[t.game] = *game

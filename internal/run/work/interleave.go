@@ -50,13 +50,15 @@ func (r Interleaved[Question]) Run(ctx context.Context, tasks []Task, done func(
 	}()
 	var questions []Question
 	for started := 0; ctx.Err() == nil; {
-		// Resume each task to its next question, and replace those that end.
-		for questions = questions[:0]; ; {
+		// Resume each task to its next question, and replace the tasks that end.
+		questions = questions[:0]
+		for {
 			if i := len(questions); i == len(running) {
 				if i == r.Size.Workers || started == len(tasks) {
 					break
 				}
-				running, started = append(running, r.start(ctx, started, tasks[started])), started+1
+				running = append(running, r.start(ctx, started, tasks[started]))
+				started++
 			}
 			c, last := running[len(questions)], len(running)-1
 			if question, asked := c.resume(); asked {

@@ -5,27 +5,24 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
-	"slices"
 
-	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/base/seed"
 )
 
-// ModernGames has a bot of modern Tetris play a game from each of some seeds. As
-// a [Task]'s work it brings its own bot, and the task's is left out.
+// ModernGames has a bot of modern Tetris play a game from each of some seeds.
 type ModernGames struct {
 	Bot modernbot.Bot `json:"bot"`
-	// Weights, if any, each play all the games in place of the bot's own.
-	Weights [][]float64 `json:"weights,omitempty"`
+	// Weights each play all the games in place of the bot's own.
+	Weights [][]float64 `json:"weights"`
 	Seeds   []uint64    `json:"seeds"`
 	// Pieces caps a game. With Restart, a game that ends sooner is followed by
 	// another, until so many have been played in all.
 	Pieces  int64 `json:"pieces"`
 	Restart bool  `json:"restart,omitempty"`
 	// Blind hides queued garbage from the player, as the Tetris Bot Protocol does.
-	// With a Glimpse, it sees it on one move in so many.
+	// With a Glimpse, the player sees the garbage on one move in so many.
 	Blind   bool  `json:"blind,omitempty"`
 	Glimpse int64 `json:"glimpse,omitempty"`
 	// FollowCombos has the bot search as after [modernbot.Lookahead.FollowCombos].
@@ -46,7 +43,7 @@ type ModernTotals struct {
 const FullPeril = modern.VisibleHeight * modern.VisibleHeight * modern.VisibleHeight * modern.VisibleHeight
 
 // peril grows with a position's risk of losing: it is the fourth power of the
-// height of the four columns where pieces spawn. Losses are rare, but this
+// height of the four columns where pieces spawn. Losses are rare, but peril
 // tells bots apart at every move.
 func peril(b *modern.Board) int64 {
 	height := int64(min(bits.Len64(b[3]|b[4]|b[5]|b[6]), modern.VisibleHeight))
@@ -56,59 +53,35 @@ func peril(b *modern.Board) int64 {
 // Play plays any number of games, and returns the results by weight vector and
 // then by seed. It passes each task's result to arrived, if set.
 func (g ModernGames) Play(ctx context.Context, runner Runner, arrived func(Result)) ([][]ModernTotals, error) {
-	if err := g.validateBots(); err != nil {
-		return nil, err
-	}
-	capacity := runner.Capacity()
-	each := min(capacity.Work/g.gameWork(), float64(g.vectors()*len(g.Seeds)/(max(capacity.Workers, 1)*tasksPerWorker)))
-	var tasks []Task
-	for v := range g.vectors() {
-		for seeds := range slices.Chunk(g.Seeds, int(min(max(each, 1), maxTaskGames))) {
-			part := g
-			part.Bot, part.Weights, part.Seeds = g.bot(v), nil, seeds
-			tasks = append(tasks, Task{Modern: &part})
-		}
-	}
-	results, err := RunAll(ctx, runner, tasks, arrived)
-	if err != nil {
-		return nil, err
-	}
-	var all []ModernTotals
-	for _, result := range results {
-		all = append(all, result.Modern...)
-	}
-	return slices.Collect(slices.Chunk(all, max(len(g.Seeds), 1))), nil
+	return cut[ModernTotals]{
+		gameWork:  float64(g.Pieces) * ModernCost(g.Bot),
+		lanes:     1,
+		mostGames: maxTaskGames,
+		job: func(part grid) Job {
+			games := g
+			games.Weights, games.Seeds = part.weights, part.starts
+			return &games
+		},
+		totals: func(result Result) []ModernTotals { return result.Modern },
+	}.play(ctx, runner, g.grid(), arrived)
 }
 
-func (g *ModernGames) vectors() int { return max(len(g.Weights), 1) }
+func (g *ModernGames) grid() grid { return grid{g.Weights, g.Seeds} }
 
-func (g *ModernGames) bot(vector int) modernbot.Bot {
+func (g *ModernGames) games() int { return len(g.Weights) * len(g.Seeds) }
+
+func (g *ModernGames) botWith(weights []float64) modernbot.Bot {
 	bot := g.Bot
-	if len(g.Weights) > 0 {
-		bot.Weights = g.Weights[vector]
-	}
+	bot.Weights = weights
 	return bot
 }
 
-func (g *ModernGames) validateBots() error {
-	for v := range g.vectors() {
-		if err := g.bot(v).Validate(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (g *ModernGames) validate(agent.Bot) error {
+func (g *ModernGames) validate() error {
 	return errors.Join(
-		within("the number of games in a task", g.vectors()*len(g.Seeds), maxTaskGames),
+		within("the number of games in a task", g.games(), maxTaskGames),
 		within("the pieces of a game", g.Pieces, MaxTaskPieces),
-		g.validateBots(),
+		g.grid().validate(func(weights []float64) error { return g.botWith(weights).Validate() }),
 	)
-}
-
-func (g *ModernGames) mostPieces() float64 {
-	return float64(g.vectors()*len(g.Seeds)) * float64(g.Pieces)
 }
 
 // ModernCost is [Cost] for a bot of modern Tetris.
@@ -121,38 +94,43 @@ func ModernCost(bot modernbot.Bot) float64 {
 	return moveWork + byNodes
 }
 
-func (g *ModernGames) gameWork() float64 {
-	return float64(g.Pieces) * ModernCost(g.Bot)
+func (g *ModernGames) size() jobSize {
+	return jobSize{g.grid().games() * float64(g.Pieces), ModernCost(g.Bot), totalsBytes * g.games()}
 }
 
-func (g *ModernGames) work() float64 { return g.mostPieces() * ModernCost(g.Bot) }
+func (g *ModernGames) answeredBy(result Result) bool { return len(result.Modern) == g.games() }
 
-func (g *ModernGames) mostResultBytes() int { return totalsBytes * g.vectors() * len(g.Seeds) }
-
-func (g *ModernGames) answeredBy(result Result) bool {
-	return len(result.Modern) == g.vectors()*len(g.Seeds)
-}
-
-func (g *ModernGames) perform(ctx context.Context, _ agent.Bot) (result Result, _ error) {
-	for v := range g.vectors() {
-		policy, _ := g.bot(v).Policy() // The bot is valid.
+func (g *ModernGames) perform(ctx context.Context) (result Result, _ error) {
+	for _, weights := range g.Weights {
+		policy, _ := g.botWith(weights).Policy() // The bot is valid.
 		if g.FollowCombos {
 			policy.FollowCombos()
 		}
-		for _, first := range g.Seeds {
-			totals, err := g.PlaySeed(ctx, first, policy)
-			if err != nil {
-				return Result{}, err
-			}
-			result.Modern = append(result.Modern, totals)
+		played, err := g.playBy(ctx, policy)
+		if err != nil {
+			return Result{}, err
 		}
+		result.Modern = append(result.Modern, played.Modern...)
 	}
 	return result, nil
 }
 
-// PlaySeed has a policy play by the rules of the bot. Its first game is the one
-// that [modern.New] deals for the seed.
-func (g *ModernGames) PlaySeed(ctx context.Context, first uint64, policy modernbot.Policy) (totals ModernTotals, err error) {
+func (g *ModernGames) playBy(ctx context.Context, policy modernbot.Policy) (result Result, _ error) {
+	for _, first := range g.Seeds {
+		totals, err := g.playSeed(ctx, first, policy)
+		if errors.Is(err, modernbot.ErrForfeit) {
+			totals.Losses, totals.Forfeit = 1, err.Error()
+		} else if err != nil {
+			return Result{}, err
+		}
+		result.Modern = append(result.Modern, totals)
+	}
+	return result, nil
+}
+
+// playSeed begins with the game that [modern.New] deals for the seed.
+func (g *ModernGames) playSeed(ctx context.Context, first uint64, policy modernbot.Policy) (ModernTotals, error) {
+	var totals ModernTotals
 	state, err := modern.New(g.Bot.Rules, first)
 	for err == nil && totals.Moves < g.Pieces {
 		var played modern.Result
@@ -165,7 +143,8 @@ func (g *ModernGames) PlaySeed(ctx context.Context, first uint64, policy modernb
 		totals.Garbage += int64(len(played.Holes))
 		totals.Peril += peril(state.Board())
 		if state.Lost() {
-			if totals.Losses++; !g.Restart {
+			totals.Losses++
+			if !g.Restart {
 				break
 			}
 			state, err = modern.New(g.Bot.Rules, seed.Derive(first, "modern game", uint64(totals.Losses)))
@@ -174,7 +153,8 @@ func (g *ModernGames) PlaySeed(ctx context.Context, first uint64, policy modernb
 	return totals, err
 }
 
-func (g *ModernGames) playMove(ctx context.Context, policy modernbot.Policy, state *modern.State) (modern.Result, error) {
+func (g *ModernGames) playMove(ctx context.Context, policy modernbot.Policy,
+	state *modern.State) (modern.Result, error) {
 	if err := ctx.Err(); err != nil {
 		return modern.Result{}, err
 	}
@@ -183,7 +163,7 @@ func (g *ModernGames) playMove(ctx context.Context, policy modernbot.Policy, sta
 	if g.Blind && (g.Glimpse <= 0 || state.Tally().Moves%g.Glimpse != 0) {
 		at.Incoming = nil
 	}
-	seen, _ := modern.Scripted(g.Bot.Rules, at, state.Tally()) // It is a position of a real game.
+	seen, _ := modern.Scripted(g.Bot.Rules, at, state.Tally()) // The position comes from a real game.
 	move, err := policy.Choose(ctx, &seen)
 	if err != nil {
 		return modern.Result{}, err

@@ -26,13 +26,13 @@ type Capacity struct {
 }
 
 // RunAll gives the tasks' results in order, having checked that each fits its
-// task. It also passes each to arrived, if that is set, as it comes in.
+// task. It also passes each result to arrived, if set, as the result comes in.
 func RunAll(ctx context.Context, runner Runner, tasks []Task, arrived func(Result)) ([]Result, error) {
 	results := make([]Result, len(tasks))
 	fits := make([]bool, len(tasks))
 	err := runner.Run(ctx, tasks, func(i int, result Result) {
-		j, err := tasks[i].job()
-		results[i], fits[i] = result, err == nil && j.answeredBy(result)
+		results[i] = result
+		fits[i] = tasks[i].Job.answeredBy(result)
 		if fits[i] && arrived != nil {
 			arrived(result)
 		}
@@ -56,7 +56,5 @@ const tasksPerWorker = 16
 func (c Capacity) GamesPerTask(games int) int {
 	workers := max(c.Workers, 1)
 	tasks := workers * min(max(games/(workers*lockstep.Lanes), 1), tasksPerWorker)
-	return min(ceilDiv(games, tasks), maxTaskGames)
+	return min((games+tasks-1)/tasks, maxTaskGames)
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

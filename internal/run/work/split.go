@@ -7,18 +7,28 @@ import (
 	"slices"
 
 	"github.com/flipstack/flipstack/agent"
-	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/tetris/hazard"
 	"github.com/flipstack/flipstack/internal/tetris/lockstep"
 	"github.com/flipstack/flipstack/internal/tetris/splitting"
 )
 
-// These make jobs of the three kinds of work that splitting has.
-type (
-	rankJob   struct{ *splitting.Run }
-	splitJob  struct{ *splitting.Measurement }
-	lessonJob struct{ *hazard.Lesson }
-)
+// A Rank is the splitting run by which training ranks one candidate.
+type Rank struct {
+	Bot agent.Bot `json:"bot"`
+	splitting.Run
+}
+
+// A Split is one splitting run of an evaluation.
+type Split struct {
+	Bot agent.Bot `json:"bot"`
+	splitting.Measurement
+}
+
+// A Lesson teaches a network how near the bot is to a loss, for the levels of a [Split].
+type Lesson struct {
+	Bot agent.Bot `json:"bot"`
+	hazard.Lesson
+}
 
 // Splits takes what [RunAll] gave for splitting runs out of its wrapping.
 func Splits(results []Result, err error) ([]*splitting.Result, error) {
@@ -29,11 +39,11 @@ func Splits(results []Result, err error) ([]*splitting.Result, error) {
 	return splits, err
 }
 
-func (r rankJob) validate(bot agent.Bot) error {
-	if err := bot.Validate(); err != nil {
+func (r *Rank) validate() error {
+	if err := r.Bot.Validate(); err != nil {
 		return err
 	}
-	return checkRun(r.Run, hazard.DangerLevels(bot.Rules.Size))
+	return checkRun(&r.Run, hazard.DangerLevels(r.Bot.Rules.Size))
 }
 
 func checkRun(run *splitting.Run, levels int) error {
@@ -53,29 +63,34 @@ func checkTargets(targets []float64, levels int) error {
 	}
 	for level, target := range targets {
 		if !(target >= splitting.LeastTarget && target <= 1) {
-			return fmt.Errorf("the target of level %d must be from %g to 1, not %g", level, splitting.LeastTarget, target)
+			return fmt.Errorf("the target of level %d must be from %g to 1, not %g",
+				level, splitting.LeastTarget, target)
 		}
 	}
 	return nil
 }
 
-func (r rankJob) mostPieces() float64  { return float64(r.Limit) }
-func (r rankJob) mostResultBytes() int { return levelBytes * len(r.Targets) }
+func (r *Rank) size() jobSize {
+	return jobSize{float64(r.Limit), Cost(r.Bot), levelBytes * len(r.Targets)}
+}
 
-func (r rankJob) answeredBy(result Result) bool {
-	return result.Split != nil && result.Split.Pieces > 0 && countsFit(result.Split.Counts, r.Targets)
+func (r *Rank) answeredBy(result Result) bool { return answersRun(result, r.Targets) }
+
+func answersRun(result Result, targets []float64) bool {
+	return result.Split != nil && result.Split.Pieces > 0 && countsFit(result.Split.Counts, targets)
 }
 
 func countsFit(counts splitting.Counts, targets []float64) bool {
 	return len(counts.Visits) == len(targets) && len(counts.Peaks) == len(targets)
 }
 
-func (r rankJob) perform(ctx context.Context, bot agent.Bot) (Result, error) {
-	result, err := r.Rank(ctx, bot.Rules, policyOf(bot))
+func (r *Rank) perform(ctx context.Context) (Result, error) {
+	result, err := r.Rank(ctx, r.Bot.Rules, botPolicy(r.Bot).withoutIDs)
 	return Result{Split: result}, err
 }
 
-func (s splitJob) validate(bot agent.Bot) error {
+func (s *Split) validate() error {
+	bot := s.Bot
 	if err := bot.Validate(); err != nil {
 		return err
 	}
@@ -98,42 +113,36 @@ func (s splitJob) validate(bot agent.Bot) error {
 	return checkRun(&s.Run, splitting.LearnedLevels)
 }
 
-func (s splitJob) mostPieces() float64 { return float64(s.Limit) }
-
-func (s splitJob) answeredBy(result Result) bool {
-	return rankJob{&s.Run}.answeredBy(result) && slices.EqualFunc(result.Split.Lookouts, s.Lookouts, countsFit)
-}
-
-func (s splitJob) mostResultBytes() int {
+func (s *Split) size() jobSize {
 	bytes := levelBytes * (len(s.Targets) + len(slices.Concat(s.Lookouts...)))
 	if s.FindLoss {
 		bytes += gameBytes + lossMoveBytes*splitting.MaxLossMoves
 	}
-	return bytes
+	return jobSize{float64(s.Limit), Cost(s.Bot), bytes}
 }
 
-func (s splitJob) perform(ctx context.Context, bot agent.Bot) (Result, error) {
-	return s.play(ctx, bot.Rules, policyOf(bot))
+func (s *Split) answeredBy(result Result) bool {
+	return answersRun(result, s.Targets) && slices.EqualFunc(result.Split.Lookouts, s.Lookouts, countsFit)
 }
 
-func (s splitJob) play(ctx context.Context, rules tetris.Rules, policy lockstep.Policy) (Result, error) {
-	result, err := s.Play(ctx, rules, policy)
+func (s *Split) perform(ctx context.Context) (Result, error) { return s.playBy(ctx, botPolicy(s.Bot)) }
+
+func (s *Split) playBy(ctx context.Context, policy Policy) (Result, error) {
+	result, err := s.Play(ctx, s.Bot.Rules, policy.withoutIDs)
 	return Result{Split: result}, err
 }
 
-func (l lessonJob) validate(bot agent.Bot) error {
-	return errors.Join(bot.Validate(), within("the pieces of a lesson", l.Pieces, MaxTaskPieces))
+func (l *Lesson) validate() error {
+	return errors.Join(l.Bot.Validate(), within("the pieces of a lesson", l.Pieces, MaxTaskPieces))
 }
 
-func (l lessonJob) mostPieces() float64           { return float64(l.Pieces) }
-func (l lessonJob) mostResultBytes() int          { return hazard.MostTextBytes }
-func (l lessonJob) answeredBy(result Result) bool { return result.Network != nil }
+func (l *Lesson) size() jobSize { return jobSize{float64(l.Pieces), Cost(l.Bot), hazard.MostTextBytes} }
 
-func (l lessonJob) perform(ctx context.Context, bot agent.Bot) (Result, error) {
-	return l.play(ctx, bot.Rules, policyOf(bot))
-}
+func (l *Lesson) answeredBy(result Result) bool { return result.Network != nil }
 
-func (l lessonJob) play(ctx context.Context, rules tetris.Rules, policy lockstep.Policy) (Result, error) {
-	network, err := l.Play(ctx, rules, policy)
+func (l *Lesson) perform(ctx context.Context) (Result, error) { return l.playBy(ctx, botPolicy(l.Bot)) }
+
+func (l *Lesson) playBy(ctx context.Context, policy Policy) (Result, error) {
+	network, err := l.Play(ctx, l.Bot.Rules, policy.withoutIDs)
 	return Result{Network: network}, err
 }

@@ -7,19 +7,23 @@
 package work
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
+
+	"github.com/flipstack/flipstack/agent/feature"
+	"github.com/flipstack/flipstack/agent/modernbot"
 
 	"github.com/flipstack/flipstack/agent"
-	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/tetris/hazard"
-	"github.com/flipstack/flipstack/internal/tetris/lockstep"
 	"github.com/flipstack/flipstack/internal/tetris/splitting"
 )
 
-// These limits keep the JSON of a result well under 1 MB, and that of a task too unless its bot has a network.
+// These limits keep the JSON of a result, and of a task whose bot has no network, well under 1 MB.
 const (
 	maxTaskGames   = 1024
 	maxTaskSeeds   = 4096
@@ -28,106 +32,97 @@ const (
 	MaxTaskPieces  = 1 << 40
 )
 
-// A Task is one unit of work: a bot and exactly one thing for it to do. It
-// survives a round trip through JSON, so that another machine can perform it.
-// Its keys are fixed by the cluster's parcel format.
-type Task struct {
-	Bot    agent.Bot              `json:"bot,omitzero"`
-	Games  *Games                 `json:"stretch,omitempty"`
-	Trial  *Trial                 `json:"relay,omitempty"`
-	Rank   *splitting.Run         `json:"rank,omitempty"`
-	Split  *splitting.Measurement `json:"split,omitempty"`
-	Lesson *hazard.Lesson         `json:"lesson,omitempty"`
-	Flip   *FlipGames             `json:"flip,omitempty"`
-	Modern *ModernGames           `json:"modern,omitempty"`
+// A Task is one unit of work. It survives a round trip through JSON, so that another machine can perform it.
+type Task struct{ Job Job }
+
+// A Job is a bot and something for the bot to do. Each kind has an entry in [blankJobs].
+type Job interface {
+	validate() error
+	size() jobSize
+	perform(context.Context) (Result, error)
+	answeredBy(Result) bool
 }
 
-// A Result is what a task gave. Only the field for its kind of work is set.
+// A jobSize is the most that a valid job can take.
+type jobSize struct {
+	pieces      float64
+	pieceCost   float64 // in the units of Cost
+	resultBytes int
+}
+
+// The most JSON that each part of a result takes.
+const frameBytes, gameBytes, totalsBytes, levelBytes, lossMoveBytes = 1024, 512, 192, 48, 16
+
+// A Result is what a task gave. Only the field for its kind of job is set.
 type Result struct {
-	Games   *GamesResult      `json:"stretch,omitempty"`
-	Trial   []Totals          `json:"relay,omitempty"`
+	Games   *GamesResult      `json:"games,omitempty"`
+	Trial   []Totals          `json:"trial,omitempty"`
 	Split   *splitting.Result `json:"split,omitempty"`
 	Network *hazard.Network   `json:"network,omitempty"`
 	Flip    []FlipTotals      `json:"flip,omitempty"`
 	Modern  []ModernTotals    `json:"modern,omitempty"`
 }
 
-// A job is one of the kinds of work that a task can hold.
-type job interface {
-	validate(agent.Bot) error
-	mostPieces() float64
-	mostResultBytes() int
-	perform(context.Context, agent.Bot) (Result, error)
-	answeredBy(Result) bool
+// blankJobs returns a job of each kind to decode into. A bot looks names up among the features that it already has.
+func blankJobs(features feature.Set, modernFeatures modernbot.Set) []Job {
+	bot := agent.Bot{Features: features}
+	return []Job{
+		&Games{Bot: bot}, &Trial{Bot: bot}, &Rank{Bot: bot}, &Split{Bot: bot}, &Lesson{Bot: bot},
+		&FlipGames{}, &ModernGames{Bot: modernbot.Bot{Features: modernFeatures}},
+	}
 }
 
-func (t Task) job() (job, error) {
-	var jobs []job
-	if t.Games != nil {
-		jobs = append(jobs, t.Games)
-	}
-	if t.Trial != nil {
-		jobs = append(jobs, t.Trial)
-	}
-	if t.Rank != nil {
-		jobs = append(jobs, rankJob{t.Rank})
-	}
-	if t.Lesson != nil {
-		jobs = append(jobs, lessonJob{t.Lesson})
-	}
-	if t.Split != nil {
-		jobs = append(jobs, splitJob{t.Split})
-	}
-	if t.Flip != nil {
-		jobs = append(jobs, t.Flip)
-	}
-	if t.Modern != nil {
-		jobs = append(jobs, t.Modern)
-	}
-	if len(jobs) != 1 {
-		return nil, errors.New("a task needs exactly one of stretch, relay, rank, split, lesson, flip and modern")
-	}
-	return jobs[0], nil
+func kindOf(job Job) string { return strings.TrimPrefix(fmt.Sprintf("%T", job), "*work.") }
+
+// MarshalJSON writes an object whose one key names the job's type.
+func (t Task) MarshalJSON() ([]byte, error) {
+	return json.Marshal(map[string]Job{kindOf(t.Job): t.Job})
 }
+
+// UnmarshalJSON reads a task whose bot has only built-in features.
+func (t *Task) UnmarshalJSON(data []byte) error { return t.Decode(data, nil, nil) }
+
+// Decode reads the JSON of a task whose bot may also have the given features.
+func (t *Task) Decode(data []byte, features feature.Set, modernFeatures modernbot.Set) error {
+	var byKind map[string]json.RawMessage
+	if err := json.Unmarshal(data, &byKind); err != nil {
+		return err
+	}
+	for _, job := range blankJobs(features, modernFeatures) {
+		if encoded, ok := byKind[kindOf(job)]; ok && len(byKind) == 1 {
+			t.Job = job
+			decoder := json.NewDecoder(bytes.NewReader(encoded))
+			decoder.DisallowUnknownFields()
+			return decoder.Decode(job)
+		}
+	}
+	return errNoJob
+}
+
+var errNoJob = errors.New("a task needs exactly one job, of a known kind")
 
 // Validate reports why the task can't be performed, naming any limit it is past.
 func (t Task) Validate() error {
-	j, err := t.job()
-	if err != nil {
+	if t.Job == nil {
+		return errNoJob
+	}
+	if err := t.Job.validate(); err != nil {
 		return err
 	}
-	if err := j.validate(t.Bot); err != nil {
-		return err
-	}
-	if j.mostPieces() > MaxTaskPieces {
-		return fmt.Errorf("a task plays at most %d pieces, not %.0f", int64(MaxTaskPieces), j.mostPieces())
+	if pieces := t.Job.size().pieces; pieces > MaxTaskPieces {
+		return fmt.Errorf("a task plays at most %d pieces, not %.0f", int64(MaxTaskPieces), pieces)
 	}
 	return nil
 }
 
 // Work is the most that a valid task can cost, in the units of [Cost].
 func (t Task) Work() float64 {
-	j, err := t.job()
-	if err != nil {
-		return 0
-	}
-	if ownBot, ok := j.(interface{ work() float64 }); ok {
-		return ownBot.work()
-	}
-	return j.mostPieces() * Cost(t.Bot)
+	size := t.Job.size()
+	return size.pieces * size.pieceCost
 }
 
-// The most JSON that each part of a result takes.
-const frameBytes, gameBytes, totalsBytes, levelBytes, lossMoveBytes = 1024, 512, 192, 48, 16
-
-// MostResultBytes bounds the JSON of a task's result.
-func MostResultBytes(t Task) int {
-	j, err := t.job()
-	if err != nil {
-		return frameBytes
-	}
-	return frameBytes + j.mostResultBytes()
-}
+// MostResultBytes bounds the JSON of a valid task's result.
+func MostResultBytes(t Task) int { return frameBytes + t.Job.size().resultBytes }
 
 // Perform validates the task and does it on the calling goroutine. It stops
 // soon after ctx is cancelled, and never changes the task.
@@ -135,25 +130,7 @@ func (t Task) Perform(ctx context.Context) (Result, error) {
 	if err := cmp.Or(ctx.Err(), t.Validate()); err != nil {
 		return Result{}, err
 	}
-	j, _ := t.job()
-	return j.perform(ctx, t.Bot)
-}
-
-// policyOf returns the policy of a valid bot.
-func policyOf(bot agent.Bot) lockstep.Policy {
-	policy, _ := bot.Policy()
-	deep, _ := policy.(*agent.Lookahead)
-	return func(ctx context.Context, games []*tetris.State, moves []tetris.Placement) (err error) {
-		if deep == nil || bot.Search.Depth <= 2 {
-			policy.ChooseAll(games, moves)
-			return ctx.Err()
-		}
-		// One move can take minutes, and a batch is no faster.
-		for i := 0; i < len(games) && err == nil; i++ {
-			moves[i], _, err = deep.ChooseContext(ctx, games[i])
-		}
-		return err
-	}
+	return t.Job.perform(ctx)
 }
 
 // within checks that a count is from 1 to most.

@@ -31,7 +31,7 @@ func rankedLines(t *testing.T, factors ...float64) []float64 {
 		for _, factor := range factors {
 			bot.Weights = slices.Clone(model.Tetris.Weights)
 			bot.Weights[slices.Index(bot.Features.Names(), "rows_with_holes")] *= factor
-			tasks = append(tasks, work.Task{Bot: bot, Rank: ranking.Run})
+			tasks = append(tasks, work.Task{Job: &work.Rank{Bot: bot, Run: *ranking.Run}})
 		}
 		results, err := work.Splits(work.RunAll(t.Context(), assess.Local{}, tasks, nil))
 		if err != nil {

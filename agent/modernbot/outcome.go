@@ -13,7 +13,7 @@ type Outcome struct {
 	// Attack is the rows that the clear is worth, and Risen the rows of queued
 	// garbage that rose after it.
 	Attack, Risen int
-	// Ply counts the line's placements before this one.
+	// Ply counts the line's earlier placements.
 	Ply int
 
 	// Board is the board afterwards. Garbage that rose in the line is drawn as

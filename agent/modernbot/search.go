@@ -93,7 +93,7 @@ func (t *tree) start(state *modern.State, unseen, boards int) error {
 type pass struct {
 	// ply is the next level to score, and end the count of boards to stop at.
 	ply, end int
-	// later is how many boards later passes may score. The levels keep spare candidates for those passes.
+	// later is how many boards later passes may score. The levels keep spare candidates for later passes.
 	later int
 	// stopAtEasyMove pauses the pass once all lines share a root move, since the choice can't change afterwards.
 	stopAtEasyMove bool

@@ -1,4 +1,4 @@
-// Package export converts a replay, or a part of one, to JSON, an animated GIF
+// Package export converts a replay, whole or in part, to JSON, an animated GIF
 // or a fumen string. Each is written as it is made, in constant memory.
 package export
 

@@ -13,9 +13,11 @@ import (
 	"github.com/flipstack/flipstack/replay"
 )
 
-// Options say how to show a game. The zero value is ready to use. The main fields are:
+// Options say how to show a game. The zero value is ready to use. The fields are:
 //
 //	Title    string        // heads the screen
+//	Seed     *uint64       // shown beside the title
+//	Colors   string        // colours the starting board, as in replay.Header
 //	Model    *models.Model // explains moves and gives hints; it must be for the game's rules
 //	Opponent Opponent      // the second side of a versus game
 //	Speed    float64       // moves a second: 0 is easy to follow, and +Inf is as fast as possible

@@ -26,7 +26,7 @@ type store struct {
 	value   Value
 }
 
-// Function writes a function whose arguments and results take so many bytes.
+// Function writes a function whose arguments and results take argumentSize bytes.
 // Its blocks keep their spills at an aligned address in R13.
 func (f *File) Function(name string, argumentSize int, body func()) {
 	f.body.Reset()
@@ -35,7 +35,8 @@ func (f *File) Function(name string, argumentSize int, body func()) {
 	if f.frameSize == 0 {
 		fmt.Fprintf(&f.functions, "\nTEXT ·%s(SB), 0, $0-%d\n", name, argumentSize)
 	} else {
-		fmt.Fprintf(&f.functions, "\nTEXT ·%s(SB), 0, $%d-%d\n\tLEAQ 63(SP), R13\n\tANDQ $-64, R13\n", name, f.frameSize+64, argumentSize)
+		fmt.Fprintf(&f.functions, "\nTEXT ·%s(SB), 0, $%d-%d\n\tLEAQ 63(SP), R13\n\tANDQ $-64, R13\n",
+			name, f.frameSize+64, argumentSize)
 	}
 	fmt.Fprintf(&f.functions, "%s\tVZEROUPPER\n\tRET\n", &f.body)
 }
@@ -67,7 +68,7 @@ func (f *File) JumpIfZero(label string, vectors ...Value) {
 }
 
 // Flush ends a block: it writes the code for its stores and for some results, and
-// returns the registers that hold those. The block's values must not be used again.
+// returns the registers that hold the results. The block's values must not be used again.
 func (f *File) Flush(results ...Value) (registers []string) {
 	roots := results
 	for _, s := range f.stores {

@@ -5,8 +5,8 @@ import "time"
 const (
 	// lockGrace is how long after a piece locks by itself a hard drop is taken to have been meant for it.
 	lockGrace = 250 * time.Millisecond
-	// repeatGap is longer than the pause between a held key's repeats, and shorter than that between a player's
-	// pieces. A terminal reports no key releases, so only the pace shows that a key is held.
+	// repeatGap is longer than the pause between a held key's repeats, and shorter than the pause between a
+	// player's pieces. A terminal reports no key releases, so only the pace shows that a key is held.
 	repeatGap = 130 * time.Millisecond
 )
 

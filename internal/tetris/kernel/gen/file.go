@@ -42,7 +42,8 @@ type argument string
 
 // function writes a function whose parameters are words and whose results have 32 bits, and
 // returns its name. Body gets registers that hold the former, and returns the latter in first lanes.
-func (g *gen) function(verb string, parameters, results []string, body func(arguments []*register) []vec) (name string) {
+func (g *gen) function(verb string, parameters, results []string,
+	body func(arguments []*register) []vec) (name string) {
 	name = verb + g.suffix
 	size := 0
 	next := func(declaration string, bytes int) argument {
@@ -60,14 +61,16 @@ func (g *gen) function(verb string, parameters, results []string, body func(argu
 	}
 	g.leave()
 	fmt.Fprintf(&g.functions, "\nTEXT ·%s(SB), NOSPLIT, $0-%d\n%s", name, size, g.finish(name))
-	fmt.Fprintf(&g.stubs, "\n//go:noescape\nfunc %s(%s) (%s)\n", name, strings.Join(parameters, ", "), strings.Join(results, ", "))
+	fmt.Fprintf(&g.stubs, "\n//go:noescape\nfunc %s(%s) (%s)\n",
+		name, strings.Join(parameters, ", "), strings.Join(results, ", "))
 	return name
 }
 
 // onFrame writes a function with no result, which takes the frame before its other parameters.
 func (g *gen) onFrame(verb string, parameters []string, body func(arguments []*register)) (name string) {
 	return g.function(verb, slices.Concat([]string{"frame *byte"}, parameters), nil, func(arguments []*register) []vec {
-		if g.frame = arguments[0]; g.width.constant == 0 {
+		g.frame = arguments[0]
+		if g.width.constant == 0 {
 			g.width.variable = g.word(at(g.frame, unsafe.Offsetof(frame.Width)), 8)
 		}
 		body(arguments[1:])
@@ -92,7 +95,7 @@ func (g *gen) repeat(pattern ...byte) vec {
 	return g.constant(slices.Repeat(pattern, g.size/len(pattern)))
 }
 
-// words returns the address of so many constants of 32 bits.
+// words returns the address of count constants of 32 bits.
 func (g *gen) words(count int, word func(i int) int) address {
 	var data []byte
 	for i := range count {
@@ -105,7 +108,8 @@ func (f *file) write(architecture, sets string) error {
 	var text strings.Builder
 	text.WriteString(generatedNote + "#include \"textflag.h\"\n\n")
 	for offset := 0; offset < len(f.constants); offset += 8 {
-		fmt.Fprintf(&text, "DATA constants<>+%d(SB)/8, $0x%016x\n", offset, binary.LittleEndian.Uint64(f.constants[offset:]))
+		fmt.Fprintf(&text, "DATA constants<>+%d(SB)/8, $0x%016x\n",
+			offset, binary.LittleEndian.Uint64(f.constants[offset:]))
 	}
 	fmt.Fprintf(&text, "GLOBL constants<>(SB), RODATA|NOPTR, $%d\n%s", len(f.constants), &f.functions)
 	if err := os.WriteFile("vector_"+architecture+".s", []byte(text.String()), 0o644); err != nil {

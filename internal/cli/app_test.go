@@ -63,6 +63,11 @@ func TestEveryCommandHasHelpWithValidExamples(t *testing.T) {
 		if command.Summary == "" || len(command.Examples) == 0 {
 			t.Errorf("%s lacks a summary or examples", command.Name)
 		}
+		for _, flag := range command.Flags {
+			if typed := flag.Spec().Default; typed != "" && new(setting.Values).Read(flag, typed) != nil {
+				t.Errorf("%s --%s can't take its own default, %s", command.Name, flag.Name(), typed)
+			}
+		}
 		for _, example := range command.Examples {
 			words := strings.Fields(example)
 			if end := slices.IndexFunc(words, func(w string) bool { return strings.Trim(w, "#<>|") == "" }); end >= 0 {

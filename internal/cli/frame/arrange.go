@@ -112,7 +112,8 @@ func (command *Command) checkArgs(args []string) error {
 	case command.Args == "":
 		most, allowed = 0, "no arguments"
 	case command.Args == "MODEL MODEL":
-		if most, allowed = 2, "two models"; len(args) < most {
+		most, allowed = 2, "two models"
+		if len(args) < most {
 			return setting.Usagef("%s needs two models: model files, names that the models command lists, "+
 				"or tbp:COMMAND", command.Name)
 		}

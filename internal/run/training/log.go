@@ -19,7 +19,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/text"
 )
 
-// The log's first columns are those of the first release, whose logs lack the rest.
+// A log of the first release has only the firstColumns.
 var (
 	firstColumns = []string{
 		"optimizer", "seed", "generation", "pieces", "seconds", "train_size", "fitness_mean", "fitness_best",
@@ -32,7 +32,7 @@ var (
 // runColumns is how many of the first columns tell one run's row from another's.
 const runColumns = 4
 
-// runLog is the CSV of --log. A nil one writes nothing.
+// runLog is the CSV of --log. A nil runLog writes nothing.
 type runLog struct {
 	file io.WriteCloser
 	row  func(evolve.Generation) []string
@@ -81,8 +81,8 @@ func (t *training) openLog() (_ *runLog, err error) {
 }
 
 // levelLog returns the log's rows as they should be at the checkpoint. A run that was
-// killed may have logged later generations; those go. The rows that the checkpoint
-// has, which is all but in a very long run, are written anew.
+// killed may have logged later generations, which are dropped. The checkpoint's
+// generations are written anew; only in a very long run does the log have others.
 func (t *training) levelLog(path string) (rows [][]string, _ error) {
 	logged, err := readLog(path)
 	if err != nil {

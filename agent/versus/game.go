@@ -3,15 +3,17 @@ package versus
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"io"
 	"time"
+
+	"slices"
 
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/base/seed"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/modern/cputime"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
 )
 
 // A Game is one finished game of a match.
@@ -24,67 +26,67 @@ type Game struct {
 	Forfeits [2]string
 
 	start  [2]modern.State
-	rounds [][2]modern.Placement
+	rounds []game.Move
 	totals [2]Totals
 	capped bool
 }
 
-func (m Match) play(ctx context.Context, number int, seats *[2]seat) (game Game, err error) {
-	game.Number = number
+func (m Match) play(ctx context.Context, number int, seats [2]*seat) (Game, error) {
+	g := Game{Number: number}
 	pair, swapped := uint64(number-1)/2, uint64(number-1)%2
-	for i := range game.start {
-		if game.start[i], err = modern.New(m.Rules, seed.Derive(m.Seed, "match", pair, uint64(i)^swapped)); err != nil {
+	for i, seat := range seats {
+		// The rules are valid.
+		g.start[i], _ = modern.New(m.Rules, seed.Derive(m.Seed, "match", pair, uint64(i)^swapped))
+		seat.totals = &g.totals[i]
+	}
+	state, referee := &modernplay.Versus{Sides: g.start}, game.Pair{seats[0], seats[1]}
+	for state.End() != game.Lost && len(g.rounds) < cmp.Or(m.MaxPieces, DefaultMaxPieces) {
+		round, forfeits, err := referee.Ask(ctx, state)
+		if err != nil {
 			return Game{}, err
 		}
-	}
-	sides := game.start
-	var lost [2]bool
-	for lost == [2]bool{} && len(game.rounds) < cmp.Or(m.MaxPieces, DefaultMaxPieces) {
-		// Both are asked even if the first forfeits, so that neither seat is the better one.
-		var moves [2]modern.Placement
-		for i := range seats {
-			moves[i], err = seats[i].ask(ctx, sides[i], &game.totals[i])
-			if ctx.Err() != nil {
-				return Game{}, ctx.Err()
-			}
-			if err != nil {
-				lost[i], game.Forfeits[i], game.totals[i].Forfeits = true, text.Safe(cmp.Or(err.Error(), "failed")), 1
-			}
-		}
-		if lost != [2]bool{} {
+		if forfeits != (game.Forfeits{}) {
+			g.Forfeits = [2]string{text.Safe(forfeits[0]), text.Safe(forfeits[1])}
 			break
 		}
-		if _, err := modern.Round(&sides, moves); err != nil {
+		if err := state.Play(round); err != nil {
 			return Game{}, err
 		}
-		game.rounds = append(game.rounds, moves)
-		lost = [2]bool{sides[0].Lost(), sides[1].Lost()}
+		g.rounds = append(g.rounds, round)
 	}
-	game.capped = lost == [2]bool{}
-	for i, side := range sides {
-		game.totals[i].Pieces, game.totals[i].Attack = side.Tally().Moves, side.Tally().Attack
-		if !lost[i] && lost[1-i] {
-			game.Winner = i + 1
-		}
-	}
-	return game, nil
+	g.judge(state)
+	return g, nil
 }
 
-// A seat is one worker's policy for one player.
+// judge fills in the outcome of a game that ended in a state.
+func (g *Game) judge(state *modernplay.Versus) {
+	verdicts := game.Verdicts(state, game.Capped, g.Forfeits)
+	g.Winner = slices.Index(verdicts[:], game.Won) + 1
+	g.capped = state.End() != game.Lost && g.Forfeits == [2]string{}
+	for i, side := range state.Sides {
+		g.totals[i].Pieces, g.totals[i].Attack = side.Tally().Moves, side.Tally().Attack
+		if verdicts[i] == game.Forfeited {
+			g.totals[i].Forfeits = 1
+		}
+	}
+}
+
+// A seat is one worker's policy for one player, as a [game.Player] that is timed.
 type seat struct {
 	policy modernbot.Policy
 	think  time.Duration
 	blind  bool
+	totals *Totals // of the current game
 	// reported is the time that the policy last reported of itself.
 	reported time.Duration
 }
 
-// ask returns a legal move, and adds the time that it took to the totals.
-func (s *seat) ask(ctx context.Context, state modern.State, totals *Totals) (move modern.Placement, err error) {
-	shown := state
+func (s *seat) Choose(ctx context.Context, side game.State) (_ game.Move, err error) {
+	shown := *side.(*modernplay.State).Core()
 	if s.blind {
-		shown = state.WithoutIncoming()
+		shown = shown.WithoutIncoming()
 	}
+	var move modern.Placement
 	var used time.Duration
 	isCPU := cputime.OfThreads
 	switch policy := s.policy.(type) {
@@ -100,20 +102,10 @@ func (s *seat) ask(ctx context.Context, state modern.State, totals *Totals) (mov
 		}
 		used = cputime.Spend(ctx, limit, func(ctx context.Context) { move, err = choose(ctx, &shown) })
 	}
-	totals.time += used
-	totals.asked++
-	totals.byClock = totals.byClock || !isCPU
-	if err != nil {
-		return move, err
-	}
-	if _, err := state.Play(move); err != nil {
-		return move, fmt.Errorf("made an illegal move: %w", err)
-	}
-	return move, nil
+	s.totals.time += used
+	s.totals.asked++
+	s.totals.byClock = s.totals.byClock || !isCPU
+	return modernplay.MoveOf(move), err
 }
 
-func (s *seat) close() {
-	if closer, ok := s.policy.(io.Closer); ok {
-		closer.Close()
-	}
-}
+func (s *seat) Close() error { return modernplay.PlayerOf(s.policy).Close() }

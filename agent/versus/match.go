@@ -87,7 +87,7 @@ func (m Match) validate() error {
 // A NoMoveError ends a match in which a player has forfeited each of the first games before its
 // first move. The player is broken, and the games say nothing of its strength.
 type NoMoveError struct {
-	// Player is 1 or 2, and Cause is that of its first forfeit.
+	// Player is 1 or 2, and Cause is why the player first forfeited.
 	Player int
 	Cause  string
 }
@@ -100,7 +100,7 @@ func (e *NoMoveError) Error() string {
 const trialGames = 4
 
 // Play plays the match. With an error, such as the context's, the result still has
-// the games before the first unfinished one. Later ones would favour short games.
+// the games before the first unfinished one. Counting later games would favour short games.
 func (m Match) Play(ctx context.Context, a, b Player) (Result, error) {
 	if err := m.validate(); err != nil {
 		return Result{}, err
@@ -144,7 +144,8 @@ func (m Match) collect(finished <-chan Game) (result Result, err error) {
 			delete(early, next)
 		}
 		trial := min(m.Games, trialGames)
-		if broken := neverMoved(uncounted[:min(len(uncounted), trial)]); result.Games() == 0 && broken != nil {
+		broken := neverMoved(uncounted[:min(len(uncounted), trial)])
+		if result.Games() == 0 && broken != nil {
 			if len(uncounted) >= trial {
 				return result, broken
 			}
@@ -176,21 +177,21 @@ func neverMoved(games []Game) error {
 }
 
 func (m Match) work(ctx context.Context, players [2]Player, started *atomic.Int64, finished chan<- Game) error {
-	var seats [2]seat
+	var seats [2]*seat
 	for i, player := range players {
 		policy, err := player()
 		if err != nil {
 			return err
 		}
-		seats[i] = seat{policy: policy, think: m.Think, blind: m.HideGarbage}
-		defer seats[i].close()
+		seats[i] = &seat{policy: policy, think: m.Think, blind: m.HideGarbage}
+		defer seats[i].Close()
 	}
 	for {
 		number := int(started.Add(1))
 		if number > m.Games {
 			return nil
 		}
-		game, err := m.play(ctx, number, &seats)
+		game, err := m.play(ctx, number, seats)
 		if err != nil {
 			return err
 		}

@@ -13,8 +13,7 @@ func (g Game) WriteReplay(out io.Writer, names [2]string) error {
 	if err != nil {
 		return err
 	}
-	for _, round := range g.rounds {
-		move := replay.Round(replay.ModernMove(round[0]), replay.ModernMove(round[1]))
+	for _, move := range g.rounds {
 		if err := position.Play(move); err != nil {
 			return err
 		}

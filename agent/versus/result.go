@@ -71,11 +71,13 @@ func (r *Result) add(game Game, test *SPRT) {
 	var halfPoints int
 	switch game.Winner {
 	case 1:
-		r.Wins, halfPoints = r.Wins+1, 2
+		r.Wins++
+		halfPoints = 2
 	case 2:
 		r.Losses++
 	default:
-		r.Draws, halfPoints = r.Draws+1, 1
+		r.Draws++
+		halfPoints = 1
 	}
 	for i, more := range game.totals {
 		t := &r.Players[i]
@@ -97,7 +99,8 @@ func (r *Result) add(game Game, test *SPRT) {
 	if test == nil {
 		return
 	}
-	if r.LLR = elo.Pairs(r.Pairs).LLR(test.Low, test.High); r.LLR >= elo.Bound {
+	r.LLR = elo.Pairs(r.Pairs).LLR(test.Low, test.High)
+	if r.LLR >= elo.Bound {
 		r.Verdict = AcceptHigh
 	} else if r.LLR <= -elo.Bound {
 		r.Verdict = AcceptLow

@@ -63,7 +63,7 @@ const (
 	Drew      Verdict = "drew"
 )
 
-// Verdicts judges a game that has ended in a state. It returns none unless that is a [Versus].
+// Verdicts judges a game that has ended in a state. Only a [Versus] has verdicts.
 func Verdicts(state State, end End, forfeits Forfeits) (verdicts [2]Verdict) {
 	v, ok := state.(Versus)
 	if !ok || end == Quit || end == Unfinished {
@@ -85,33 +85,41 @@ func Verdicts(state State, end End, forfeits Forfeits) (verdicts [2]Verdict) {
 	return verdicts
 }
 
-// A Pair is the [Player] of both sides of a [Versus]. If a side fails to give a
-// legal move, the error is [Forfeits], unless the side has never moved: it is then broken, not beaten.
+// A Pair is the [Player] of both sides of a [Versus], and their referee.
 type Pair [2]Player
 
-// Choose implements [Player].
-func (p Pair) Choose(ctx context.Context, state State) (Move, error) {
+// Ask returns a round of legal moves, or the causes for which sides forfeit. The only error is the context's.
+// Both sides are asked even if the first forfeits, so that neither seat is the better one.
+func (p Pair) Ask(ctx context.Context, state State) (round Move, forfeits Forfeits, _ error) {
 	var moves [2]Move
-	var forfeits Forfeits
 	for i, side := range Sides(state) {
-		var err error
-		if moves[i], err = p[i].Choose(ctx, side); err == nil {
-			err = side.Clone().Play(moves[i])
-		}
+		move, err := p[i].Choose(ctx, side)
 		if ctx.Err() != nil {
-			return Move{}, ctx.Err()
-		}
-		if err != nil && side.Tally().Moves == 0 {
-			return Move{}, fmt.Errorf("player %d made no move: %v", i+1, err)
+			return Move{}, Forfeits{}, ctx.Err()
 		}
 		if err != nil {
 			forfeits[i] = cmp.Or(err.Error(), "it gave no move")
+		} else if err := side.Clone().Play(move); err != nil {
+			forfeits[i] = "made an illegal move: " + err.Error()
+		}
+		moves[i] = move
+	}
+	return Round(moves[0], moves[1]), forfeits, nil
+}
+
+// Choose implements [Player]. If a side forfeits, the error is [Forfeits],
+// unless the side has never moved: it is then broken, not beaten.
+func (p Pair) Choose(ctx context.Context, state State) (Move, error) {
+	round, forfeits, err := p.Ask(ctx, state)
+	if forfeits == (Forfeits{}) {
+		return round, err
+	}
+	for i, side := range Sides(state) {
+		if forfeits[i] != "" && side.Tally().Moves == 0 {
+			return Move{}, fmt.Errorf("player %d made no move: %s", i+1, forfeits[i])
 		}
 	}
-	if forfeits != (Forfeits{}) {
-		return Move{}, forfeits
-	}
-	return Round(moves[0], moves[1]), nil
+	return Move{}, forfeits
 }
 
 // Close implements [Player].

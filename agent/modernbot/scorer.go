@@ -74,7 +74,7 @@ func newScorer(features Set, weights []float64) *scorer {
 			continue
 		}
 		t := term{f, whole[i]}
-		if f.isIn(playFeatures) {
+		if catalog.Holds(playFeatures, f) {
 			s.play = append(s.play, t)
 			continue
 		}
@@ -82,7 +82,7 @@ func newScorer(features Set, weights []float64) *scorer {
 		if f.OfMove {
 			s.ofMove = append(s.ofMove, t)
 		}
-		if !f.isIn(boardFeatures) || s.kernel == nil || !s.kernel.Weigh(f.Name, int32(t.weight)) {
+		if !catalog.Holds(boardFeatures, f) || s.kernel == nil || !s.kernel.Weigh(f.Name, int32(t.weight)) {
 			s.beyondKernel = append(s.beyondKernel, t)
 		}
 	}

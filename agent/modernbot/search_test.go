@@ -134,7 +134,7 @@ func TestRankingExplainsEveryMove(t *testing.T) {
 			for _, p := range option.Line {
 				attack += must(line.Play(p)).Attack
 			}
-			if got := option.Features[bot.Features.index("attack")]; got != float64(attack) {
+			if got := option.Features[slices.Index(bot.Features.Names(), "attack")]; got != float64(attack) {
 				t.Fatalf("%v attacks %d, but its feature says %v", option.Line, attack, got)
 			}
 		}

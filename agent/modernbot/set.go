@@ -1,13 +1,9 @@
 package modernbot
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
-	"reflect"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/base/featureset"
 )
 
 // A Feature measures one thing about a placement or the position it leaves.
@@ -28,19 +24,9 @@ type Feature struct {
 	Measure func(*Outcome) int
 }
 
-// IsBuiltin reports whether f measures what the built-in feature of its name does.
-func (f Feature) IsBuiltin() bool {
-	return f.isIn(builtin)
-}
-
-func (f Feature) isIn(set Set) bool {
-	i := slices.IndexFunc(set, func(known Feature) bool { return known.Name == f.Name })
-	return i >= 0 && set[i].OfMove == f.OfMove && reflect.ValueOf(set[i].Measure).Pointer() == reflect.ValueOf(f.Measure).Pointer()
-}
-
 // A Set is features in the order of their weights. To add a feature, append it
-// to a set. The JSON form is the list of names, so only built-in features can
-// cross to another process.
+// to a set. The JSON form is the list of names, so another process must
+// have the same definitions.
 type Set []Feature
 
 // Builtin returns every built-in feature.
@@ -48,79 +34,34 @@ func Builtin() Set { return slices.Clone(builtin) }
 
 var builtin = slices.Concat(playFeatures, boardFeatures)
 
+var catalog = featureset.Catalog[Feature]{
+	Builtin: builtin,
+	Define: func(f Feature) featureset.Definition {
+		return featureset.Definition{Name: f.Name, OfMove: f.OfMove, Measure: f.Measure}
+	},
+}
+
 // Names returns the features' names, in order.
-func (s Set) Names() (names []string) {
-	for _, f := range s {
-		names = append(names, f.Name)
-	}
-	return names
-}
+func (s Set) Names() []string { return catalog.Names(s) }
 
-// Lookup returns the feature of a name. Letter case makes no difference, nor
-// does "-" for "_". The error for an unknown name says what was probably meant.
-func (s Set) Lookup(name string) (Feature, error) {
-	if i := s.index(name); i >= 0 {
-		return s[i], nil
-	}
-	return Feature{}, text.Unknown("feature", name, s.Names())
-}
-
-func (s Set) index(name string) int {
-	name = text.Fold(name)
-	return slices.IndexFunc(s, func(f Feature) bool { return text.Fold(f.Name) == name })
-}
+// Lookup returns the feature of a name. Letter case makes no difference, nor do "_", "-" and
+// spaces. The error for an unknown name says what was probably meant.
+func (s Set) Lookup(name string) (Feature, error) { return catalog.Lookup(s, name) }
 
 // Select returns the features of s that a list such as "full,-holes" asks for.
-// A name adds a feature, "-" before it removes that, and "full" adds all of s.
+// A name adds a feature, "-" before the name removes it, and "full" adds all of s.
 func (s Set) Select(list string) (Set, error) {
-	names, err := text.Select(list, map[string][]string{"full": s.Names()}, func(name string) (string, error) {
-		f, err := s.Lookup(name)
-		return f.Name, err
-	})
-	var chosen Set
-	for _, name := range names {
-		chosen = append(chosen, s[s.index(name)])
-	}
-	return chosen, err
+	return catalog.Select(s, list, map[string][]string{"full": s.Names()})
 }
 
 // Validate checks that there are features, each with its own name and a Measure.
-func (s Set) Validate() error {
-	if len(s) == 0 {
-		return errors.New("there are no features")
-	}
-	seen := make(map[string]bool, len(s))
-	for i, f := range s {
-		if f.Name == "" || f.Measure == nil {
-			return fmt.Errorf("feature %d (%s) needs a Name and a Measure", i+1, text.Quote(f.Name))
-		}
-		if seen[text.Fold(f.Name)] {
-			return fmt.Errorf("feature %s is there twice", text.Quote(f.Name))
-		}
-		seen[text.Fold(f.Name)] = true
-	}
-	return nil
-}
+func (s Set) Validate() error { return catalog.Validate(s) }
 
-// MarshalJSON returns the list of names. It refuses a feature that has a
-// built-in one's name but not its definition, which would read back wrong.
-func (s Set) MarshalJSON() ([]byte, error) {
-	if i := slices.IndexFunc(s, func(f Feature) bool { return builtin.index(f.Name) >= 0 && !f.IsBuiltin() }); i >= 0 {
-		return nil, fmt.Errorf("feature %s has the name of a built-in one", text.Quote(s[i].Name))
-	}
-	return json.Marshal(s.Names())
-}
+// IsBuiltin reports whether f measures what the built-in feature of its name does.
+func (f Feature) IsBuiltin() bool { return catalog.Holds(builtin, f) }
 
-// UnmarshalJSON reads a list of names, of the features that the set already holds or of built-in ones.
-func (s *Set) UnmarshalJSON(data []byte) error {
-	var names []string
-	err := json.Unmarshal(data, &names)
-	set := make(Set, len(names))
-	for i := 0; i < len(names) && err == nil; i++ {
-		set[i], err = slices.Concat(*s, builtin).Lookup(names[i])
-	}
-	if err == nil {
-		*s = set
-	}
-	return err
-}
+// MarshalJSON returns the list of names. It refuses a feature that has a built-in name but another definition.
+func (s Set) MarshalJSON() ([]byte, error) { return catalog.Marshal(s) }
+
+// UnmarshalJSON reads a list of names, of built-in features or of features that s already holds.
+func (s *Set) UnmarshalJSON(data []byte) error { return catalog.Unmarshal(data, (*[]Feature)(s)) }

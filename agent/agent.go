@@ -10,7 +10,7 @@ import (
 	"github.com/flipstack/flipstack/internal/tetris/kernel"
 )
 
-// A Policy plays Tetris. One serves one goroutine at a time.
+// A Policy plays Tetris. A policy serves one goroutine at a time.
 type Policy interface {
 	// Choose returns the current piece's move. It returns false if the game is
 	// lost or out of pieces.
@@ -40,7 +40,7 @@ func (f PolicyFunc) ChooseAll(states []*tetris.State, moves []tetris.Placement) 
 
 // Kernel names the code that scores placements on this machine: "avx512",
 // "avx2", "neon" or "portable". All choose the same moves. Setting FLIPSTACK_KERNEL to
-// one of these names rules out those before it.
+// one of these names rules out the kernels named before it.
 func Kernel() string { return kernel.Name() }
 
 // A Bot describes a Tetris player and its game as plain data.
@@ -77,7 +77,7 @@ func (b Bot) Validate() error {
 }
 
 // AsPlayed returns a valid bot as its policy takes it. Weights are rounded to 16
-// bits, so one under about 1/65,000 of the largest becomes 0. Rookie's search
+// bits, so a weight under about 1/65,000 of the largest becomes 0. Rookie's search
 // says how far it looks.
 func (b Bot) AsPlayed() Bot {
 	if b.Rookie {

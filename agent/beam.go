@@ -88,7 +88,8 @@ func (t *tree) carry(at int, lines []line, jobs []kernel.Job, children []child) 
 		parent, job, next := &lines[c.line()], &jobs[c.line()], &carried[i]
 		next.board, _ = parent.board.After(t.scorer.Placement(job, c.placement()))
 		next.moves = parent.moves + int64(t.scorer.MoveValue(job, c.placement()))
-		if next.first = parent.first; at == 0 {
+		next.first = parent.first
+		if at == 0 {
 			next.first = c.placement()
 		}
 	}

@@ -17,7 +17,8 @@ import (
 // Explain sets a move against the best of the others, as the bot sees them. A
 // nil move stands for the bot's own. The result is nil if there is no such move,
 // or it is fatal.
-func (b Bot) Explain(ctx context.Context, state *tetris.State, move *tetris.Placement) (*explain.Choice[tetris.Placement], error) {
+func (b Bot) Explain(ctx context.Context, state *tetris.State,
+	move *tetris.Placement) (*explain.Choice[tetris.Placement], error) {
 	if err := b.Validate(); err != nil {
 		return nil, err
 	}
@@ -68,7 +69,8 @@ func (b Bot) shownWeights() []float64 {
 }
 
 // flaw matches the built-in features of which a player would want less.
-var flaw = regexp.MustCompile(`hole|gaps|well|shaft|transitions|_rows|landing|(max|aggregate)_height|bumpiness|cliffs|pressure|crowding`)
+var flaw = regexp.MustCompile(
+	`hole|gaps|well|shaft|transitions|_rows|landing|(max|aggregate)_height|bumpiness|cliffs|pressure|crowding`)
 
 // offsetNote explains the largest share, if there is one, that rewards a flaw.
 func (b Bot) offsetNote(shares []explain.Share) string {
@@ -83,7 +85,8 @@ func (b Bot) offsetNote(shares []explain.Share) string {
 	if !slices.ContainsFunc(shares, func(s explain.Share) bool { return s.Weight < 0 && isFlaw(s) }) {
 		return "This model gives " + shares[rewarded].Name + " a positive weight."
 	}
-	return "Features overlap: the positive weight of " + shares[rewarded].Name + " offsets others that count the same cells."
+	return "Features overlap: the positive weight of " + shares[rewarded].Name +
+		" offsets others that count the same cells."
 }
 
 func explainRookie(state *tetris.State) *explain.Choice[tetris.Placement] {
@@ -124,12 +127,13 @@ func (b Bot) compareLines(reasons *explain.Reasons, state *tetris.State, chosen,
 		reasons.Note = fmt.Sprintf("Counted over each one's best %d-piece line.", pieces)
 	}
 	if b.Network != nil {
-		reasons.Note = fmt.Sprintf("Risk of losing soon: %s; the other move: %s. %s", verdict.odds(), rivalVerdict.odds(), reasons.Note)
+		reasons.Note = fmt.Sprintf("Risk of losing soon: %s; the other move: %s. %s",
+			verdict.odds(), rivalVerdict.odds(), reasons.Note)
 	}
 }
 
 // measureLine measures the best line of so many pieces that starts with a
-// move: the features of all its moves, and those of its last board.
+// move: the features of all its moves, and the features of its last board.
 func (l *Lookahead) measureLine(state *tetris.State, move tetris.Placement, pieces int) ([]float64, verdict) {
 	values := make([]float64, len(l.features))
 	board, coming := *state.Board(), state.Preview()[:pieces-1]

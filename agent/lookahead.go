@@ -35,7 +35,8 @@ func NewLookahead(features feature.Set, weights []float64, search Search) (*Look
 
 func (b Bot) lookahead() *Lookahead {
 	scorer := kernel.New(b.Features, b.Weights)
-	l := &Lookahead{features: b.Features, search: b.Search, scorer: scorer, tree: tree{scorer: scorer, beam: b.Search.Beam}}
+	l := &Lookahead{features: b.Features, search: b.Search, scorer: scorer}
+	l.tree = tree{scorer: scorer, beam: b.Search.Beam}
 	if b.Network != nil {
 		l.tree.ranker = risk.NewRanker(b.Network.core(), scorer)
 	}

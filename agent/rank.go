@@ -13,16 +13,16 @@ import (
 type Option struct {
 	Placement tetris.Placement
 	// Rank is 0 for the move that Choose gives, 1 for the runner-up, and so
-	// on. Moves with a surviving line come first, and fatal ones last.
+	// on. Moves with a surviving line come first, and fatal moves last.
 	Rank int
 	// Fatal is true if the placement sticks out at the top. The fields below
 	// are then zero.
 	Fatal bool
 	// Survives is false if the beam dropped all the move's lines, or all are lost.
 	Survives bool
-	// Value is that of the move's best surviving line, in the units of the weights.
+	// Value is what the move's best surviving line is worth, in the units of the weights.
 	Value float64
-	// OwnValue is that of the move and its board alone, as at depth 1.
+	// OwnValue is what the move and its board alone are worth, as at depth 1.
 	OwnValue float64
 	// Features has the value of each of the policy's features, for the move and its board.
 	Features []float64

@@ -49,7 +49,7 @@ type tree struct {
 	rules         tetris.Rules
 	known, depth  int
 	dealt         []tetris.Piece // the unseen pieces supposed so far
-	ifDealt       [1]int64       // the best value after those
+	ifDealt       [1]int64       // the best value after the dealt pieces
 	secondChances int
 	levels        [maxDepth]level
 

@@ -1,14 +1,14 @@
 // Package env offers Tetris and flip puzzles as environments for reinforcement
 // learning, in the manner of Gymnasium: reset with a seed, step with a numbered
-// action, and read a mask of the legal ones.
+// action, and read a mask of the legal actions.
 //
 // [Tetris], [TetrisKeys], [Modern] and [Flip] all keep the contract of [Env], and a
 // [Vector] steps many of one kind together. docs/environments.md gives each
-// one's actions, observation, reward and end.
+// environment's actions, observation, reward and end.
 package env
 
 // An Env is a game that is played one numbered action at a time. O is what the
-// player sees and B is the game's board. A new one is as if reset with seed 0.
+// player sees and B is the game's board. A new Env is as if reset with seed 0.
 // It serves one goroutine at a time.
 type Env[O, B any] interface {
 	// Actions returns the size of the action space, which never changes.
@@ -16,8 +16,8 @@ type Env[O, B any] interface {
 	// Reset starts the episode of a seed.
 	Reset(seed uint64) O
 	// Step takes an action. Any number outside the mask sets [Info.Illegal], and
-	// terminates the episode unless the options give a penalty for it. Once it has
-	// terminated, a step changes nothing and earns nothing; one that is only
+	// terminates the episode unless the options give a penalty for it. Once the episode
+	// has terminated, a step changes nothing and earns nothing; an episode that is only
 	// truncated can go on.
 	Step(action int) Result[O]
 	// Observe returns where the episode stands, with a reward of 0.

@@ -11,13 +11,14 @@ type episode struct {
 	maxSteps, steps int64
 	// penalty, if positive, is what an illegal action costs in place of ending the episode.
 	penalty float64
-	// illegal says that such an action has ended the episode, and penalized that the last step paid for one.
+	// illegal says that an illegal action has ended the episode, and penalized that the last step paid the penalty.
 	illegal, penalized bool
 }
 
 func newEpisode(maxSteps int64, penalty float64) (episode, error) {
 	if !(penalty >= 0) || math.IsInf(penalty, 0) {
-		return episode{}, fmt.Errorf("the penalty for an illegal action is %v: give a positive cost, which is taken from the reward", penalty)
+		return episode{}, fmt.Errorf("the penalty for an illegal action is %v: "+
+			"give a positive cost, which is taken from the reward", penalty)
 	}
 	if maxSteps < 0 {
 		return episode{}, fmt.Errorf("the step limit is %d: give a positive one, or 0 for none", maxSteps)
@@ -55,7 +56,7 @@ func (e *episode) snapshot(kind string, game any) []byte {
 }
 
 // restored decodes a snapshot's own state into game, and returns its episode.
-// The caller keeps that once it has checked the state.
+// The caller adopts the episode only after checking the state.
 func (e *episode) restored(snapshot []byte, kind string, game any) (episode, error) {
 	var saved struct {
 		Steps     int64    `json:"steps"`

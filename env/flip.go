@@ -65,7 +65,8 @@ func (f *Flip) Reset(seed uint64) FlipObservation {
 // the episode has terminated.
 func (f *Flip) ResetTo(board flipbfs.Board) (FlipObservation, error) {
 	if board.Size() != f.rules.Size {
-		return FlipObservation{}, fmt.Errorf("the board is %v, but the environment's are %v", board.Size(), f.rules.Size)
+		return FlipObservation{}, fmt.Errorf("the board is %v, but the environment's are %v",
+			board.Size(), f.rules.Size)
 	}
 	f.episode.restart()
 	f.show(board.Bits(), 0)
@@ -75,7 +76,8 @@ func (f *Flip) ResetTo(board flipbfs.Board) (FlipObservation, error) {
 // Resume goes on from a board and the cells pressed so far, which count as steps.
 func (f *Flip) Resume(board, pressed flipbfs.Board) error {
 	if pressed.Size() != f.rules.Size {
-		return fmt.Errorf("the pressed cells are %v, but the environment's boards are %v", pressed.Size(), f.rules.Size)
+		return fmt.Errorf("the pressed cells are %v, but the environment's boards are %v",
+			pressed.Size(), f.rules.Size)
 	}
 	if _, err := f.ResetTo(board); err != nil {
 		return err
@@ -106,8 +108,10 @@ func (f *Flip) Step(action int) Result[FlipObservation] {
 		f.episode.count(true)
 		f.show(f.seen.Board.Bits()^f.masks[action], f.seen.Pressed.Bits()|1<<action)
 	case f.legal != 0:
-		if reward = f.episode.count(false); f.episode.illegal {
-			reward, f.legal = float64(-bits.OnesCount64(f.legal)-1), 0
+		reward = f.episode.count(false)
+		if f.episode.illegal {
+			reward = float64(-bits.OnesCount64(f.legal) - 1)
+			f.legal = 0
 		}
 	}
 	result := f.Observe()
@@ -119,7 +123,9 @@ func (f *Flip) Step(action int) Result[FlipObservation] {
 func (f *Flip) Observe() Result[FlipObservation] {
 	info := f.episode.info()
 	info.Solved = f.solved
-	return Result[FlipObservation]{Observation: f.seen, Terminated: f.legal == 0, Truncated: f.episode.truncated(), Info: info}
+	return Result[FlipObservation]{
+		Observation: f.seen, Terminated: f.legal == 0, Truncated: f.episode.truncated(), Info: info,
+	}
 }
 
 // Mask appends to mask whether each action is legal.

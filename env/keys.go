@@ -22,7 +22,7 @@ type KeysObservation struct {
 }
 
 // TetrisKeys is Tetris under the wide rules as a person plays it. An action is
-// a [tetris.Key]. Every key is legal, and one that is blocked only lets time pass.
+// a [tetris.Key]. Every key is legal, and a blocked key only lets time pass.
 //
 // The piece falls a row on Down, and by itself after a set number of other
 // keys. It locks when it should fall and cannot, and on Drop.
@@ -36,7 +36,7 @@ type TetrisKeys struct {
 var _ Env[KeysObservation, tetris.Board] = (*TetrisKeys)(nil)
 
 // NewTetrisKeys returns an environment in which a piece falls a row after
-// every gravity keys, from 1 to 100. The rules must be the wide ones.
+// every gravity keys, from 1 to 100. The rules must be the wide rules.
 func NewTetrisKeys(rules tetris.Rules, gravity int, options TetrisOptions) (*TetrisKeys, error) {
 	game, err := newTetrisGame(rules, options)
 	switch {
@@ -122,7 +122,8 @@ func (k *TetrisKeys) steer(key tetris.Key) (locks bool) {
 	state := &k.game.state
 	if key != tetris.Down {
 		k.falling, _ = state.Press(k.falling, key)
-		if k.keysLeft--; k.keysLeft > 0 && key != tetris.Drop {
+		k.keysLeft--
+		if k.keysLeft > 0 && key != tetris.Drop {
 			return false
 		}
 	}
@@ -150,7 +151,7 @@ func (k *TetrisKeys) Mask(mask []bool) []bool {
 	return mask
 }
 
-// After returns the board that a key leads to, which is the same one unless
+// After returns the board that a key leads to, which is the same board unless
 // the piece locks, and whether the key is legal.
 func (k *TetrisKeys) After(action int) (tetris.Board, bool) {
 	if !k.allows(action) {
@@ -182,7 +183,8 @@ type savedKeys struct {
 // Snapshot encodes the episode, unseen pieces included.
 func (k *TetrisKeys) Snapshot() []byte {
 	p := k.falling
-	return k.game.episode.snapshot(keysKind, savedKeys{k.game.encodedState(), p.Shape, p.Column, p.Row, k.gravity, k.keysLeft, k.game.savedScript()})
+	saved := savedKeys{k.game.encodedState(), p.Shape, p.Column, p.Row, k.gravity, k.keysLeft, k.game.script.saved()}
+	return k.game.episode.snapshot(keysKind, saved)
 }
 
 // Restore returns to a snapshot of a TetrisKeys with the same rules and gravity.

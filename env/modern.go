@@ -41,7 +41,7 @@ type Modern struct {
 	state   modern.State
 	episode episode
 	script  script
-	// spots has each action's placement. That of an action outside the mask has no piece.
+	// spots has each action's placement. The spot of an action outside the mask has no piece.
 	spots [modernActions]spot
 	live  bool
 }
@@ -80,23 +80,21 @@ func (m *Modern) Reset(seed uint64) modern.Position {
 	return m.state.Position()
 }
 
-// ResetAt starts on a given board. The given pieces come first, and then those
-// of the seed. No garbage comes until the last given piece is in view. After an
+// ResetAt starts on a given board. The given pieces come first, and then the
+// seed's pieces. No garbage comes until the last given piece is in view. After an
 // error nothing has changed.
 func (m *Modern) ResetAt(seed uint64, board modern.Board, pieces ...modern.Piece) (modern.Position, error) {
-	numbers := make([]byte, len(pieces))
-	for i, piece := range pieces {
-		numbers[i] = byte(piece)
-	}
-	given, fullBag := script{string(numbers), seed}, modern.BagOf(modern.Bag(0).Pieces()...)
+	given, fullBag := scriptOf(pieces, seed), modern.BagOf(modern.Bag(0).Pieces()...)
 	state, err := modern.Scripted(m.rules, modern.Position{Board: board, Bag: fullBag}, modern.Tally{})
-	if err = cmp.Or(err, given.checkModern()); err == nil {
-		if given.dealModern(&state); len(pieces) == 0 {
-			state.Reseed(seed)
-		}
-		m.begin(state, given, 0)
+	if err := cmp.Or(err, given.checkModern()); err != nil {
+		return m.state.Position(), err
 	}
-	return m.state.Position(), err
+	given.dealModern(&state)
+	if len(pieces) == 0 {
+		state.Reseed(seed)
+	}
+	m.begin(state, given, 0)
+	return m.state.Position(), nil
 }
 
 // Resume goes on from a game of the same rules, whose moves count as steps.
@@ -126,7 +124,8 @@ func (s *script) checkModern() error {
 // dealModern fills the preview from a script that was checked. Its last piece hands over to the seed.
 func (s *script) dealModern(state *modern.State) {
 	for s.Pieces != "" && state.Known() <= state.Rules().Preview && state.Feed(modern.Piece(s.Pieces[0])) == nil {
-		if s.Pieces = s.Pieces[1:]; s.Pieces == "" {
+		s.Pieces = s.Pieces[1:]
+		if s.Pieces == "" {
 			state.Reseed(s.Seed)
 		}
 	}
@@ -170,7 +169,8 @@ func (m *Modern) Placement(action int) (modern.Placement, bool) {
 		return modern.Placement{}, false
 	}
 	s := m.spots[action]
-	return modern.Placement{Piece: s.piece, Orientation: s.orientation, X: int(s.x), Y: int(s.y), Spin: s.spin}, s.piece != modern.NoPiece
+	p := modern.Placement{Piece: s.piece, Orientation: s.orientation, X: int(s.x), Y: int(s.y), Spin: s.spin}
+	return p, s.piece != modern.NoPiece
 }
 
 // Action returns the legal action that makes a placement, in any of its poses, or -1 if none does.
@@ -186,10 +186,12 @@ func (m *Modern) Step(action int) Result[modern.Position] {
 	var reward float64
 	if m.live {
 		p, legal := m.Placement(action)
-		if reward = m.episode.count(legal); legal {
+		reward = m.episode.count(legal)
+		if legal {
 			played, _ := m.state.Play(p) // It is one of the state's own placements.
 			m.script.dealModern(&m.state)
-			if reward = float64(played.Attack); m.byLines {
+			reward = float64(played.Attack)
+			if m.byLines {
 				reward = float64(played.Lines)
 			}
 		}
@@ -204,7 +206,9 @@ func (m *Modern) Step(action int) Result[modern.Position] {
 func (m *Modern) Observe() Result[modern.Position] {
 	info, tally := m.episode.info(), m.state.Tally()
 	info.Lines, info.Attack = tally.Lines, tally.Attack
-	return Result[modern.Position]{Observation: m.state.Position(), Terminated: !m.live, Truncated: m.episode.truncated(), Info: info}
+	return Result[modern.Position]{
+		Observation: m.state.Position(), Terminated: !m.live, Truncated: m.episode.truncated(), Info: info,
+	}
 }
 
 // Mask appends to mask whether each action is legal.
@@ -216,7 +220,7 @@ func (m *Modern) Mask(mask []bool) []bool {
 }
 
 // After returns the board that an action leaves after clearing, and whether it is
-// legal. It is from before garbage rises, since the holes of that are unseen.
+// legal. The board is from before garbage rises, since the garbage's holes are unseen.
 func (m *Modern) After(action int) (modern.Board, bool) {
 	p, legal := m.Placement(action)
 	if !legal {
@@ -237,12 +241,8 @@ const modernKind = "modern"
 
 // Snapshot encodes the episode, unseen pieces and garbage included.
 func (m *Modern) Snapshot() []byte {
-	var saved savedTetris
-	saved.State, _ = m.state.MarshalBinary() // Msgpack can hold all its fields.
-	if m.script.Pieces != "" {
-		saved.Script = new(m.script)
-	}
-	return m.episode.snapshot(modernKind, saved)
+	state, _ := m.state.MarshalBinary() // Msgpack can hold all its fields.
+	return m.episode.snapshot(modernKind, savedTetris{state, m.script.saved()})
 }
 
 // Restore returns to a snapshot of a Modern with the same rules.

@@ -20,7 +20,7 @@ type Tetris struct {
 	game tetrisGame
 	// legal has a bit for each action of the mask.
 	legal uint64
-	// rows says where each locks under the wide rules, in which a piece may slide under a cell.
+	// rows says where each action locks under the wide rules, in which a piece may slide under a cell.
 	rows [maxPlacements]uint8
 }
 
@@ -47,7 +47,7 @@ func (t *Tetris) Reset(seed uint64) TetrisObservation {
 	return t.game.observation()
 }
 
-// ResetAt starts on a given board. The given pieces come first, and then those of the seed.
+// ResetAt starts on a given board. The given pieces come first, and then the seed's pieces.
 // After an error nothing has changed.
 func (t *Tetris) ResetAt(seed uint64, board tetris.Board, pieces ...tetris.Piece) (TetrisObservation, error) {
 	err := t.game.resetAt(seed, board, pieces)
@@ -123,7 +123,8 @@ func (t *Tetris) Step(action int) (result Result[TetrisObservation]) {
 	var reward float64
 	if t.legal != 0 {
 		p, legal := t.Placement(action)
-		if reward = t.game.episode.count(legal); legal {
+		reward = t.game.episode.count(legal)
+		if legal {
 			reward = t.game.lock(p)
 		}
 		t.survey()
@@ -139,11 +140,12 @@ func (t *Tetris) Observe() (result Result[TetrisObservation]) {
 	return result
 }
 
-// observe fills a result in place, since copying one costs as much as a move.
+// observe fills a result in place, since copying a result costs as much as a move.
 func (t *Tetris) observe(result *Result[TetrisObservation]) {
 	state, seen := &t.game.state, &result.Observation
 	seen.Board, seen.Piece, seen.Preview = *state.Board(), state.Piece(), state.Preview()
-	result.Terminated, result.Truncated, result.Info = t.legal == 0, t.game.episode.truncated(), t.game.info()
+	result.Terminated, result.Truncated = t.legal == 0, t.game.episode.truncated()
+	result.Info = t.game.info()
 }
 
 // Mask appends to mask whether each action is legal.
@@ -181,7 +183,7 @@ type savedTetris struct {
 
 // Snapshot encodes the episode, unseen pieces included.
 func (t *Tetris) Snapshot() []byte {
-	return t.game.episode.snapshot(tetrisKind, savedTetris{t.game.encodedState(), t.game.savedScript()})
+	return t.game.episode.snapshot(tetrisKind, savedTetris{t.game.encodedState(), t.game.script.saved()})
 }
 
 // Restore returns to a snapshot of a Tetris with the same rules.

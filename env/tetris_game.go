@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/base/text"
 )
@@ -46,11 +47,27 @@ type tetrisGame struct {
 	script  script
 }
 
-// A script is the given pieces that are not yet in view, and the seed that deals those after them.
+// A script is the given pieces that are not yet in view, and the seed that deals the later pieces.
 type script struct {
 	// Pieces is a string, so that an environment stays comparable and its clones share nothing that changes.
 	Pieces string `json:"pieces"`
 	Seed   uint64 `json:"seed"`
+}
+
+func scriptOf[Piece tetris.Piece | modern.Piece](pieces []Piece, seed uint64) script {
+	numbers := make([]byte, len(pieces))
+	for i, piece := range pieces {
+		numbers[i] = byte(piece)
+	}
+	return script{string(numbers), seed}
+}
+
+// saved is nil once the seed deals, so that most snapshots hold no script.
+func (s script) saved() *script {
+	if s.Pieces == "" {
+		return nil
+	}
+	return &s
 }
 
 // deal fills the preview from the script. Its last piece hands over to the seed.
@@ -59,7 +76,8 @@ func (s *script) deal(state *tetris.State) error {
 		if err := state.Feed(tetris.Piece(s.Pieces[0])); err != nil {
 			return err
 		}
-		if s.Pieces = s.Pieces[1:]; s.Pieces == "" {
+		s.Pieces = s.Pieces[1:]
+		if s.Pieces == "" {
 			state.Reseed(s.Seed)
 		}
 	}
@@ -80,7 +98,8 @@ func newTetrisGame(rules tetris.Rules, options TetrisOptions) (tetrisGame, error
 		return tetrisGame{}, text.Unknown("reward", string(r), []string{string(Lines), string(Score)})
 	}
 	episode, err := newEpisode(options.MaxSteps, options.IllegalPenalty)
-	return tetrisGame{rules: rules, byScore: options.Reward == Score, episode: episode}, errors.Join(rules.Validate(), err)
+	game := tetrisGame{rules: rules, byScore: options.Reward == Score, episode: episode}
+	return game, errors.Join(rules.Validate(), err)
 }
 
 func (g *tetrisGame) reset(seed uint64) {
@@ -90,11 +109,7 @@ func (g *tetrisGame) reset(seed uint64) {
 }
 
 func (g *tetrisGame) resetAt(seed uint64, board tetris.Board, pieces []tetris.Piece) error {
-	numbers := make([]byte, len(pieces))
-	for i, piece := range pieces {
-		numbers[i] = byte(piece)
-	}
-	given := script{string(numbers), seed}
+	given := scriptOf(pieces, seed)
 	state, err := tetris.Scripted(g.rules, board, tetris.Tally{})
 	if err := cmp.Or(err, given.check(g.rules)); err != nil {
 		return err
@@ -155,14 +170,6 @@ func (g *tetrisGame) encodedState() []byte {
 	return data
 }
 
-// savedScript is nil once the seed deals, so that most snapshots hold none.
-func (g *tetrisGame) savedScript() *script {
-	if g.script.Pieces == "" {
-		return nil
-	}
-	return new(g.script)
-}
-
 func (g *tetrisGame) decodeState(data []byte, given *script) error {
 	g.script = *cmp.Or(given, &script{})
 	if err := g.state.UnmarshalBinary(data); err != nil {
@@ -181,7 +188,7 @@ func (g *tetrisGame) decodeState(data []byte, given *script) error {
 	return nil
 }
 
-// drawsItsPieces tells a game with a generator from a scripted one, which would run out.
+// drawsItsPieces tells a game with a generator from a scripted game, which would run out.
 func drawsItsPieces(s tetris.State) bool {
 	s.Restart()
 	placements := s.Placements(nil)

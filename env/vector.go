@@ -20,7 +20,7 @@ const (
 	// step on a reset: that action is ignored and earns 0.
 	NextStep AutoReset = "next-step"
 	// SameStep resets at once. The result has the new episode's observation,
-	// and all else from the old one, which [Vector.Final] keeps.
+	// and all else from the old episode, which [Vector.Final] keeps.
 	SameStep AutoReset = "same-step"
 	// Disabled leaves resetting to the caller.
 	Disabled AutoReset = "disabled"
@@ -39,10 +39,11 @@ type Vector[O, B any] struct {
 // NewVector returns a vector of n clones of an environment, 1 to 4,096, reset with seed 0.
 func NewVector[O, B any](original Env[O, B], n int, mode AutoReset) (*Vector[O, B], error) {
 	if n < 1 || n > maxVector {
-		return nil, fmt.Errorf("a vector of %d environments is past the limits: it has 1 to %s", n, text.Count(maxVector))
+		return nil, fmt.Errorf("a vector of %d environments is past the limits: it has 1 to %s",
+			n, text.Count(maxVector))
 	}
 	if mode != NextStep && mode != SameStep && mode != Disabled {
-		return nil, text.Unknown("auto-reset mode", string(mode), []string{string(NextStep), string(SameStep), string(Disabled)})
+		return nil, text.Unknown("auto-reset mode", string(mode), []AutoReset{NextStep, SameStep, Disabled})
 	}
 	v := &Vector[O, B]{mode, make([]Env[O, B], n), make([]uint64, n), make([]Result[O], n), make([]Env[O, B], n)}
 	for i := range v.members {
@@ -94,11 +95,12 @@ func (v *Vector[O, B]) NextEpisode(i int) O {
 // is next changed, and the caller must not change them.
 func (v *Vector[O, B]) Step(actions []int) ([]Result[O], error) {
 	if len(actions) != v.Len() {
-		return nil, fmt.Errorf("got %s for %s", text.Plural(len(actions), "action"), text.Plural(v.Len(), "environment"))
+		return nil, fmt.Errorf("got %s for %s",
+			text.Plural(len(actions), "action"), text.Plural(v.Len(), "environment"))
 	}
 	for i, member := range v.members {
 		result := &v.results[i]
-		if v.mode == NextStep && (result.Terminated || result.Truncated) {
+		if v.mode == NextStep && result.Ended() {
 			v.NextEpisode(i)
 			continue
 		}

@@ -41,7 +41,7 @@ func (d distances) path(board uint64) (presses uint64, ok bool) {
 	if d.steps[board] == 0 {
 		return 0, false
 	}
-	// Presses commute, so one that leads no closer now never will: one pass is enough.
+	// Presses commute, so a press that leads no closer now never will: one pass is enough.
 	for i, mask := range d.masks {
 		if d.steps[board^mask] < d.steps[board] {
 			board ^= mask

@@ -24,7 +24,8 @@ type Size struct{ Width, Height int }
 func ParseSize(source string) (Size, error) {
 	width, height, err := text.ParseSize(source)
 	if err != nil || width == 0 || height == 0 {
-		return Size{}, fmt.Errorf("%.40q is not a size: write WIDTHxHEIGHT, such as 4x4, with each side from 1 to %d", source, maxSide)
+		return Size{}, fmt.Errorf("%.40q is not a size: write WIDTHxHEIGHT, such as 4x4, with each side from 1 to %d",
+			source, maxSide)
 	}
 	return Size{width, height}, nil
 }
@@ -109,7 +110,8 @@ func ParseBoard(text string) (Board, error) {
 	size := Size{len(rows[0]), len(rows)}
 	for i, row := range rows {
 		if row == "" || len(row) != size.Width || strings.Trim(row, "#.") != "" {
-			return Board{}, fmt.Errorf("row %d of the board is %.40q: rows are equally long, of # and ., joined by /", i+1, row)
+			return Board{}, fmt.Errorf("row %d of the board is %.40q: rows are equally long, of # and ., joined by /",
+				i+1, row)
 		}
 	}
 	b := NewBoard(size)

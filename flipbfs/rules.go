@@ -45,7 +45,7 @@ type Rules struct {
 	matrix string // for Matrix: a row of bits for each press, high bit first
 }
 
-// DefaultRules returns those of the Flip Game: 4x4, either colour, cross.
+// DefaultRules returns the rules of the Flip Game: 4x4, either colour, cross.
 func DefaultRules() Rules { return Rules{Size: Size{4, 4}, Goal: Either, Toggle: Cross} }
 
 func (r Rules) String() string {
@@ -79,7 +79,8 @@ func (r Rules) Playable() error {
 		return err
 	}
 	if r.Size.Cells() > MaxPlayCells {
-		return fmt.Errorf("a %v board is past the limit of %d cells for a flip game that is played", r.Size, MaxPlayCells)
+		return fmt.Errorf("a %v board is past the limit of %d cells for a flip game that is played",
+			r.Size, MaxPlayCells)
 	}
 	return r.dealable()
 }
@@ -139,7 +140,8 @@ func (r Rules) Apply(b, presses Board) Board {
 func (r Rules) press(b Board, c Cell) {
 	switch r.Toggle {
 	case Cross:
-		for _, near := range [...]Cell{c, {c.Row - 1, c.Column}, {c.Row + 1, c.Column}, {c.Row, c.Column - 1}, {c.Row, c.Column + 1}} {
+		row, column := c.Row, c.Column
+		for _, near := range [...]Cell{c, {row - 1, column}, {row + 1, column}, {row, column - 1}, {row, column + 1}} {
 			if r.Size.Contains(near) {
 				b.flip(near)
 			}
@@ -176,7 +178,7 @@ func (r Rules) Masks() []uint64 {
 }
 
 // Deal returns a board that is solvable and not yet solved. All such boards
-// are equally likely, and a seed always gives the same one.
+// are equally likely, and a seed always gives the same board.
 func (r Rules) Deal(seed uint64) (Board, error) {
 	if err := r.Validate(); err != nil {
 		return Board{}, err

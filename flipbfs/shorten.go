@@ -26,7 +26,7 @@ type system interface {
 //
 // Adding the combination k of basis vectors flips the cells whose signature
 // shares an odd number of bits with k. So if each signature is credited with
-// its unpressed cells less its pressed ones, entry k of the Walsh-Hadamard
+// its unpressed cells less its pressed cells, entry k of the Walsh-Hadamard
 // transform is that same balance for the whole of solution k. That costs
 // cells + n·2^n, where trying each solution would cost cells·2^n.
 func shorten(presses Board, s system) {

@@ -63,7 +63,8 @@ func (m Method) Check(rules Rules) error {
 		return err
 	}
 	if m == BFS && rules.Size.Cells() > maxSearchCells {
-		return fmt.Errorf("a %v board is past the limit of %d cells for the bfs method; algebra solves it", rules.Size, maxSearchCells)
+		return fmt.Errorf("a %v board is past the limit of %d cells for the bfs method; algebra solves it",
+			rules.Size, maxSearchCells)
 	}
 	return nil
 }

@@ -6,7 +6,7 @@
 // the optimum.
 //
 // [EvaluatePolicy] and [EvaluateFlipPolicy] do the same for a policy of your own,
-// and [EvaluateBatch] and [EvaluateFlipBatch] for one that wants large batches.
+// and [EvaluateBatch] and [EvaluateFlipBatch] for a policy that wants large batches.
 //
 // The games are played by a [Runner], such as [Local]. The answer is the same
 // with any runner and any number of workers.

@@ -31,8 +31,8 @@ type Options struct {
 	Seed    uint64
 	Purpose string
 	// Budget is the most pieces to play. With 0 it is [DefaultBudget], or up to
-	// five times that for a given number of Games, and the
-	// evaluation stops early once the interval is within about 5%.
+	// five times as much for a given number of Games,
+	// and the evaluation stops early once the interval is within about 5%.
 	Budget int64
 	// Games is how many games to play. With 0, no more are begun than look likely
 	// to end within the budget.
@@ -80,7 +80,7 @@ type Report struct {
 // MarshalJSON writes only the part that is for the report's method.
 func (r Report) MarshalJSON() ([]byte, error) {
 	type plain Report
-	// The outer fields hide those of plain.
+	// The outer fields hide the fields of the same names in plain.
 	shown := struct {
 		plain
 		*GamesReport
@@ -135,7 +135,7 @@ type evaluation struct {
 }
 
 // Evaluate estimates the mean lines that a bot clears in a game. It never plays
-// more pieces than the budget. If ctx is cancelled it returns that error
+// more pieces than the budget. If ctx is cancelled it returns ctx's error
 // together with a report on the work that was finished.
 func Evaluate(ctx context.Context, runner Runner, bot agent.Bot, options Options) (Report, error) {
 	if err := bot.Validate(); err != nil {
@@ -158,7 +158,8 @@ func (e *evaluation) evaluate(ctx context.Context) (Report, error) {
 	if e.Method == Auto {
 		err = e.chooseMethod(ctx)
 	}
-	report := Report{Rules: e.bot.Rules, Search: e.bot.AsPlayed().Search, Seed: e.Seed, Method: e.Method, Budget: e.Budget}
+	search := e.bot.AsPlayed().Search
+	report := Report{Rules: e.bot.Rules, Search: search, Seed: e.Seed, Method: e.Method, Budget: e.Budget}
 	switch {
 	case err != nil:
 		return Report{}, err
@@ -188,7 +189,8 @@ func (e *evaluation) settle() error {
 	case needsGames || e.Method == Games:
 		e.Method = Games
 	}
-	if e.stopEarly = e.Budget == 0; e.stopEarly {
+	e.stopEarly = e.Budget == 0
+	if e.stopEarly {
 		e.Budget = DefaultBudget(e.bot)
 		asked := min(float64(e.Games)*float64(cmp.Or(e.MaxPieces, usualGame)), float64(budgetStretch*e.Budget))
 		if e.own {
@@ -199,19 +201,20 @@ func (e *evaluation) settle() error {
 	if e.Games == 0 {
 		e.firstWave = max(e.Budget/min(cmp.Or(e.MaxPieces, usualGame), usualGame), fewestGames)
 	}
-	e.Games, e.expected = cmp.Or(e.Games, defaultGames), e.Budget
+	e.Games = cmp.Or(e.Games, defaultGames)
+	e.expected = e.Budget
 	if e.MaxPieces > 0 && e.Games <= e.Budget/e.MaxPieces {
 		e.expected = e.Games * e.MaxPieces
 	}
 	return nil
 }
 
-// chooseMethod spends a little of the budget to see how long games last. Those
+// chooseMethod spends a little of the budget to see how long games last. The pilot
 // games are not counted, so that the choice doesn't bias the result.
 func (e *evaluation) chooseMethod(ctx context.Context) error {
 	const share = 40
 	budget := min(e.Budget/share, DefaultBudget(e.bot))
-	// Few enough that, if games are affordable, most of these can end.
+	// Few enough that, if games are affordable, most of the pilot games can end.
 	count := min(max(budget/int64(50*e.bot.Rules.Size.Width*e.bot.Rules.Size.Height), fewestGames), lockstep.Lanes)
 	games, err := e.playWave(ctx, "pilot", 0, min(count, budget), budget, 0)
 	if err != nil {
@@ -225,7 +228,8 @@ func (e *evaluation) chooseMethod(ctx context.Context) error {
 	}
 	affordable := lost * float64(e.Budget-e.played) / float64(max(e.played, 1))
 	e.Method, e.automatic = Games, true
-	if short := lost > 1 && float64(e.played) < lost*shortGame; !short && affordable < enoughGames {
+	short := lost > 1 && float64(e.played) < lost*shortGame
+	if !short && affordable < enoughGames {
 		e.Method = Splitting
 	}
 	if !e.stopEarly {

@@ -17,7 +17,7 @@ const (
 	waveSize = 16384
 	// manyGames is enough games for their mean length to be a steady estimate.
 	manyGames = 32
-	// waveGrowth is the most games that a wave begins for each one played so far, while those are few.
+	// waveGrowth is the most games that a wave begins for each game played so far, while few have been played.
 	waveGrowth = 8
 )
 
@@ -101,7 +101,7 @@ func (e *evaluation) waveCount(begun, pieces int64) int64 {
 }
 
 // likelyToEnd says how many games to begin, where fit would just fit the budget if they
-// were like the ones seen. Running over would cap them, which overstates a bot.
+// were like the games seen. Running over would cap them, which overstates a bot.
 func likelyToEnd(fit, seen int64) int64 {
 	const room = 0.7
 	if most := int64(room * float64(fit)); min(most, seen) >= manyGames {
@@ -131,7 +131,8 @@ type playedGame struct {
 // number of pieces, until they end or the budget can't give each one more. So how
 // far each gets doesn't depend on the length of the rounds. After an error the
 // games are as the last whole round left them. It records up to keep moves of each.
-func (e *evaluation) playWave(ctx context.Context, stream string, first, count, budget, keep int64) ([]playedGame, error) {
+func (e *evaluation) playWave(ctx context.Context, stream string,
+	first, count, budget, keep int64) ([]playedGame, error) {
 	games := make([]playedGame, count)
 	going := make([]int, count)
 	for i := range games {

@@ -16,13 +16,14 @@ type Loss struct {
 	Seed  *uint64 // of a whole game
 	Moves int64
 
-	pieces []tetris.Piece  // those that splitting dealt, one after each move
+	pieces []tetris.Piece  // dealt by splitting, one after each move
 	played []lockstep.Move // kept by splitting, and for a policy, which may not repeat itself as a bot does
 }
 
 // Play has the bot that suffered the loss play it again, and calls visit with
 // each move and the game as that move left it.
-func (l *Loss) Play(ctx context.Context, bot agent.Bot, visit func(move tetris.Placement, after *tetris.State) error) error {
+func (l *Loss) Play(ctx context.Context, bot agent.Bot,
+	visit func(move tetris.Placement, after *tetris.State) error) error {
 	if l == nil {
 		return errors.New("no loss was found")
 	}
@@ -44,10 +45,13 @@ func (l *Loss) Replay(ctx context.Context, visit func(move tetris.Placement, aft
 	if l == nil || l.played == nil {
 		return errors.New("there is no loss with its moves: a bot's loss needs Play")
 	}
-	return l.walk(ctx, visit, func(game *tetris.State) tetris.Placement { return l.played[game.Tally().Moves].Placement() })
+	return l.walk(ctx, visit, func(game *tetris.State) tetris.Placement {
+		return l.played[game.Tally().Moves].Placement()
+	})
 }
 
-func (l *Loss) walk(ctx context.Context, visit func(tetris.Placement, *tetris.State) error, choose func(*tetris.State) tetris.Placement) error {
+func (l *Loss) walk(ctx context.Context, visit func(tetris.Placement, *tetris.State) error,
+	choose func(*tetris.State) tetris.Placement) error {
 	game := l.Start
 	for done := int64(0); done < l.Moves && !game.Lost(); done++ {
 		if err := ctx.Err(); err != nil {

@@ -67,14 +67,14 @@ type ModernReport struct {
 	sure float64 // the pieces that a lower bound is sure of
 }
 
-// ModernSettling is how many pieces a game takes to reach its usual stack, and with
-// that its usual attack and risk. A cap of this length overstates survival by about a tenth.
+// ModernSettling is how many pieces a game takes to reach its usual stack, and so
+// its usual attack and risk. A cap of this length overstates survival by about a tenth.
 const ModernSettling = 400
 
 // HasSurvival reports whether the games said anything of survival.
 func (r ModernReport) HasSurvival() bool { return r.Survival != Estimate{} }
 
-// Against compares the report's player with that of base, as [Report.Against] does.
+// Against compares the report's player with base's player, as [Report.Against] does.
 // There is no comparison of survival unless both reports have one.
 func (r ModernReport) Against(base ModernReport) (attack Comparison, survival *Comparison) {
 	if r.HasSurvival() && base.HasSurvival() {
@@ -88,7 +88,7 @@ func (r ModernReport) lasting() Report {
 	return Report{Lines: r.Survival, Biased: r.Biased, Method: Games, GamesReport: GamesReport{sure: r.sure}}
 }
 
-// EvaluateModern plays a bot alone. If ctx is cancelled it returns that error
+// EvaluateModern plays a bot alone. If ctx is cancelled it returns ctx's error
 // together with a report on the games that were finished.
 func EvaluateModern(ctx context.Context, runner Runner, bot modernbot.Bot,
 	options ModernOptions) (ModernReport, error) {
@@ -175,8 +175,8 @@ func (t *modernTotals) fill(report *ModernReport) {
 }
 
 // attackPerPiece takes Student's interval from the spread between games. A single
-// game shows no spread, nor do games that all score alike. The interval is then that
-// of attacks of four rows at random times, which is wider than real play's.
+// game shows no spread, nor do games that all score alike. The interval then supposes
+// attacks of four rows at random times, and so is wider than real play's.
 func (t *modernTotals) attackPerPiece() Estimate {
 	s := &t.attack
 	if s.Count == 0 {

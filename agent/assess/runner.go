@@ -6,8 +6,9 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/flipstack/flipstack/internal/run/work"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/flipstack/flipstack/internal/run/work"
 )
 
 // A Runner performs tasks, here or elsewhere. To write your own, give a type the
@@ -33,7 +34,7 @@ type Local struct {
 }
 
 // Capacity asks for tasks of some tens of milliseconds, so that no core waits
-// long for the last one.
+// long for the last task.
 func (l Local) Capacity() Capacity {
 	workers := l.Workers
 	if workers < 1 {
@@ -49,7 +50,8 @@ func (l Local) Run(ctx context.Context, tasks []Task, done func(int, Result)) er
 	return l.run(ctx, tasks, done, Task.Perform)
 }
 
-func (l Local) run(ctx context.Context, tasks []Task, done func(int, Result), perform func(Task, context.Context) (Result, error)) error {
+func (l Local) run(ctx context.Context, tasks []Task, done func(int, Result),
+	perform func(Task, context.Context) (Result, error)) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(l.Capacity().Workers)
 	var reporting sync.Mutex

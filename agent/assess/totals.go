@@ -13,7 +13,7 @@ type gameTotals struct {
 	lines, score stats.Sample
 	trend        stats.Trend
 	pieces       int64
-	// settling is how long a game takes to settle, and settled sums the pieces after that.
+	// settling is how long a game takes to settle, and settled sums the pieces played once settled.
 	settling, settled int64
 	cappedPieces      int64 // in the games that were capped
 }
@@ -57,8 +57,8 @@ func (t *gameTotals) fill(report *Report, automatic bool) {
 	}
 }
 
-// biased reports whether dividing by the losses may overstate the bot. That is right
-// only if a capped game had as long to go as a new one.
+// biased reports whether dividing by the losses may overstate the bot. The division is right
+// only if a capped game had as long to go as a new game.
 func (t *gameTotals) biased() bool {
 	if t.lines.Losses == 0 || t.lines.Gain == 0 {
 		return false

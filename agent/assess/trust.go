@@ -33,7 +33,7 @@ type Comparison struct {
 	Verdict Verdict   `json:"verdict"`
 }
 
-// Against compares the report's bot with that of base, under the same rules.
+// Against compares the report's bot with base's bot, under the same rules.
 // Unlike [Compare], it draws no conclusion from a result that may be too high.
 func (r Report) Against(base Report) Comparison {
 	if r.Biased || base.Biased {

@@ -37,7 +37,7 @@ func (r *Run) Checkpoint() (*Checkpoint, error) {
 	}}, nil
 }
 
-// Settings returns those of the saved run, with the defaults filled in.
+// Settings returns the saved run's settings, with the defaults filled in.
 func (c *Checkpoint) Settings() Settings {
 	settings := c.saved.Settings
 	settings.Start = slices.Clone(settings.Start)
@@ -45,7 +45,7 @@ func (c *Checkpoint) Settings() Settings {
 }
 
 // Resume returns the saved run, which goes on as if it had never stopped. The
-// problem must be the one that the run began with.
+// problem must be the same as when the run began.
 func (c *Checkpoint) Resume(problem Problem) (*Run, error) {
 	if names := featureNames(problem); !slices.Equal(names, c.saved.Features) {
 		return nil, fmt.Errorf("the checkpoint is for the features %q, not %q", c.saved.Features, names)
@@ -70,7 +70,7 @@ func (c *Checkpoint) MarshalBinary() ([]byte, error) {
 	return checkpoint.Encode(checkpoint.Evolution, &saved)
 }
 
-// UnmarshalBinary decodes a checkpoint, and refuses one that is damaged or from
+// UnmarshalBinary decodes a checkpoint, unless the checkpoint is damaged or from
 // a newer version.
 func (c *Checkpoint) UnmarshalBinary(data []byte) error {
 	var saved savedRun

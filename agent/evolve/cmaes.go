@@ -5,9 +5,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/base/pack"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/flipstack/flipstack/internal/base/pack"
 )
 
 // cmaes follows Hansen, "The CMA Evolution Strategy: A Tutorial"
@@ -24,7 +25,7 @@ type cmaes struct {
 
 type cmaConstants struct {
 	mu      int       // how many candidates move the mean
-	weights []float64 // by rank: mu positive ones that sum to 1, then negative ones
+	weights []float64 // by rank: the first mu are positive and sum to 1, and the rest are negative
 	muEff   float64   // the variance-effective selection mass
 	cSigma  float64   // the learning rate of pSigma
 	dSigma  float64   // the damping of sigma
@@ -212,7 +213,7 @@ func (c *cmaes) whiten(z, y []float64) []float64 {
 	return z
 }
 
-// decompose finds B and D. If C has none, the old ones stay and it reports false.
+// decompose finds B and D. If C has no such factors, it keeps the old B and D and reports false.
 func (c *cmaes) decompose() bool {
 	n := len(c.state.Mean)
 	var eigen mat.EigenSym

@@ -67,7 +67,8 @@ func (p *flipProblem) Evaluate(ctx context.Context, round Round, candidates [][]
 	return p.play(ctx, candidates, p.roundBoards(), round.Seed)
 }
 
-func (p *flipProblem) Choose(ctx context.Context, finalists [][]float64, seed uint64, budget int64) (int, int64, error) {
+func (p *flipProblem) Choose(ctx context.Context, finalists [][]float64, seed uint64,
+	budget int64) (int, int64, error) {
 	const mostBoards = 32_768
 	boards := min(budget/int64(len(finalists)*p.cells()), mostBoards)
 	if boards == 0 || len(finalists) == 1 {
@@ -81,7 +82,8 @@ func (p *flipProblem) Choose(ctx context.Context, finalists [][]float64, seed ui
 }
 
 // Measure gives the share of a sample of held-out boards that is solved.
-func (p *flipProblem) Measure(ctx context.Context, weights []float64, seed uint64, spent int64) (assess.Estimate, error) {
+func (p *flipProblem) Measure(ctx context.Context, weights []float64, seed uint64,
+	spent int64) (assess.Estimate, error) {
 	const mostBoards = 10_000
 	boards := p.heldOut.Sample(int(min(spent/measureShare/int64(p.cells()), mostBoards)), seed)
 	if len(boards) == 0 {
@@ -99,7 +101,8 @@ func (p *flipProblem) Measure(ctx context.Context, weights []float64, seed uint6
 }
 
 func (p *flipProblem) play(ctx context.Context, candidates [][]float64, boards int, seed uint64) (Evaluation, error) {
-	totals, err := work.FlipGames{Bot: p.bot, Weights: candidates, Boards: p.boards.Sample(boards, seed)}.Play(ctx, p.runner, nil)
+	games := work.FlipGames{Bot: p.bot, Weights: candidates, Boards: p.boards.Sample(boards, seed)}
+	totals, err := games.Play(ctx, p.runner, nil)
 	evaluation := Evaluation{Size: p.bot.Rules.Size.String()}
 	for _, total := range totals {
 		evaluation.Fitness = append(evaluation.Fitness, -float64(total.Presses+total.Missed)/float64(total.Boards))

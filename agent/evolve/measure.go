@@ -34,5 +34,6 @@ func (r *Run) Measure(ctx context.Context) (assess.Estimate, error) {
 	case weights == nil:
 		return assess.Estimate{}, errors.New("there are no weights to measure yet")
 	}
-	return measurer.Measure(ctx, weights, seed.Derive(r.settings.Seed, "train measure", uint64(r.state.Last.Number)), r.state.Last.Spent)
+	games := seed.Derive(r.settings.Seed, "train measure", uint64(r.state.Last.Number))
+	return measurer.Measure(ctx, weights, games, r.state.Last.Spent)
 }

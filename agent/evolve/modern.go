@@ -36,7 +36,7 @@ const (
 type ModernGoal struct {
 	// Rules are the bot's. Under Versus, a garbage rate of 0 trains at a usual opponent's.
 	Rules modern.Rules `json:"rules"`
-	// Search is that of the finished bot. The candidates search TrainNodes boards a
+	// Search is the finished bot's. The candidates search TrainNodes boards a
 	// move; see [ModernGoal.TrainSearch].
 	Search     modernbot.Search `json:"search"`
 	TrainNodes int              `json:"train_nodes,omitempty"`
@@ -64,7 +64,7 @@ func (g ModernGoal) Validate() error {
 }
 
 // Measured returns the goal's bot under the rules that it is judged by. For Versus
-// those have half a row of garbage a piece, unless the goal has a rate.
+// the rules have half a row of garbage a piece, unless the goal has a rate.
 func (g ModernGoal) Measured(weights []float64) modernbot.Bot {
 	bot := g.Bot(weights)
 	if g.Objective != Attack {
@@ -74,8 +74,8 @@ func (g ModernGoal) Measured(weights []float64) modernbot.Bot {
 }
 
 // TrainSearch returns the search of the candidates. By default it has ModernTrainNodes nodes, or
-// the finished bot's if those are fewer. With as many nodes as the finished bot, it is the same search.
-// Any other under 5,000 nodes looks at unseen pieces only to make up for a short preview.
+// as many as the finished bot if that bot has fewer. With equal nodes, the two searches are the same.
+// Any other search under 5,000 nodes looks at unseen pieces only to make up for a short preview.
 func (g ModernGoal) TrainSearch() modernbot.Search {
 	const usualPreview, nodesForUnseen = 5, 5000
 	search := modernbot.Search{Nodes: g.TrainNodes, Unseen: g.Search.Unseen}
@@ -173,7 +173,8 @@ func (p *modernProblem) Evaluate(ctx context.Context, round Round, candidates []
 }
 
 // Choose keeps the favourite unless another is ahead of it by two standard errors.
-func (p *modernProblem) Choose(ctx context.Context, finalists [][]float64, seed uint64, budget int64) (best int, spent int64, err error) {
+func (p *modernProblem) Choose(ctx context.Context, finalists [][]float64, seed uint64,
+	budget int64) (best int, spent int64, err error) {
 	const fewestGames, mostGames = 4, 1000
 	games := min(budget/p.pieces/int64(len(finalists)), mostGames)
 	if games < fewestGames || len(finalists) == 1 {
@@ -193,7 +194,8 @@ func (p *modernProblem) Choose(ctx context.Context, finalists [][]float64, seed 
 
 // Measure gives attack a piece at the finished bot's search. Its moves take longer
 // than a candidate's, so it plays as many as take the budget's time.
-func (p *modernProblem) Measure(ctx context.Context, weights []float64, seed uint64, spent int64) (assess.Estimate, error) {
+func (p *modernProblem) Measure(ctx context.Context, weights []float64, seed uint64,
+	spent int64) (assess.Estimate, error) {
 	const fewestGames, mostGames, shortestGame, longestGame = 4, 20, 50, 1000
 	bot, budget := p.goal.Measured(weights), spent/measureShare
 	pieces := min(budget, int64(float64(budget)*work.ModernCost(p.bot)/work.ModernCost(bot)))
@@ -201,7 +203,9 @@ func (p *modernProblem) Measure(ctx context.Context, weights []float64, seed uin
 		return assess.Estimate{LowerBound: true}, nil
 	}
 	report, err := assess.EvaluateModern(ctx, p.runner, bot, assess.ModernOptions{
-		Seed: seed, Games: min(max(pieces/longestGame, fewestGames), mostGames), MaxPieces: min(pieces/fewestGames, longestGame),
+		Seed:      seed,
+		Games:     min(max(pieces/longestGame, fewestGames), mostGames),
+		MaxPieces: min(pieces/fewestGames, longestGame),
 	})
 	return report.AttackPerPiece, err
 }

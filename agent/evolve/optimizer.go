@@ -75,7 +75,8 @@ func NewOptimizer(method Method, options Options) (Optimizer, error) {
 	case !positive(options.Step):
 		return nil, fmt.Errorf("the step is %v, but must be a positive number", options.Step)
 	case options.Population < MinPopulation || options.Population > MaxPopulation:
-		return nil, fmt.Errorf("the population is %d, but must be from %d to %d", options.Population, MinPopulation, MaxPopulation)
+		return nil, fmt.Errorf("the population is %d, but must be from %d to %d",
+			options.Population, MinPopulation, MaxPopulation)
 	}
 	options.Start = slices.Clone(options.Start)
 	switch method {

@@ -9,9 +9,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flipstack/flipstack/internal/base/seed"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/flipstack/flipstack/internal/base/seed"
 )
 
 // Settings, with a [Problem], decide every generation of a run.
@@ -23,7 +24,7 @@ type Settings struct {
 }
 
 // DefaultPopulation is large because, for the same work, many noisy scores
-// teach an optimiser more than a few exact ones.
+// teach an optimiser more than a few exact scores.
 const DefaultPopulation = 96
 
 // A Generation reports one finished generation.
@@ -141,7 +142,8 @@ func (r *Run) Train(ctx context.Context, limits Limits, report func(Generation) 
 			return r.soFar(), err
 		}
 		if len(evaluation.Fitness) != len(candidates) {
-			return r.soFar(), fmt.Errorf("the problem scored %d of %d candidates", len(evaluation.Fitness), len(candidates))
+			return r.soFar(), fmt.Errorf("the problem scored %d of %d candidates",
+				len(evaluation.Fitness), len(candidates))
 		}
 		r.optimizer.Tell(candidates, evaluation.Fitness)
 		r.record(candidates, evaluation, time.Since(began))

@@ -39,8 +39,8 @@ type TetrisGoal struct {
 	Objective Objective    `json:"objective"` // Lines if empty
 
 	// TrainSize fixes the board that the candidates play on. Without it, Score
-	// trains on the board of the rules, and Lines on a shorter one that grows to
-	// it as they get more pieces: candidates that never lose can't be told apart.
+	// trains on the board of the rules, and Lines on a shorter board that grows
+	// as the candidates get more pieces: candidates that never lose can't be told apart.
 	TrainSize tetris.Size `json:"train_size,omitzero"`
 }
 
@@ -98,7 +98,8 @@ func (t *tetrisProblem) Cost(round Round) int64 {
 func (t *tetrisProblem) Evaluate(ctx context.Context, round Round, candidates [][]float64) (Evaluation, error) {
 	stage := &tetrisProblem{t.goal.stage(round), t.runner}
 	evaluation, err := stage.evaluate(ctx, round, candidates)
-	if round.Spent += evaluation.Spent; t.goal.stage(round).Search != stage.goal.Search {
+	round.Spent += evaluation.Spent
+	if t.goal.stage(round).Search != stage.goal.Search {
 		games, pieces := t.goal.workload(round)
 		evaluation.NextLevel = t.goal.heightFor(int64(games) * pieces)
 	}
@@ -134,7 +135,8 @@ func (t *tetrisProblem) evaluate(ctx context.Context, round Round, candidates []
 }
 
 // rank is Evaluate by splitting. The memo holds the weight windows.
-func (t *tetrisProblem) rank(ctx context.Context, round Round, bot agent.Bot, candidates [][]float64, pieces int64) (Evaluation, error) {
+func (t *tetrisProblem) rank(ctx context.Context, round Round, bot agent.Bot,
+	candidates [][]float64, pieces int64) (Evaluation, error) {
 	var windows splitting.Windows
 	if len(round.Memo) > 0 {
 		if err := json.Unmarshal(round.Memo, &windows); err != nil {
@@ -182,7 +184,7 @@ func gameSeeds(from uint64, count int) []uint64 {
 
 // linesPerLoss counts the mean share of the board that the stack took as a part
 // of one more loss. So it is finite without a loss, and of candidates that lost
-// equally often the one that kept lower wins. The half line does the same for
+// equally often, the candidate that kept lower wins. The half line does the same for
 // candidates that cleared nothing.
 func linesPerLoss(total work.Totals, size tetris.Size) float64 {
 	stack := float64(total.Height+1) / float64(total.Pieces*int64(size.Width*size.Height)+1)

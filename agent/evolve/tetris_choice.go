@@ -11,8 +11,9 @@ import (
 const leastTrial = 200
 
 // Choose implements [Problem]. The finalists play on the board of the rules,
-// since strength on a short one doesn't always carry over.
-func (t *tetrisProblem) Choose(ctx context.Context, finalists [][]float64, seed uint64, budget int64) (best int, spent int64, err error) {
+// since strength on a short board doesn't always carry over.
+func (t *tetrisProblem) Choose(ctx context.Context, finalists [][]float64, seed uint64,
+	budget int64) (best int, spent int64, err error) {
 	finalists = finalists[:min(int64(len(finalists)), budget/leastTrial)]
 	if len(finalists) < 2 {
 		return 0, 0, nil
@@ -41,18 +42,22 @@ func clearlyBetter(challenger, favourite assess.Estimate) bool {
 	return !favourite.LowerBound && challenger.Low > favourite.High
 }
 
-func (t *tetrisProblem) measureLines(ctx context.Context, weights []float64, seed uint64, budget int64) (assess.Estimate, int64, error) {
+func (t *tetrisProblem) measureLines(ctx context.Context, weights []float64, seed uint64,
+	budget int64) (assess.Estimate, int64, error) {
 	options := assess.Options{Seed: seed, Purpose: "choice", Budget: budget, Rough: true}
 	report, err := assess.Evaluate(ctx, t.runner, t.goal.Bot(weights), options)
 	return report.Lines, report.Pieces, err
 }
 
-func (t *tetrisProblem) measureScore(ctx context.Context, weights []float64, seed uint64, budget int64) (assess.Estimate, int64, error) {
-	return assess.ScoreRate(ctx, t.runner, t.goal.Bot(weights), assess.Options{Seed: seed, Purpose: "choice", Budget: budget})
+func (t *tetrisProblem) measureScore(ctx context.Context, weights []float64, seed uint64,
+	budget int64) (assess.Estimate, int64, error) {
+	options := assess.Options{Seed: seed, Purpose: "choice", Budget: budget}
+	return assess.ScoreRate(ctx, t.runner, t.goal.Bot(weights), options)
 }
 
 // measureLastingScore keeps a finalist from winning by recklessness. Only its interval is of use.
-func (t *tetrisProblem) measureLastingScore(ctx context.Context, weights []float64, seed uint64, budget int64) (assess.Estimate, int64, error) {
+func (t *tetrisProblem) measureLastingScore(ctx context.Context, weights []float64, seed uint64,
+	budget int64) (assess.Estimate, int64, error) {
 	score, spent, err := t.measureScore(ctx, weights, seed, budget/4)
 	if err != nil {
 		return score, spent, err
@@ -61,5 +66,6 @@ func (t *tetrisProblem) measureLastingScore(ctx context.Context, weights []float
 	if lines.LowerBound {
 		lines.High = math.Inf(1)
 	}
-	return assess.Estimate{Low: lastingScore(score.Low, lines.Low), High: lastingScore(score.High, lines.High)}, spent + more, err
+	lasting := assess.Estimate{Low: lastingScore(score.Low, lines.Low), High: lastingScore(score.High, lines.High)}
+	return lasting, spent + more, err
 }

@@ -12,7 +12,7 @@ import (
 // A fraction of a second can measure the strongest bots at depth 1 on gaugeCells, and at depth 2 on deepGaugeCells.
 const gaugeCells, deepGaugeCells = 200, 100
 
-// Gauge returns the goal by which a run is measured along the way. That is the goal itself, unless its bots
+// Gauge returns the goal by which a run is measured along the way. The gauge is the goal itself, unless its bots
 // lose too seldom to be measured cheaply. The gauge then has a shorter board and no bag, and depth 1
 // in place of a search that is deeper than 2 or averages over unseen pieces.
 func (g TetrisGoal) Gauge() TetrisGoal {
@@ -40,7 +40,8 @@ func (g TetrisGoal) Gauge() TetrisGoal {
 }
 
 // Measure implements [Measurer], with the lines a game of [TetrisGoal.Gauge], or with score a piece.
-func (t *tetrisProblem) Measure(ctx context.Context, weights []float64, seed uint64, spent int64) (assess.Estimate, error) {
+func (t *tetrisProblem) Measure(ctx context.Context, weights []float64, seed uint64,
+	spent int64) (assess.Estimate, error) {
 	gauge := &tetrisProblem{t.goal.Gauge(), t.runner}
 	bot, budget := gauge.goal.Bot(weights), max(spent/measureShare, 1)
 	most := assess.DefaultBudget(bot)/4 + 1

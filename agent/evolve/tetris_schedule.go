@@ -10,7 +10,7 @@ import (
 )
 
 // How many pieces a candidate plays in a generation. Poor candidates are told
-// apart by a few, and good ones only by many, so the number grows with what the
+// apart by a few, and good candidates only by many, so the number grows with what the
 // run has spent: quickly at first, and later slowly.
 const (
 	earlyShare  = 6      // A generation may cost a sixth of all before it,
@@ -23,7 +23,7 @@ const (
 	mostWork = 4e6
 )
 
-// How those pieces are spread over games. Games in step with each other fill the
+// How a candidate's pieces are spread over games. Games in step with each other fill the
 // vector kernel, but each starts on an empty board, where nobody loses.
 const (
 	mostGames        = 16
@@ -34,15 +34,15 @@ const (
 // Splitting takes over from played games once a candidate gets this many pieces.
 const leastSplitPieces = 250
 
-// How the training board grows to the one that was asked for. What wins on a short
-// board can lose on a tall one, so it is as tall as the candidates' pieces allow. On a
-// taller one their runs end before a game that sinks slowly is lost, which rewards sinking slowly.
+// How the training board grows to the size that was asked for. What wins on a short
+// board can lose on a tall board, so the board is as tall as the candidates' pieces allow. On a
+// taller board their runs end before a game that sinks slowly is lost, which rewards sinking slowly.
 const (
 	firstHeight = 5
 	spawnRows   = 3 // more under the wide rules, where pieces appear on the board
 
 	heightAtThousand = 13  // pieces a candidate
-	rowsPerDoubling  = 2.2 // of those pieces
+	rowsPerDoubling  = 2.2 // of a candidate's pieces
 
 	// A deeper search loses by longer ways, so for the same board it needs this many times the pieces.
 	deepFactor = 16
@@ -61,7 +61,8 @@ const (
 
 // ShallowPieces returns how many pieces a run from zero plays at depth 1 before it takes up the goal's search.
 func (g TetrisGoal) ShallowPieces() int64 {
-	if g.Search.Depth == 1 || g.Objective == Score || g.TrainSize != (tetris.Size{}) || g.Rules.Size.Height <= shallowAbove {
+	fixedBoard := g.Objective == Score || g.TrainSize != (tetris.Size{})
+	if g.Search.Depth == 1 || fixedBoard || g.Rules.Size.Height <= shallowAbove {
 		return 0
 	}
 	return shallowPieces

@@ -37,7 +37,8 @@ func wells(o *Outcome) int {
 	sum := 0
 	for x := 2; x < len(columns); x++ {
 		// Each well cell falls to the bottom of its run, and counts at every step.
-		for falling := wellCells(columns[x-2], columns[x-1], columns[x]); falling != 0; falling = falling << 1 &^ columns[x-1] {
+		falling := wellCells(columns[x-2], columns[x-1], columns[x])
+		for ; falling != 0; falling = falling << 1 &^ columns[x-1] {
 			sum += falling.Count()
 		}
 	}

@@ -3,7 +3,7 @@
 // A [Feature] turns the [Outcome] of a placement into a number, and a model
 // gives each feature of its [Set] a weight. To add a feature, append one to a
 // set and pass that set to training and to loading. [Builtin] returns the
-// built-in ones.
+// built-in features.
 package feature
 
 // A Feature measures one thing about a placement or the board it leaves.

@@ -25,7 +25,8 @@ func (o *Outcome) Load(before *tetris.Board, p tetris.Placement) {
 	o.before, o.placement = (*bitboard.Board)(before), p
 	o.after = *o.before
 	o.after.Lock(o.stamp(), p.Column, p.Row)
-	if o.cleared = o.after.FullRows(); o.cleared != 0 {
+	o.cleared = o.after.FullRows()
+	if o.cleared != 0 {
 		o.after.Remove(o.cleared)
 	}
 	var holeRows bitboard.Column

@@ -31,12 +31,12 @@ type Bot struct {
 type Policy interface {
 	// Choose returns the best press, or false if the board is solved or no cell is left.
 	Choose(board, pressed flipbfs.Board) (flipbfs.Cell, bool)
-	// Rank returns every allowed press, starting with the one that Choose makes.
+	// Rank returns every allowed press, starting with the press that Choose makes.
 	Rank(board, pressed flipbfs.Board) []Choice
 }
 
-// Choice is a press, and why it ranks where it does. One that is seen to reach
-// the goal beats one that is not, and a sooner goal a later; then Value decides.
+// Choice is a press, and why it ranks where it does. Presses that are seen to reach
+// the goal come first, the soonest goal leading; then Value decides.
 type Choice struct {
 	Cell flipbfs.Cell
 	// ToGoal is how many presses, this one included, are seen to reach the goal, or 0.
@@ -71,7 +71,7 @@ func (b Bot) Validate() error {
 }
 
 // AsPlayed returns a valid bot as its policy takes it. Weights are rounded, so
-// one under about half a billionth of the largest becomes 0.
+// a weight under about half a billionth of the largest becomes 0.
 func (b Bot) AsPlayed() Bot {
 	if !b.Optimal {
 		whole, unit := quantize(b.Weights)

@@ -26,7 +26,7 @@ func (b Bot) Explain(board, pressed flipbfs.Board, press *flipbfs.Cell) (*explai
 	}
 	chosen := ranked[rank]
 	choice := &explain.Choice[flipbfs.Cell]{Move: chosen.Cell}
-	// Presses commute, so those of the best line tie with each other, and comparing them would say nothing.
+	// Presses commute, so the presses of the best line tie, and comparing them would say nothing.
 	rivals := slices.DeleteFunc(slices.Clone(ranked), func(c Choice) bool {
 		return c.ToGoal == chosen.ToGoal && slices.Equal(c.Shares, chosen.Shares)
 	})

@@ -50,7 +50,7 @@ func newLookahead(b Bot) (Policy, error) {
 	return l, nil
 }
 
-// quantize returns the weights as whole numbers, and what 1 of those is worth.
+// quantize returns the weights as whole numbers, and the weight that 1 stands for.
 func quantize(weights []float64) (whole []int64, unit float64) {
 	whole = make([]int64, len(weights))
 	largest := max(slices.Max(weights), -slices.Min(weights))
@@ -100,7 +100,7 @@ func (l *lookahead) compare(a, b int) int {
 	return cmp.Or(cmp.Compare(l.lines[b].score, l.lines[a].score), cmp.Compare(l.lines[b].first, l.lines[a].first))
 }
 
-// search fills in the line of each cell that may be pressed, and returns those cells.
+// search fills in the line of each cell that may be pressed, and returns the cells.
 func (l *lookahead) search(board, pressed flipbfs.Board) (free uint64) {
 	packed := board.Bits()
 	if l.meter.unwanted(packed) == 0 {

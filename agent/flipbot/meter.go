@@ -40,10 +40,11 @@ func NewMeter(rules flipbfs.Rules, names []string) (*Meter, error) {
 	}
 	all := ^uint64(0) >> (64 - size.Cells())
 	top, bottom, left, right := rows[0], rows[size.Height-1], columns[0], columns[size.Width-1]
+	isChase := func(i int) bool { return i >= chaseLeft }
 	return &Meter{
 		rules: rules, indexes: indexes, masks: rules.Masks(), lines: append(rows, columns...),
 		counts: slices.ContainsFunc(indexes, func(i int) bool { return i < chaseLeft }),
-		chases: rules.Toggle == flipbfs.Cross && slices.ContainsFunc(indexes, func(i int) bool { return i >= chaseLeft }),
+		chases: rules.Toggle == flipbfs.Cross && slices.ContainsFunc(indexes, isChase),
 		all:    all, corners: (top | bottom) & (left | right), border: top | bottom | left | right,
 		hasLeft: all &^ left, hasRight: all &^ right, hasAbove: all &^ top, hasBelow: all &^ bottom,
 	}, nil
@@ -88,7 +89,8 @@ func (m *Meter) countCells(on uint64, c *counts) {
 	c[edgesOn] = bits.OnesCount64(on & m.border &^ m.corners)
 	c[insideOn] = bits.OnesCount64(on &^ m.border)
 	c[onParity] = bits.OnesCount64(on) & 1
-	c[unequalNeighbours] = bits.OnesCount64((on^on>>1)&m.hasRight) + bits.OnesCount64((on^on>>m.rules.Size.Width)&m.hasBelow)
+	c[unequalNeighbours] = bits.OnesCount64((on^on>>1)&m.hasRight) +
+		bits.OnesCount64((on^on>>m.rules.Size.Width)&m.hasBelow)
 
 	empty, odd := 0, 0
 	for _, line := range m.lines {

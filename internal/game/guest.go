@@ -10,7 +10,7 @@ import (
 
 // A Turn is a game that awaits a move.
 type Turn struct {
-	// Game names it from its first move to its last. It is [Copied] under splitting.
+	// Game names the game from its first move to its last. The name is [Copied] under splitting.
 	Game  int64
 	State State
 	// Spent has a bit for each move that may not be made again, as [scene.Paint.Pressed] does.
@@ -24,7 +24,7 @@ const Copied = -1
 type Chooser func(ctx context.Context, turns []Turn, moves []Move) error
 
 // A Guest is a [Bot] that is a user's code and not weights: a named bot of their
-// program, or a client of the server. A game may embed Guest in a type that adds more.
+// program, or a client of the server. A game may embed Guest in a type with more methods.
 type Guest struct {
 	Name  string
 	Under Rules

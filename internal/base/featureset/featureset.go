@@ -81,7 +81,8 @@ func (c Catalog[F]) unknown(set []F, kind, word string, allowed []string) error 
 	if c.index(set, meant, text.Fold) < 0 {
 		return text.Unknown(kind, word, allowed)
 	}
-	return fmt.Errorf("unknown %s %s (did you mean %q?); use %s", kind, text.Quote(word), meant, text.List(allowed, "or"))
+	return fmt.Errorf("unknown %s %s (did you mean %q?); use %s",
+		kind, text.Quote(word), meant, text.List(allowed, "or"))
 }
 
 // Lookup returns the feature that a person typed.

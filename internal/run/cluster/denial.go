@@ -20,7 +20,7 @@ const (
 	lastingTime    = 2 * time.Second
 )
 
-// denials watches the requests that take tasks and answer them. The SDK makes those
+// denials watches the requests that take tasks and answer them. The SDK makes these requests
 // itself, and tries again for ever and in silence if the key lacks the right.
 type denials struct {
 	// lasting receives the first denial that has gone on long enough to end the worker.
@@ -58,7 +58,8 @@ func (d *denials) note(method string, err error) {
 		return
 	}
 	s := d.streaks[method]
-	if s.count++; s.count == 1 {
+	s.count++
+	if s.count == 1 {
 		s.since = time.Now()
 	}
 	d.streaks[method] = s

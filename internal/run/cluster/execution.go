@@ -108,7 +108,7 @@ func (e *execution) requestFailed(ctx context.Context, err error) error {
 		return nil
 	}
 	_, overloaded := errors.AsType[*serviceerror.ResourceExhausted](err)
-	// A server that is going down or coming up fails in many ways, so one that has worked gets time.
+	// A server that is going down or coming up fails in many ways, so a server that has worked gets time.
 	if ctx.Err() == nil && (isOutage(err) || overloaded || e.served.Load()) {
 		return e.stalled("server", e.server.explain(ctx, err))
 	}
@@ -143,7 +143,7 @@ func (e *execution) stalled(kind string, trouble error) error {
 }
 
 // abandon ends a workflow that is still running. Its queued parcels are dropped,
-// and those being played stop at their next heartbeat. Unlike a request to cancel,
+// and parcels being played stop at their next heartbeat. Unlike a request to cancel,
 // terminating needs nothing more of this process.
 func (e *execution) abandon() {
 	if e.ended {

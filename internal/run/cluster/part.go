@@ -32,7 +32,7 @@ type partNames map[string]string
 // A partFinder encodes each value that tasks point to only once. It holds nil for a small value.
 type partFinder map[any]*part
 
-// detach returns a copy of a task without its parts, and those parts by field.
+// detach returns a copy of a task without its parts, and the parts by field.
 // Any pointer in the task's job may be a part.
 func (f partFinder) detach(task assess.Task) (assess.Task, map[string]*part, error) {
 	job := reflect.ValueOf(task.Job).Elem()

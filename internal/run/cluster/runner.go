@@ -45,7 +45,8 @@ func newRunner(ctx context.Context, server *server, wait time.Duration, note not
 	if err != nil {
 		return nil, err
 	}
-	r := &runner{server: server, playing: own, note: note, wait: wait, id: "flipstack-" + strings.ToLower(rand.Text()[:12])}
+	r := &runner{server: server, playing: own, note: note, wait: wait}
+	r.id = "flipstack-" + strings.ToLower(rand.Text()[:12])
 	first, err := server.census(ctx)
 	if err != nil {
 		return nil, server.explain(ctx, err)
@@ -119,7 +120,8 @@ func (r *runner) Run(ctx context.Context, tasks []assess.Task, done func(int, as
 }
 
 // runBatch sees one workflow to its end, and returns the parcels that are left.
-func (r *runner) runBatch(ctx context.Context, parcels []parcel, done func(int, assess.Result)) (left []parcel, err error) {
+func (r *runner) runBatch(ctx context.Context, parcels []parcel,
+	done func(int, assess.Result)) (left []parcel, err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -165,7 +167,8 @@ func deliver(p parcel, reply json.RawMessage, done func(int, assess.Result)) err
 		return fmt.Errorf("a worker's results can't be read: %w", err)
 	}
 	if len(results) != len(p.Tasks) {
-		return fmt.Errorf("a worker gave %s for %s", text.Plural(len(results), "result"), text.Plural(len(p.Tasks), "task"))
+		return fmt.Errorf("a worker gave %s for %s",
+			text.Plural(len(results), "result"), text.Plural(len(p.Tasks), "task"))
 	}
 	for i, result := range results {
 		done(p.first+i, result)

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flipstack/flipstack/internal/game"
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/api/workflowservice/v1"
@@ -18,9 +17,11 @@ import (
 	"go.temporal.io/sdk/contrib/envconfig"
 	"go.temporal.io/sdk/log"
 	"google.golang.org/grpc"
+
+	"github.com/flipstack/flipstack/internal/game"
 )
 
-// These bound a request, with the SDK's retries of it. The first ones get longer,
+// These timeouts bound a request, with the SDK's retries. The first requests get longer,
 // since their failure ends the command.
 const (
 	requestTimeout = 5 * time.Second
@@ -32,7 +33,7 @@ type server struct {
 	settings
 	client client.Client
 	denied <-chan error // see [denials]
-	// features are those that a user's program adds, which all on a task queue must share.
+	// features are added by a user's program. Every process on a task queue must share them.
 	features game.Own
 }
 
@@ -45,7 +46,8 @@ func dial(ctx context.Context, s settings) (*server, error) {
 	options.Logger = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
 	options.ConnectionOptions.GetSystemInfoTimeout = connectTimeout
 	watch := newDenials()
-	options.ConnectionOptions.DialOptions = append(options.ConnectionOptions.DialOptions, grpc.WithChainUnaryInterceptor(watch.intercept))
+	options.ConnectionOptions.DialOptions = append(options.ConnectionOptions.DialOptions,
+		grpc.WithChainUnaryInterceptor(watch.intercept))
 	connection, err := client.DialContext(ctx, options)
 	if err != nil {
 		return nil, s.explain(ctx, err)
@@ -54,7 +56,8 @@ func dial(ctx context.Context, s settings) (*server, error) {
 }
 
 // wrapping is what the SDK and gRPC put around the cause of an error.
-var wrapping = regexp.MustCompile(`failed reaching server: |rpc error: code = \w+ desc = |connection error: desc = |transport: (Error while dialing: )?|"`)
+var wrapping = regexp.MustCompile(`failed reaching server: |rpc error: code = \w+ desc = |connection error: desc = |` +
+	`transport: (Error while dialing: )?|"`)
 
 // explain words a failed request for the user.
 func (s settings) explain(ctx context.Context, err error) error {
@@ -66,7 +69,8 @@ func (s settings) explain(ctx context.Context, err error) error {
 	}
 	reason := wrapping.ReplaceAllString(s.withoutKey(err).Error(), "")
 	if isOutage(err) {
-		return fmt.Errorf("can't reach a Temporal server at %s; check that it is running, the address and the TLS settings (%s)", s.Address, reason)
+		return fmt.Errorf("can't reach a Temporal server at %s; "+
+			"check that it is running, the address and the TLS settings (%s)", s.Address, reason)
 	}
 	return fmt.Errorf("the Temporal server at %s refused the request: %s", s.Address, reason)
 }
@@ -87,7 +91,8 @@ func (s settings) withoutKey(err error) error {
 	return errors.New(strings.ReplaceAll(err.Error(), s.APIKey, "[API key]"))
 }
 
-func (s *server) describe(ctx context.Context, workflow string) (*workflowservice.DescribeWorkflowExecutionResponse, error) {
+func (s *server) describe(ctx context.Context,
+	workflow string) (*workflowservice.DescribeWorkflowExecutionResponse, error) {
 	description, err := s.client.DescribeWorkflow(ctx, workflow, "")
 	if err != nil {
 		return nil, err

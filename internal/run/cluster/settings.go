@@ -31,7 +31,7 @@ type settings struct {
 	queue string
 }
 
-// The flags of a connection are named like those of the temporal command.
+// The flags of a connection are named like the temporal command's flags.
 var (
 	namespaceFlag = setting.String("namespace", "NAME",
 		"the Temporal namespace (or TEMPORAL_NAMESPACE; default: default)")

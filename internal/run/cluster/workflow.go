@@ -71,7 +71,8 @@ func (l *load) add(p parcel, times int) {
 }
 
 func (l load) admits(p parcel, window int) bool {
-	return l.parcels == 0 || l.parcels < window && l.bytes+p.size <= mostPendingBytes && l.replyBytes+p.reply <= mostAwaitedBytes
+	fits := l.bytes+p.size <= mostPendingBytes && l.replyBytes+p.reply <= mostAwaitedBytes
+	return l.parcels == 0 || l.parcels < window && fits
 }
 
 // play is the workflow. When its history gets long it ends early, and leaves the
@@ -81,7 +82,9 @@ func (b *batch) play(ctx workflow.Context, queue string) (err error) {
 		TaskQueue:           queue,
 		StartToCloseTimeout: workflowTimeout,
 		HeartbeatTimeout:    heartbeatTimeout,
-		RetryPolicy:         &temporal.RetryPolicy{InitialInterval: 100 * time.Millisecond, MaximumInterval: 5 * time.Second, MaximumAttempts: mostAttempts},
+		RetryPolicy: &temporal.RetryPolicy{
+			InitialInterval: 100 * time.Millisecond, MaximumInterval: 5 * time.Second, MaximumAttempts: mostAttempts,
+		},
 	})
 	replies, info := workflow.NewSelector(ctx), workflow.GetInfo(ctx)
 	var pending load
@@ -89,7 +92,8 @@ func (b *batch) play(ctx workflow.Context, queue string) (err error) {
 		for err == nil && !pending.admits(p, b.window) {
 			replies.Select(ctx)
 		}
-		if err != nil || info.GetCurrentHistoryLength() > mostEvents || info.GetCurrentHistorySize() > mostHistoryBytes {
+		full := info.GetCurrentHistoryLength() > mostEvents || info.GetCurrentHistorySize() > mostHistoryBytes
+		if err != nil || full {
 			break
 		}
 		pending.add(p, 1)
@@ -119,7 +123,8 @@ func explainFailure(err error) error {
 		return errors.New(refusal.Message())
 	}
 	if failed, ok := errors.AsType[*temporal.ActivityError](err); ok {
-		return fmt.Errorf("no worker finished a task in %d attempts; the last ended with: %v", mostAttempts, failed.Unwrap())
+		return fmt.Errorf("no worker finished a task in %d attempts; the last ended with: %v",
+			mostAttempts, failed.Unwrap())
 	}
 	return err
 }

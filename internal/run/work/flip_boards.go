@@ -13,7 +13,7 @@ import (
 // maxListedBits is the log of the most solvable boards that are listed rather than sampled.
 const maxListedBits = 16
 
-// FlipBoards is the solvable boards of some rules, the solved ones included,
+// FlipBoards is the solvable boards of some rules, solved boards included,
 // or a half of them. Boards are packed by [flipbfs.Board.Bits].
 type FlipBoards struct {
 	rules flipbfs.Rules
@@ -62,7 +62,7 @@ func (b FlipBoards) board(subset uint64) uint64 {
 	return board
 }
 
-// Halves splits the boards, by a run's seed, into those to train on and those
+// Halves splits the boards, by a run's seed, into a half to train on and a half
 // to hold out. Where either colour is a goal, a board and its inverse are the
 // same puzzle to a bot, and stay together.
 func (b FlipBoards) Halves(runSeed uint64) (training, heldOut FlipBoards) {
@@ -86,7 +86,7 @@ func (b FlipBoards) Halves(runSeed uint64) (training, heldOut FlipBoards) {
 }
 
 // Listed returns how many boards there are, or 0 if the rules have more than
-// 65,536 solvable ones.
+// 65,536 solvable boards.
 func (b FlipBoards) Listed() int { return len(b.listed) }
 
 // DefaultSample depends on the rules alone, so that compared bots play the same boards.

@@ -19,7 +19,7 @@ type Runner interface {
 
 // Capacity is a runner's advice on cutting up work. It never changes a result.
 // Splitting runs ignore it, because their size is part of the method; a runner
-// can bundle small ones by [Task.Work].
+// can bundle small runs by [Task.Work].
 type Capacity struct {
 	Workers int     // tasks that can be performed at once
 	Work    float64 // the preferred [Task.Work]; a core does some millions a second

@@ -18,7 +18,6 @@ func BenchmarkTwoWorkers(b *testing.B) {
 	q.lists(2)
 	for _, c := range []struct{ name, commandLine string }{
 		{"eval-games", "eval dt20 --games 64 --max-pieces 2M"},
-		{"eval-splitting", "eval dt20 --method splitting --budget 80M"},
 		{"train", "train --from dt10 --size 10x8 --preview 1 --population 1000 --generations 5"},
 		{"long-train", "train --from dt10 --size 10x8 --preview 1 --population 1000 --generations 20"},
 		{"default-eval", "eval dt10"},

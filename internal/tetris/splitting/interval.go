@@ -78,11 +78,20 @@ func ofExcursions(s *stats.Sample) stats.Estimate {
 	heaviest := s.MostLosses / s.Losses * math.Pow(max(enough/s.WithLoss, 1), 3)
 	variance := max(s.RelativeVariance(), 1e-12)
 	mean := s.Gain / s.Losses
+	heaviest = max(heaviest, unseenShare(mean, s.WithLoss))
 	return stats.Estimate{
 		Mean: mean,
 		Low:  mean / quantileByMoments(1+heaviest, variance+heaviest*heaviest, 1-stats.Tail),
 		High: mean / quantileByMoments(1, min(variance, 1), stats.Tail),
 	}
+}
+
+// unseenShare is the least part of all losses that the low end allows to be missing. Past 10^8 lines
+// the weights have ever heavier tails, and most runs see no sign of the tail at all. The constant
+// suits bots of 10^10 to 10^14 lines, compared with runs twenty times as long.
+func unseenShare(lines, excursionsWithLoss float64) float64 {
+	const checkedDigits, sharePerDigit = 8, 0.6
+	return sharePerDigit * (math.Log10(lines) - checkedDigits) / math.Sqrt(excursionsWithLoss)
 }
 
 // quantileByMoments is a quantile of the gamma distribution with this mean and variance.

@@ -31,3 +31,18 @@ func TestAFewVeryRareLossesLeaveTheLowEndOpen(t *testing.T) {
 		t.Errorf("the low end is %.2g of the mean after ten common losses, and %.2g after ten rare ones", common, rare)
 	}
 }
+
+func TestEvenLossesLeaveRoomForAnUnseenTailWhereTheyAreVeryRare(t *testing.T) {
+	lowShare := func(weight float64, losses int) float64 {
+		var s stats.Sample
+		for i := range 100 * losses {
+			s.Add(1, float64(max(1-i%100, 0))*weight)
+		}
+		e := ofExcursions(&s)
+		return e.Low / e.Mean
+	}
+	common, rare, longRun := lowShare(1e-3, 300), lowShare(1e-12, 300), lowShare(1e-12, 6000)
+	if common < 0.85 || rare > 0.65 || longRun < 0.8 {
+		t.Errorf("the low end is %.2g of the mean for common losses, %.2g for rare ones, and %.2g in a long run", common, rare, longRun)
+	}
+}

@@ -57,7 +57,7 @@ func TestABlindSpotOfDangerIsLearned(t *testing.T) {
 		return report
 	}
 	const seeds = 10
-	truth := measure(assess.Options{Games: 32, Budget: 30_000_000}).Lines
+	truth := measure(assess.Options{Games: 64, Budget: 80_000_000}).Lines
 	overstated, held := 0, 0
 	for seed := range uint64(seeds) {
 		options := assess.Options{Method: assess.Splitting, Budget: 500_000, Seed: seed}

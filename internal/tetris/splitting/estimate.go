@@ -15,6 +15,9 @@ const (
 	networks = 2
 	// A lesson takes a sixth of the budget. A longer lesson than this teaches little more.
 	lessonShare, longestLesson = 6, 1_500_000
+	// Most bots have no trap, so the lookouts get few pieces. After a short lesson they get
+	// their full share, since its networks have seen too few gaps to help.
+	lookoutThrift, shortLesson = 4, 120_000
 
 	mostTuningRounds = 6
 	// A run should outlast its largest excursion, and still take only seconds.
@@ -45,6 +48,7 @@ type Estimator struct {
 
 	windows        *Windows
 	lookoutWindows []*Windows // used with learned levels
+	thrift         float64    // the factor on the lookouts' targets
 	// safe is the highest safe level of danger, once the windows are for learned levels.
 	safe int
 	// started counts all runs, measured the runs in Total, and stalled those of them that left games stranded.
@@ -74,7 +78,10 @@ func (e *Estimator) Prepare() error {
 	if err != nil {
 		return err
 	}
-	e.Learned = &Learned{taught}
+	e.Learned, e.thrift = &Learned{taught}, lookoutThrift
+	if pieces < shortLesson {
+		e.thrift = 1
+	}
 	e.windows, e.Total = newLearnedWindows(), newResult(LearnedLevels)
 	for range LookoutKinds {
 		e.lookoutWindows = append(e.lookoutWindows, newWindows(e.Size.Height+1))
@@ -148,7 +155,11 @@ func (e *Estimator) Measure() error {
 func (e *Estimator) round(count, limit int64) ([]*Result, error) {
 	var lookouts [][]float64
 	for _, windows := range e.lookoutWindows {
-		lookouts = append(lookouts, windows.Targets)
+		targets := make([]float64, len(windows.Targets))
+		for value, target := range windows.Targets {
+			targets[value] = min(e.thrift*target, 1)
+		}
+		lookouts = append(lookouts, targets)
 	}
 	runs := make([]*Measurement, count)
 	for i := range runs {

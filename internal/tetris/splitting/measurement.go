@@ -158,7 +158,6 @@ func (s *measuring) dealFairly(game *tetris.State, p *tracked) {
 
 // lookOut counts what the lookouts see, and returns the lowest of their targets.
 func (s *measuring) lookOut(game *tetris.State, p *tracked) float64 {
-	const thrift = 4 // keeps the lookouts to a small share of the pieces, since most bots have no trap
 	target := 1.0
 	if s.lookouts == nil || p.weight == 0 {
 		return target
@@ -166,7 +165,7 @@ func (s *measuring) lookOut(game *tetris.State, p *tracked) float64 {
 	for i, value := range lookoutValues(game.Board()) {
 		s.result.Lookouts[i].Visits[value] += p.weight
 		p.excursion.lookouts[i] = max(p.excursion.lookouts[i], value)
-		target = min(target, thrift*s.lookouts[i][value])
+		target = min(target, s.lookouts[i][value])
 	}
 	return target
 }

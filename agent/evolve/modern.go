@@ -119,9 +119,13 @@ func (g ModernGoal) drill() drill {
 	return drill{garbageRate: 0.6, pieces: 150, perilCost: 6, lossCost: 40}
 }
 
+// chargeCredit is what a row of surge counts for if a game ends before releasing it. At 0, short
+// games would teach a bot to break its chains early, and at 1 it would never learn to break them.
+const chargeCredit = 0.7
+
 func (d drill) fitness(t work.ModernTotals) float64 {
 	cost := d.perilCost*float64(t.Peril)/work.FullPeril + d.lossCost*float64(t.Losses)
-	return (float64(t.Attack) - cost) / float64(t.Moves)
+	return (float64(t.Attack) + chargeCredit*float64(t.Charged) - cost) / float64(t.Moves)
 }
 
 type modernProblem struct {

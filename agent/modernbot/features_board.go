@@ -2,13 +2,16 @@ package modernbot
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/flipstack/flipstack/env/modern"
 )
 
 // boardFeatures read only the board and the wait for a T. The vector kernel has
 // a twin of each feature.
-var boardFeatures = Set{
+var boardFeatures = slices.Concat(stackFeatures, spinSlotFeatures)
+
+var stackFeatures = Set{
 	{Name: "exposure", OfMove: true, Spread: 80, Measure: spawnDanger,
 		About: "spawn_danger, counted after every move"},
 	{Name: "path_height", OfMove: true, Spread: 15, Measure: maxHeight, About: "max_height, counted after every move"},

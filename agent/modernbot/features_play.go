@@ -1,9 +1,15 @@
 package modernbot
 
-import "github.com/flipstack/flipstack/env/modern"
+import (
+	"slices"
+
+	"github.com/flipstack/flipstack/env/modern"
+)
 
 // playFeatures read only what a [playKey] holds, so their sum can be cached.
-var playFeatures = Set{
+var playFeatures = slices.Concat(clearFeatures, chainFeatures)
+
+var clearFeatures = Set{
 	{Name: "attack", OfMove: true, Spread: 1.5, About: "rows of attack",
 		Measure: func(o *Outcome) int { return o.Attack }},
 	{Name: "single", OfMove: true, Spread: 0.6, About: "one row cleared without a spin",
@@ -14,7 +20,7 @@ var playFeatures = Set{
 		Measure: func(o *Outcome) int { return o.cleared(3, modern.NoSpin) }},
 	{Name: "tetris", OfMove: true, Spread: 0.4, About: "four rows cleared",
 		Measure: func(o *Outcome) int { return o.cleared(4, modern.NoSpin) }},
-	{Name: "spin_mini", OfMove: true, Spread: 0.5, About: "rows cleared by a mini T-spin",
+	{Name: "spin_mini", OfMove: true, Spread: 0.5, About: "rows cleared by a mini spin",
 		Measure: func(o *Outcome) int { return o.Clear.Lines * oneIf(o.Clear.Spin == modern.Mini) }},
 	{Name: "spin_single", OfMove: true, Spread: 0.5, About: "a T-spin single",
 		Measure: func(o *Outcome) int { return o.cleared(1, modern.Full) }},
@@ -45,6 +51,35 @@ var playFeatures = Set{
 		Measure: func(o *Outcome) int { return oneIf(o.Hold == modern.T) }},
 	{Name: "holds_i", Spread: 0.8, About: "an I is in hold",
 		Measure: func(o *Outcome) int { return oneIf(o.Hold == modern.I) }},
+}
+
+// chainFeatures are for rules with a surge, spins of every piece, or garbage that a clear holds back.
+var chainFeatures = Set{
+	{Name: "surge_released", OfMove: true, Spread: 3, About: "rows of attack that came from a surge",
+		Measure: func(o *Outcome) int { return o.Released }},
+	{Name: "chain_broken", OfMove: true, Spread: 0.4, About: "a clear that ends a chain of difficult clears",
+		Measure: func(o *Outcome) int { return oneIf(o.Clear.Chain > 0 && o.Chain == 0) }},
+	{Name: "t_mini", OfMove: true, Spread: 0.4, About: "a mini T-spin that clears",
+		Measure: func(o *Outcome) int {
+			return oneIf(o.Clear.Piece == modern.T && o.Clear.Spin == modern.Mini && o.Clear.Lines > 0)
+		}},
+	{Name: "other_spin", OfMove: true, Spread: 0.7, About: "a spin that clears, by a piece other than the T",
+		Measure: func(o *Outcome) int {
+			return oneIf(o.Clear.Piece != modern.T && o.Clear.Spin != modern.NoSpin && o.Clear.Lines > 0)
+		}},
+	{Name: "garbage_cleared", OfMove: true, Spread: 1.5, About: "rows of garbage cleared",
+		Measure: func(o *Outcome) int { return o.GarbageLines }},
+
+	{Name: "chain", Spread: 1.2, About: "the difficult clears in a row up to now, up to 5",
+		Measure: func(o *Outcome) int { return min(o.Chain, 5) }},
+	{Name: "surge", Spread: 3, About: "rows that breaking the chain would release",
+		Measure: func(o *Outcome) int { return o.Surge }},
+	{Name: "garbage_queued", Spread: 2, About: "rows of garbage that still wait to rise",
+		Measure: func(o *Outcome) int { return o.Incoming }},
+	{Name: "holds_sz", Spread: 0.7, About: "an S or a Z is in hold",
+		Measure: func(o *Outcome) int { return oneIf(o.Hold == modern.S || o.Hold == modern.Z) }},
+	{Name: "holds_lj", Spread: 0.7, About: "an L or a J is in hold",
+		Measure: func(o *Outcome) int { return oneIf(o.Hold == modern.L || o.Hold == modern.J) }},
 }
 
 func (o *Outcome) cleared(lines int, spin modern.Spin) int {

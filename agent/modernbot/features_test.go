@@ -35,7 +35,7 @@ func TestSets(t *testing.T) {
 	if got := must(Builtin().Select("Holes, attack,row-transitions,-holes")).Names(); !slices.Equal(got, []string{"attack", "row_transitions"}) {
 		t.Error(got)
 	}
-	if got := must(Builtin().Select("full,-holes")); len(got) != len(builtin)-1 {
+	if got := must(Builtin().Select("full,-holes")); len(got) != len(builtin)-len(tetrioFeatures)-1 {
 		t.Error(got.Names())
 	}
 	for list, want := range map[string]string{"holse": "holes", "-holes": "nothing to remove", " ": "no features"} {

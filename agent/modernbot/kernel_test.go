@@ -52,7 +52,7 @@ func TestKernelsAgreeWithEachDefinition(t *testing.T) {
 		})
 		scores := map[int64]bool{}
 		for i, b := range boards {
-			n := node{board: srs.Board(b), spare: modern.I + modern.Piece(i%7), combo: uint8(i % 11)}
+			n := node{board: srs.Board(b), spare: modern.I + modern.Piece(i%7), counters: packCounters(modern.Counters{Combo: i % 11, Incoming: i % 3})}
 			for piece := modern.I; piece <= modern.Z; piece += 2 {
 				turn := turn{piece: piece, tWait: i % 8}
 				want, _, _ := plain.expand(nil, 0, &n, 0, turn, true)

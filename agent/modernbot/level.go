@@ -65,7 +65,7 @@ func (l *level) sortBest(n int) []candidate {
 func (l *level) takeLongestCombos(n int) []candidate {
 	list := l.clearing
 	l.clearing = list[:0]
-	combo := func(c candidate) uint8 { return l.parent.nodes[c.parent()].combo }
+	combo := func(c candidate) int { return l.parent.nodes[c.parent()].counters.combo() }
 	slices.SortFunc(list, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(combo(b), combo(a)), cmp.Compare(b, a))
 	})

@@ -19,15 +19,12 @@ type node struct {
 	// reward is the weighted sum of the line's move features.
 	reward int32
 	// rootMove is the line's first move, as an index into the tree's rootMoves.
-	rootMove   uint16
-	incoming   uint16
-	combo      uint8
-	spare      modern.Piece
-	backToBack bool
+	rootMove uint16
+	spare    modern.Piece
+	// emptyHold is true while the spare piece is in fact the current piece.
+	emptyHold bool
+	counters  counters
 }
-
-// maxCombo is where the search stops counting. No attack table tells longer combos apart.
-const maxCombo = 31
 
 // A candidate is a scored move from a node, packed so that the better move is the
 // greater number: from the top, 32 bits of score, 15 of the node's index and 17
@@ -68,41 +65,37 @@ func (t turn) spareAfter(n *node, played int) modern.Piece {
 // waitWith returns the wait for a T, given the spare piece.
 func (t turn) waitWith(spare modern.Piece) int { return t.tWait * oneIf(spare != modern.T) }
 
-// play sets child to the position after a move, and returns what the move did.
-// The caller sets the child's reward and origin.
-func (n *node) play(child *node, rules *modern.Rules, t turn, m srs.Move) playKey {
-	*child = *n
-	lines := srs.Lock(&child.board, m)
-	perfect := lines > 0 && child.board == srs.Board{}
-	key := n.playKey(t, m.Piece()).with(m.Spin(), lines, perfect)
-	clear := key.clear()
-	child.spare = t.spareAfter(n, m.Piece())
-	child.combo = 0
-	if lines > 0 {
-		child.combo = min(n.combo+1, maxCombo)
-		child.backToBack = clear.Difficult()
+// current returns the piece that a node's player has in hand, before any use of hold.
+func (t turn) current(n *node) modern.Piece {
+	if n.emptyHold {
+		return n.spare
 	}
-	if n.incoming == 0 {
-		return key
+	return t.piece
+}
+
+// lock places a move's piece on a copy of the node's board, and returns the move's key.
+func (n *node) lock(board *srs.Board, t turn, m srs.Move) playKey {
+	key := n.playKey(t, m.Piece())
+	rows := srs.Lock(board, m)
+	if rows == 0 {
+		return key.with(m.Spin(), 0, 0, false)
 	}
-	left := max(int(n.incoming)-rules.Attack.Of(clear), 0)
-	risen := min(left, modern.Height)
-	if lines > 0 && rules.Garbage.WaitsOnClear {
-		risen = 0
-	} else if rules.Garbage.Cap > 0 {
-		risen = min(risen, rules.Garbage.Cap)
+	garbage := modern.Counters{GarbageRows: n.counters.garbageRows()}
+	return key.with(m.Spin(), count(rows), garbage.GarbageLines(rows), *board == srs.Board{})
+}
+
+// raise adds full rows under a board. They stand for garbage whose holes are not known.
+func raise(b *srs.Board, rows int) {
+	for x, column := range b {
+		b[x] = ^(^column << rows) & srs.Rows
 	}
-	child.incoming = uint16(left - risen)
-	for x, column := range child.board {
-		child.board[x] = ^(^column << risen) & srs.Rows
-	}
-	return key.withRisen(risen)
 }
 
 // hash tells apart the nodes of a level that differ for the rest of the game.
+// The root's hash seeds the futures, so a change here changes the moves of every model.
 func (n *node) hash() uint64 {
 	b := &n.board
-	rest := uint64(n.incoming)<<16 | uint64(n.combo)<<8 | uint64(n.spare)<<1 | uint64(oneIf(n.backToBack))
+	rest := uint64(n.counters) ^ uint64(n.spare)<<1 ^ uint64(n.counters.chain()/2)<<56
 	mix := func(a, b uint64) uint64 {
 		high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xbf58476d1ce4e5b9)
 		return high ^ low
@@ -110,64 +103,6 @@ func (n *node) hash() uint64 {
 	h := mix(b[0]^b[1]<<24, b[2]^b[3]<<24)
 	h = mix(h^b[4]^b[5]<<24, b[6]^b[7]<<24)
 	return mix(h^b[8]^b[9]<<24, rest)
-}
-
-// A playKey packs all that the features of play depend on. It is never zero.
-type playKey uint32
-
-// The lowest bit of each field of a playKey.
-const (
-	keyPiece      = 0
-	keySpare      = 3
-	keyBackToBack = 6
-	keyCombo      = 7
-	keySpin       = 12
-	keyLines      = 14
-	keyPerfect    = 17
-	keyRisen      = 18
-	keyEnd        = 24
-)
-
-// playKey returns the key of a move that neither spins nor clears.
-func (n *node) playKey(t turn, played int) playKey {
-	return playKey(played<<keyPiece | int(t.spareAfter(n, played))<<keySpare | oneIf(n.backToBack)<<keyBackToBack |
-		int(n.combo)<<keyCombo)
-}
-
-func (k playKey) with(spin, lines int, perfect bool) playKey {
-	return k | playKey(spin<<keySpin|lines<<keyLines|oneIf(perfect)<<keyPerfect)
-}
-
-func (k playKey) withRisen(rows int) playKey { return k | playKey(rows<<keyRisen) }
-
-func (k playKey) field(from, to int) int { return int(k) & (1<<to - 1) >> from }
-
-func (k playKey) backToBack() bool { return k.field(keyBackToBack, keyCombo) != 0 }
-
-func (k playKey) clear() modern.Clear {
-	c := modern.Clear{Lines: k.field(keyLines, keyPerfect), Spin: modern.Spin(k.field(keySpin, keyLines))}
-	if c.Lines > 0 {
-		c.Combo, c.Perfect = k.field(keyCombo, keySpin), k.field(keyPerfect, keyRisen) != 0
-		c.BackToBack = c.Difficult() && k.backToBack()
-	}
-	return c
-}
-
-// loadPlay sets the fields of an outcome that a key holds.
-func (o *Outcome) loadPlay(k playKey, attack *modern.AttackTable) {
-	o.Clear = k.clear()
-	o.Placement = modern.Placement{Piece: modern.Piece(k.field(keyPiece, keySpare)), Spin: o.Clear.Spin}
-	o.Attack, o.Risen = attack.Of(o.Clear), k.field(keyRisen, keyEnd)
-	o.Hold = modern.Piece(k.field(keySpare, keyBackToBack))
-	o.BackToBack = o.Clear.Difficult() || o.Clear.Lines == 0 && k.backToBack()
-}
-
-// load sets a whole outcome from a move, its key and the node that it led to.
-func (o *Outcome) load(k playKey, attack *modern.AttackTable, t turn, m srs.Move, child *node) {
-	o.loadPlay(k, attack)
-	o.Placement, o.Ply = placement(m), t.ply
-	o.TWait = t.waitWith(child.spare)
-	o.Board, o.loaded = child.board, false
 }
 
 func placement(m srs.Move) modern.Placement {

@@ -13,6 +13,10 @@ type Outcome struct {
 	// Attack is the rows that the clear is worth, and Risen the rows of queued
 	// garbage that rose after it.
 	Attack, Risen int
+	// Released is the part of the attack that was a surge, and Cancelled the queued rows that the attack removed.
+	Released, Cancelled int
+	// GarbageLines counts the cleared rows that were garbage. Like GarbageRows, it needs rules that reward them.
+	GarbageLines int
 	// Ply counts the line's earlier placements.
 	Ply int
 
@@ -24,6 +28,10 @@ type Outcome struct {
 	Hold modern.Piece
 	// BackToBack is true if the last clear was difficult.
 	BackToBack bool
+	// Chain and GarbageRows are those of [modern.Position], and Surge is what breaking the chain would release.
+	Chain, Surge, GarbageRows int
+	// Incoming is the rows of garbage that are still queued.
+	Incoming int
 	// TWait is how many placements must pass before a T can be played, at most
 	// 7. Past the known pieces it is the mean that the bag gives.
 	TWait int

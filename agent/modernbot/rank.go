@@ -147,8 +147,7 @@ func (t *tree) explain(l *level, c candidate) Option {
 	var child node
 	for last := true; l != &t.root; last = false {
 		n := &l.parent.nodes[c.parent()]
-		key := n.play(&child, &t.rules, l.turn, c.move())
-		t.outcome.load(key, &t.rules.Attack, l.turn, c.move(), &child)
+		t.describe(t.play(&child, n, l.turn, c.move()), l.turn, c.move(), &child)
 		for i, f := range t.features {
 			if f.OfMove || last {
 				option.Features[i] += float64(f.Measure(&t.outcome))

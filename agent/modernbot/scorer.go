@@ -1,7 +1,6 @@
 package modernbot
 
 import (
-	"math"
 	"slices"
 
 	"github.com/flipstack/flipstack/env/modern"
@@ -9,80 +8,63 @@ import (
 	"github.com/flipstack/flipstack/internal/modern/srs"
 )
 
-// The largest weight is scaled to largestWeight, and all weights are rounded.
-const largestWeight = 1 << 15
-
-// wholeWeights returns the weights as the search takes them, and what a whole weight of 1 is worth.
-func wholeWeights(weights []float64) (whole []int64, unit float64) {
-	largest := max(slices.Max(weights), -slices.Min(weights))
-	whole = make([]int64, len(weights))
-	for i, w := range weights {
-		if w != 0 {
-			whole[i] = int64(math.Round(w / largest * largestWeight))
-		}
-	}
-	return whole, largest / largestWeight
-}
-
-// A term is a feature with its integer weight.
-type term struct {
-	Feature
-	weight int64
-}
-
-func sum(terms []term, o *Outcome) (total int64) {
-	for i := range terms {
-		total += terms[i].weight * int64(terms[i].Measure(o))
-	}
-	return total
-}
-
 // A scorer makes and weighs the moves from a node.
 type scorer struct {
 	features Set
 	// unit is what 1 of a score is in the units of the weights.
 	unit  float64
 	rules modern.Rules
-	// play has the built-in features of play, whose sums are cached, and others has all other features.
+	// ofPlay has the built-in features of play, whose sums are cached, and others has all other features.
 	// ofMove and beyondKernel are parts of others: the features of a move, and the features that the kernel lacks.
-	play, others, ofMove, beyondKernel []term
-	kernel                             *modernkernel.Kernel
-	cache                              [1 << cacheBits]playValue
+	ofPlay, others, ofMove, beyondKernel []term
+	// hasOwn is true if a user's feature is weighed. Unlike a built-in feature of the board, it may read all of an outcome.
+	hasOwn bool
+	kernel *modernkernel.Kernel
+	cache  [1 << cacheBits]transition
 
 	finder  srs.Finder
 	outcome Outcome
-	moves   []srs.Move
 	child   node
-	// clearing has the moves that clear rows, of the node last expanded.
+	// moves are those of the node last expanded, and clearing has the candidates among them that clear rows.
+	moves    []srs.Move
 	clearing []candidate
+	// risenBoard is a node's board after its queued garbage has risen, and raised has the moves on that board.
+	risenBoard srs.Board
+	raised     []srs.Move
 }
 
-const cacheBits = 12
+const cacheBits = 11
 
-// A playValue is the weighted sum of the features of play. ofMove is the part
-// that is added to the line's reward.
-type playValue struct {
-	key           playKey
+// A transition is what the rules and the features of play make of a key. Few keys
+// occur in a search, so the scorer asks [modern.Rules.Advance] once for each.
+type transition struct {
+	key   playKey
+	after counters
+	// total is the weighted sum of the features of play, and ofMove the part that is added to the line's reward.
 	total, ofMove int32
+	risen         int
 }
 
 func newScorer(features Set, weights []float64) *scorer {
 	whole, unit := wholeWeights(weights)
 	s := &scorer{features: slices.Clone(features), unit: unit, kernel: modernkernel.New()}
+	s.setRules(modern.DefaultRules())
 	for i, f := range features {
 		if weights[i] == 0 {
 			continue
 		}
 		t := term{f, whole[i]}
 		if catalog.Holds(playFeatures, f) {
-			s.play = append(s.play, t)
+			s.ofPlay = append(s.ofPlay, t)
 			continue
 		}
 		s.others = append(s.others, t)
 		if f.OfMove {
 			s.ofMove = append(s.ofMove, t)
 		}
-		if !catalog.Holds(boardFeatures, f) || s.kernel == nil || !s.kernel.Weigh(f.Name, int32(t.weight)) {
+		own := !catalog.Holds(boardFeatures, f)
+		s.hasOwn = s.hasOwn || own
+		if own || s.kernel == nil || !s.kernel.Weigh(f.Name, int32(t.weight)) {
 			s.beyondKernel = append(s.beyondKernel, t)
 		}
 	}
@@ -90,37 +72,65 @@ func newScorer(features Set, weights []float64) *scorer {
 }
 
 func (s *scorer) setRules(rules modern.Rules) {
-	if rules.Attack != s.rules.Attack {
+	if rules != s.rules {
 		clear(s.cache[:])
+		s.rules, s.finder.System = rules, rules.System()
 	}
-	s.rules = rules
 }
 
-func (s *scorer) playValue(key playKey) *playValue {
-	entry := &s.cache[key*0x9e3779b1>>(32-cacheBits)]
+// transition returns an entry of the cache, which the next call may replace.
+func (s *scorer) transition(key playKey) *transition {
+	entry := &s.cache[key*0x9e3779b97f4a7c15>>(64-cacheBits)]
 	if entry.key != key {
-		s.weighPlay(entry, key)
+		s.advance(entry, key)
 	}
 	return entry
 }
 
-func (s *scorer) weighPlay(entry *playValue, key playKey) {
-	s.outcome.loadPlay(key, &s.rules.Attack)
+func (s *scorer) advance(entry *transition, key playKey) {
+	after := s.outcome.loadPlay(key, &s.rules)
 	var total, ofMove int64
-	for i := range s.play {
-		product := sum(s.play[i:i+1], &s.outcome)
+	for i := range s.ofPlay {
+		product := sum(s.ofPlay[i:i+1], &s.outcome)
 		total += product
-		ofMove += product * int64(oneIf(s.play[i].OfMove))
+		ofMove += product * int64(oneIf(s.ofPlay[i].OfMove))
 	}
-	*entry = playValue{key, clamp(total), clamp(ofMove)}
+	*entry = transition{key, after, clamp(total), clamp(ofMove), s.outcome.Risen}
 }
 
-// load plays a move into child and into the scorer's outcome.
-func (s *scorer) load(child, n *node, t turn, m srs.Move) *playValue {
-	key := n.play(child, &s.rules, t, m)
-	value := s.playValue(key)
-	s.outcome.load(key, &s.rules.Attack, t, m, child)
-	return value
+// play sets child to the position after a move. The caller sets the child's reward and origin.
+func (s *scorer) play(child, n *node, t turn, m srs.Move) *transition {
+	*child = *n
+	step := s.transition(n.lock(&child.board, t, m))
+	child.counters, child.spare = step.after, t.spareAfter(n, m.Piece())
+	child.emptyHold = n.emptyHold && m.Piece() == int(n.spare)
+	if step.risen > 0 {
+		raise(&child.board, step.risen)
+	}
+	return step
+}
+
+// describe sets the whole outcome of a move that has just been played.
+func (s *scorer) describe(step *transition, t turn, m srs.Move, child *node) {
+	s.outcome.loadPlay(step.key, &s.rules)
+	s.outcome.Placement, s.outcome.Ply = placement(m), t.ply
+	s.describeBoard(t, child)
+}
+
+func (s *scorer) describeBoard(t turn, child *node) {
+	s.outcome.Board, s.outcome.loaded = child.board, false
+	s.outcome.TWait = t.waitWith(child.spare)
+}
+
+// load plays a move, and sets as much of the outcome as the features beside those of play can read.
+func (s *scorer) load(child, n *node, t turn, m srs.Move) *transition {
+	step := s.play(child, n, t, m)
+	if s.hasOwn {
+		s.describe(step, t, m, child)
+	} else {
+		s.describeBoard(t, child)
+	}
+	return step
 }
 
 // makeNode sets child to the node that a candidate from n leads to.
@@ -130,28 +140,35 @@ func (s *scorer) makeNode(child, n *node, t turn, c candidate) {
 	child.reward = clamp(int64(n.reward) + play + sum(s.ofMove, &s.outcome))
 }
 
+// findMoves lists a node's moves, and returns how many of them, at the front, place the turn's piece.
+func (s *scorer) findMoves(n *node, t turn, mayHold bool) (unswapped int) {
+	s.moves = s.moves[:0]
+	afterClear := n.counters.combo() > 0
+	if s.rules.Spawn.BlockOut && srs.Stack(&n.board)>>s.finder.SpawnY != 0 {
+		if _, fits := s.finder.Spawn(&n.board, int(t.current(n)), afterClear); !fits {
+			return 0
+		}
+	}
+	s.moves = s.finder.Moves(s.moves, &n.board, int(t.piece), afterClear)
+	unswapped = len(s.moves)
+	if mayHold && n.spare != t.piece && n.spare != modern.NoPiece {
+		s.moves = s.finder.Moves(s.moves, &n.board, int(n.spare), afterClear)
+	}
+	return unswapped
+}
+
 // expand scores the moves from node n, whose index is i, and appends to list the moves that are better than floor.
 // It also returns the node's best move, and its number of moves.
 func (s *scorer) expand(list []candidate, floor candidate, n *node, i int, t turn,
 	mayHold bool) (_ []candidate, best candidate, boards int) {
-	s.moves = s.finder.Moves(s.moves[:0], &n.board, int(t.piece))
+	unswapped := s.findMoves(n, t, mayHold)
 	s.clearing = s.clearing[:0]
-	unswapped := len(s.moves)
-	if mayHold && n.spare != t.piece && n.spare != modern.NoPiece {
-		s.moves = s.finder.Moves(s.moves, &n.board, int(n.spare))
-	}
 	kept := len(list)
 	list = slices.Grow(list, len(s.moves))[:kept+len(s.moves)]
 	scored := list[kept:]
-	if s.kernel != nil && len(s.moves) > 0 && n.incoming == 0 && modernkernel.Takes(&n.board) {
-		s.scoreByKernel(scored, n, i, t, unswapped)
-	} else {
+	if len(s.moves) > 0 && !s.scoreByKernel(scored, n, i, t, unswapped) {
 		for j, m := range s.moves {
-			play := int64(s.load(&s.child, n, t, m).total)
-			scored[j] = newCandidate(int64(n.reward)+play+sum(s.others, &s.outcome), i, m)
-			if s.outcome.Clear.Lines > 0 {
-				s.clearing = append(s.clearing, scored[j])
-			}
+			scored[j] = s.scoreInGo(n, i, t, m)
 		}
 	}
 	for _, c := range scored {
@@ -162,29 +179,72 @@ func (s *scorer) expand(list []candidate, floor candidate, n *node, i int, t tur
 	return list[:kept], best, len(scored)
 }
 
-// scoreByKernel scores the moves in vector code. moves[:unswapped] place the turn's piece, and the rest the spare.
-func (s *scorer) scoreByKernel(scored []candidate, n *node, i int, t turn, unswapped int) {
-	moves := s.moves
+func (s *scorer) scoreInGo(n *node, i int, t turn, m srs.Move) candidate {
+	step := s.load(&s.child, n, t, m)
+	c := newCandidate(int64(n.reward)+int64(step.total)+sum(s.others, &s.outcome), i, m)
+	if step.key.field(keyLines, keyGarbageLines) > 0 {
+		s.clearing = append(s.clearing, c)
+	}
+	return c
+}
+
+// scoreByKernel scores the moves in vector code, and reports whether the CPU and the board allowed that.
+// moves[:unswapped] place the turn's piece, and the rest the spare.
+func (s *scorer) scoreByKernel(scored []candidate, n *node, i int, t turn, unswapped int) bool {
+	if s.kernel == nil {
+		return false
+	}
+	// All moves that clear nothing let the same rows rise, so the kernel gets a board that has risen already.
+	board, moves, risen := &n.board, s.moves, 0
+	if n.counters.incoming() > 0 {
+		risen = s.transition(n.playKey(t, moves[0].Piece())).risen
+		s.risenBoard = n.board
+		board = &s.risenBoard
+		raise(board, risen)
+		s.raised = s.raised[:0]
+		for _, m := range moves {
+			s.raised = append(s.raised, m.Raised(risen))
+		}
+		moves = s.raised
+	}
+	if !modernkernel.Takes(board) {
+		return false
+	}
 	tWaits := uint32(t.waitWith(n.spare)<<(4*t.piece) | t.waitWith(t.piece)<<(4*n.spare))
-	values, clears := s.kernel.Score(&n.board, moves, tWaits)
+	values, clears := s.kernel.Score(board, moves, tWaits)
+
+	moves = s.moves
 	for from, to := 0, unswapped; from < len(moves); from, to = to, len(moves) {
 		// Most moves neither clear nor spin, and a piece's quiet moves share their value of play.
 		key := n.playKey(t, moves[from].Piece())
-		quiet := int64(n.reward) + int64(s.playValue(key).total)
+		quiet := int64(n.reward) + int64(s.transition(key).total)
 		for j := from; j < to; j++ {
-			m, score := moves[j], quiet
-			if cleared := clears[j]; int(cleared)|m.Spin() != 0 {
-				fullKey := key.with(m.Spin(), cleared.Lines(), cleared.Perfect())
-				score = int64(n.reward) + int64(s.playValue(fullKey).total)
+			m, score, cleared := moves[j], quiet, clears[j]
+			if cleared != 0 && risen > 0 {
+				scored[j] = s.scoreInGo(n, i, t, m)
+				continue
+			}
+			if int(cleared)|m.Spin() != 0 {
+				score = int64(n.reward) + int64(s.transition(n.loudKey(key, t, m, cleared)).total)
 			}
 			if len(s.beyondKernel) > 0 {
 				s.load(&s.child, n, t, m)
 				score += sum(s.beyondKernel, &s.outcome)
 			}
 			scored[j] = newCandidate(score+int64(values[j]), i, m)
-			if clears[j] != 0 {
+			if cleared != 0 {
 				s.clearing = append(s.clearing, scored[j])
 			}
 		}
 	}
+	return true
+}
+
+// loudKey returns the key of a move that spins or clears, given the key of its piece's quiet moves.
+func (n *node) loudKey(quiet playKey, t turn, m srs.Move, cleared modernkernel.Clear) playKey {
+	// The kernel does not say which rows were cleared. No cell is more than two rows under a piece's centre.
+	if garbageRows := n.counters.garbageRows(); cleared != 0 && garbageRows > 0 && m.Y()-2 < garbageRows {
+		return n.lock(new(n.board), t, m)
+	}
+	return quiet.with(m.Spin(), cleared.Lines(), 0, cleared.Perfect())
 }

@@ -60,14 +60,12 @@ func (t *tree) start(state *modern.State, unseen, boards int) error {
 
 	// Step 1. Make the root. An empty hold is searched as if it held the current piece.
 	at := state.Position()
-	root := node{
-		board: at.Board, spare: at.Hold, combo: uint8(min(at.Combo, maxCombo)), backToBack: at.BackToBack,
-		incoming: uint16(state.Incoming()),
-	}
+	root := node{board: at.Board, spare: at.Hold, counters: packCounters(state.Counters())}
 	queue := at.Queue
 	mayHold := state.HoldChoice() != modern.NoPiece
 	if at.Hold == modern.NoPiece && mayHold {
-		root.spare, queue = queue[0], queue[1:]
+		root.spare, root.emptyHold = queue[0], true
+		queue = queue[1:]
 	}
 	t.root.nodes = append(t.root.nodes[:0], root)
 

@@ -28,7 +28,7 @@ func plainBot(search Search) Bot {
 		"ready_doubles": 4, "double_slots": 2, "holes": -1, "rows_with_holes": -3, "row_transitions": -0.5,
 		"bumpiness": -0.3, "well_rows": 0.5, "dig_gaps": -0.1, "slot_wait": -0.1,
 	}
-	bot := Bot{Rules: modern.DefaultRules(), Search: search, Features: Builtin()}
+	bot := Bot{Rules: modern.DefaultRules(), Search: search, Features: must(Builtin().Select("full"))}
 	for _, f := range bot.Features {
 		bot.Weights = append(bot.Weights, weights[f.Name])
 	}

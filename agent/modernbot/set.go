@@ -32,7 +32,10 @@ type Set []Feature
 // Builtin returns every built-in feature.
 func Builtin() Set { return slices.Clone(builtin) }
 
-var builtin = slices.Concat(playFeatures, boardFeatures)
+var builtin = slices.Concat(clearFeatures, stackFeatures, tetrioFeatures)
+
+// tetrioFeatures are the built-in features that the set "full" lacks.
+var tetrioFeatures = slices.Concat(chainFeatures, spinSlotFeatures)
 
 var catalog = featureset.Catalog[Feature]{
 	Builtin: builtin,
@@ -49,9 +52,14 @@ func (s Set) Names() []string { return catalog.Names(s) }
 func (s Set) Lookup(name string) (Feature, error) { return catalog.Lookup(s, name) }
 
 // Select returns the features of s that a list such as "full,-holes" asks for.
-// A name adds a feature, "-" before the name removes it, and "full" adds all of s.
-func (s Set) Select(list string) (Set, error) {
-	return catalog.Select(s, list, map[string][]string{"full": s.Names()})
+// A name adds a feature or one of [Set.Named], and "-" before the name removes it.
+func (s Set) Select(list string) (Set, error) { return catalog.Select(s, list, s.Named()) }
+
+// Named returns the names in each named part of s: "tetrio" has all of s, and
+// "full" all but the built-in features that are made for TETR.IO's rules.
+func (s Set) Named() map[string][]string {
+	forTetrio := func(f Feature) bool { return catalog.Holds(tetrioFeatures, f) }
+	return map[string][]string{"full": slices.DeleteFunc(slices.Clone(s), forTetrio).Names(), "tetrio": s.Names()}
 }
 
 // Validate checks that there are features, each with its own name and a Measure.

@@ -63,7 +63,7 @@ func (b *Board) Fits(p Placement) bool {
 func (b *Board) After(p Placement) (after Board, lines int) {
 	after = *b
 	if b.Fits(p) {
-		lines = srs.Lock(after.bits(), p.pack())
+		lines = bits.OnesCount64(srs.Lock(after.bits(), p.pack()))
 	}
 	return after, lines
 }

@@ -1,5 +1,5 @@
 // Package modern holds the rules of modern Tetris: hold, the seven-bag, the
-// Super Rotation System, T-spins, attack and garbage.
+// Super Rotation System, spins, attack and garbage. [NamedRules] has TETR.IO's.
 //
 // Columns count from 0 at the left and rows from 0 at the floor. Poses follow
 // the Tetris Bot Protocol. A [State] is one player's game, and [Round]

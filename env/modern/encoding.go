@@ -18,6 +18,10 @@ const stateVersion = 2
 type savedState struct {
 	Rules Rules     `json:"rules"`
 	Play  savedPlay `json:"play"`
+	// Chain is left out where Play.BackToBack says as much.
+	Chain       int    `json:"chain,omitempty"`
+	GarbageRows int    `json:"garbage_rows,omitempty"`
+	Opener      Opener `json:"opener"`
 }
 
 // savedPlay is also a part of version 1, so its fields are fixed. The names of the
@@ -39,10 +43,15 @@ type savedPlay struct {
 }
 
 func (s *State) saved() savedState {
-	return savedState{s.rules, savedPlay{
-		s.board, s.queue, uint8(s.hold), s.bag, s.swapped, s.backToBack, s.scripted, int32(s.combo),
+	c := s.counters
+	saved := savedState{Rules: s.rules, GarbageRows: c.GarbageRows, Opener: c.Opener, Play: savedPlay{
+		s.board, s.queue, uint8(s.hold), s.bag, s.swapped, c.Chain > 0, s.scripted, int32(c.Combo),
 		s.garbage, s.pieces, s.holes, s.attacks, s.tally,
 	}}
+	if c.Chain > 1 {
+		saved.Chain = c.Chain
+	}
+	return saved
 }
 
 // MarshalBinary encodes the whole state, its rules and generators included.
@@ -98,17 +107,24 @@ func decodeVersion1(data []byte) (savedState, error) {
 		return savedState{}, errors.New("it has the wrong length")
 	}
 	attack := AttackTable{
-		Lines: v.Lines, Mini: v.Mini, Full: v.Full, Combo: v.Combo,
+		Lines: v.Lines, Combo: v.Combo,
+		Mini:       [...]uint8{v.Mini[0], v.Mini[1], v.Mini[1], v.Mini[1]},
+		Full:       [...]uint8{v.Full[0], v.Full[1], v.Full[2], v.Full[2]},
 		BackToBack: v.BackToBack, PerfectClear: v.PerfectClear, PerfectClearAdds: v.PerfectClearAdds,
 	}
-	garbage := GarbageRules{v.Messiness, int(v.Cap), v.WaitsOnClear, v.Rate}
-	return savedState{Rules{Name, int(v.Preview), attack, garbage}, v.Play}, nil
+	garbage := GarbageRules{Messiness: v.Messiness, Cap: int(v.Cap), WaitsOnClear: v.WaitsOnClear, Rate: v.Rate}
+	rules := Rules{Name: Name, Preview: int(v.Preview), Attack: attack, Garbage: garbage}
+	return savedState{Rules: rules, Play: v.Play}, nil
 }
 
 func (saved savedState) restore() (State, error) {
 	p := saved.Play
 	queue := slices.DeleteFunc(p.Queue[:], func(piece Piece) bool { return piece == NoPiece })
-	at := Position{p.Board, Piece(p.Hold), queue, p.Bag, int(p.Combo), p.BackToBack, p.Garbage.list()}
+	at := Position{
+		Board: p.Board, Hold: Piece(p.Hold), Queue: queue, Bag: p.Bag,
+		Combo: int(p.Combo), BackToBack: p.BackToBack, Incoming: p.Garbage.list(),
+		Chain: saved.Chain, GarbageRows: saved.GarbageRows, Opener: saved.Opener,
+	}
 	s, err := Scripted(saved.Rules, at, p.Tally)
 	switch {
 	case err != nil:
@@ -122,7 +138,7 @@ func (saved savedState) restore() (State, error) {
 	s.garbage.Begun, s.garbage.Hole, s.garbage.Due = p.Garbage.Begun, p.Garbage.Hole, p.Garbage.Due
 	s.pieces, s.holes, s.attacks = p.Pieces, p.Holes, p.Attacks
 	if s.saved() != saved {
-		return State{}, errors.New("it has a gap in a queue")
+		return State{}, errors.New("it has a gap in a queue, or a count that its rules do not keep")
 	}
 	return s, nil
 }

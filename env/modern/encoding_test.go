@@ -91,7 +91,7 @@ func FuzzState(f *testing.F) {
 
 func TestRulesInJSON(t *testing.T) {
 	own := DefaultRules()
-	own.Preview, own.Attack.Full, own.Attack.PerfectClearAdds, own.Garbage.Cap = 3, [3]uint8{1, 2, 3}, true, 8
+	own.Preview, own.Attack.Full, own.Attack.PerfectClearAdds, own.Garbage.Cap = 3, [4]uint8{1, 2, 3, 3}, true, 8
 	own.Attack.Combo = [16]uint8{0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}
 	if got := own.Attack.Of(Clear{Lines: 2, Spin: Full, Combo: 99, BackToBack: true, Perfect: true}); got != 14 {
 		t.Errorf("attack %d, want 2 + 1 + 1 + 10", got)

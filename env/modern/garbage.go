@@ -31,54 +31,50 @@ func (q *garbageQueue) list() (attacks []int) {
 	return attacks
 }
 
-// remove takes up to a number of rows from the oldest attacks, and returns how many it took.
-func (q *garbageQueue) remove(rows int) (removed int) {
-	for removed < rows && q.Attacks[0] > 0 {
-		n := min(rows-removed, int(q.Attacks[0]))
-		removed += n
-		q.Attacks[0] -= uint8(n)
+// remove takes up to a number of rows from the oldest attacks.
+func (q *garbageQueue) remove(rows int) {
+	for rows > 0 && q.Attacks[0] > 0 {
+		taken := min(rows, int(q.Attacks[0]))
+		rows -= taken
+		q.Attacks[0] -= uint8(taken)
 		if q.Attacks[0] == 0 {
 			copy(q.Attacks[:], q.Attacks[1:])
 			q.Attacks[len(q.Attacks)-1], q.Begun = 0, false
 		}
 	}
-	return removed
 }
 
-// Receive queues an attack, which the next placement can cancel. An attack is at
-// most 255 rows, and if 16 attacks are waiting it is added to the last.
-func (s *State) Receive(rows int) {
-	if rows <= 0 {
-		return
-	}
-	attacks := s.garbage.Attacks[:]
-	i := slices.Index(attacks, 0)
+// add queues an attack, and returns the rows that there was room for.
+func (q *garbageQueue) add(rows int) int {
+	i := slices.Index(q.Attacks[:], 0)
 	if i < 0 {
-		i = len(attacks) - 1
+		i = len(q.Attacks) - 1
 	}
-	attacks[i] += uint8(min(rows, math.MaxUint8-int(attacks[i])))
+	rows = min(max(rows, 0), math.MaxUint8-int(q.Attacks[i]))
+	q.Attacks[i] += uint8(rows)
+	return rows
+}
+
+// Receive queues attacks, which the next placement can cancel. An attack is at
+// most 255 rows, and if 16 attacks are waiting it is added to the last.
+func (s *State) Receive(attacks ...int) {
+	for _, rows := range attacks {
+		s.counters.Incoming += s.garbage.add(rows)
+	}
 }
 
 // Incoming returns the rows of all queued attacks.
-func (s *State) Incoming() (rows int) {
-	for _, attack := range s.garbage.Attacks {
-		rows += int(attack)
-	}
-	return rows
-}
+func (s *State) Incoming() int { return s.counters.Incoming }
 
 // WithoutIncoming returns a copy with no queued attacks, for a player who is not to see them.
 func (s State) WithoutIncoming() State {
 	s.garbage.remove(s.Incoming())
+	s.counters.Incoming = 0
 	return s
 }
 
-// rise moves the queued rows that the cap allows onto the board, and returns their holes.
-func (s *State) rise() (holes []int) {
-	rows := s.Incoming()
-	if limit := s.rules.Garbage.Cap; limit > 0 {
-		rows = min(rows, limit)
-	}
+// rise moves some queued rows onto the board, and returns their holes.
+func (s *State) rise(rows int) (holes []int) {
 	for range rows {
 		if s.scripted {
 			s.garbage.Due++
@@ -94,11 +90,14 @@ func (s *State) rise() (holes []int) {
 }
 
 func (s *State) drawHole(newAttack bool) int {
-	hole := int(s.garbage.Hole)
-	if newAttack || happens(&s.holes, s.rules.Garbage.Messiness) {
-		hole = (hole + 1 + s.holes.IntN(Width-1)) % Width
+	last := int(s.garbage.Hole)
+	switch {
+	case !newAttack && !happens(&s.holes, s.rules.Garbage.Messiness):
+		return last
+	case s.rules.Garbage.HoleRepeats:
+		return s.holes.IntN(Width)
 	}
-	return hole
+	return (last + 1 + s.holes.IntN(Width-1)) % Width
 }
 
 func (s *State) raise(hole int) {

@@ -39,7 +39,7 @@ const (
 // A Spin is a placement's spin class. Its text form is "none", "mini" or "full".
 type Spin uint8
 
-// The spin classes. Only a T can spin.
+// The spin classes. A [SpinRule] says which placements have them.
 const (
 	NoSpin Spin = srs.NoSpin
 	Mini   Spin = srs.Mini

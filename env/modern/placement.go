@@ -53,14 +53,23 @@ func (p Placement) pack() srs.Move {
 // usualMoves is room for a piece's placements on all but contrived boards.
 const usualMoves = 256
 
-// Placements appends to list every placement that keys can bring a piece to from
-// its spawn. They are canonical, and sorted by orientation, X, Y and class.
+// Placements appends to list every placement that keys can bring a piece to from its
+// spawn, under [DefaultRules]. They are canonical, and sorted by orientation, X, Y and class.
 func (b *Board) Placements(list []Placement, piece Piece) []Placement {
+	return b.playfield().placements(list, piece)
+}
+
+func (f playfield) moves(list []srs.Move, piece Piece) []srs.Move {
+	finder := srs.Finder{System: f.system}
+	return finder.Moves(list, f.bits(), int(piece), f.afterClear)
+}
+
+func (f playfield) placements(list []Placement, piece Piece) []Placement {
 	if !piece.valid() {
 		return list
 	}
 	var room [usualMoves]srs.Move
-	moves := new(srs.Finder).Moves(room[:0], b.bits(), int(piece))
+	moves := f.moves(room[:0], piece)
 	slices.Sort(moves)
 	for _, m := range moves {
 		list = append(list, Placement{piece, Orientation(m.Orientation()), m.X(), m.Y(), Spin(m.Spin())})
@@ -69,16 +78,12 @@ func (b *Board) Placements(list []Placement, piece Piece) []Placement {
 }
 
 // reaches reports whether p, in any of its poses, is one of its piece's placements.
-func (b *Board) reaches(p Placement) bool {
+func (f playfield) reaches(p Placement) bool {
 	var room [usualMoves]srs.Move
-	if !b.Fits(p) {
-		return false
-	}
-	moves := new(srs.Finder).Moves(room[:0], b.bits(), int(p.Piece))
-	return slices.Contains(moves, p.Canonical().pack())
+	return f.Fits(p) && slices.Contains(f.moves(room[:0], p.Piece), p.Canonical().pack())
 }
 
-// Perft counts the ways to place a queue of pieces in order, without hold.
+// Perft counts the ways to place a queue of pieces in order, without hold, under [DefaultRules].
 // Sequences that lead to the same board count separately.
 func (b *Board) Perft(queue []Piece) int64 {
 	if len(queue) == 0 {
@@ -87,17 +92,17 @@ func (b *Board) Perft(queue []Piece) int64 {
 	if slices.ContainsFunc(queue, func(p Piece) bool { return !p.valid() }) {
 		return 0
 	}
-	return perft(new(srs.Finder), b.bits(), queue)
+	return perft(&srs.Finder{System: srs.Guideline}, b.bits(), queue)
 }
 
 func perft(finder *srs.Finder, b *srs.Board, queue []Piece) (count int64) {
 	if len(queue) == 1 {
-		return int64(finder.Count(b, int(queue[0])))
+		return int64(finder.Count(b, int(queue[0]), false))
 	}
 	var room [usualMoves]srs.Move
 	// Boards are made in batches, as a vector load stalls on words just stored.
 	var boards [16]srs.Board
-	for left := finder.Moves(room[:0], b, int(queue[0])); len(left) > 0; {
+	for left := finder.Moves(room[:0], b, int(queue[0]), false); len(left) > 0; {
 		moves := left[:min(len(left), len(boards))]
 		left = left[len(moves):]
 		for i, m := range moves {
@@ -106,7 +111,7 @@ func perft(finder *srs.Finder, b *srs.Board, queue []Piece) (count int64) {
 		}
 		for i := range moves {
 			if len(queue) == 2 {
-				count += int64(finder.Count(&boards[i], int(queue[1])))
+				count += int64(finder.Count(&boards[i], int(queue[1]), false))
 			} else {
 				count += perft(finder, &boards[i], queue[1:])
 			}

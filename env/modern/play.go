@@ -3,18 +3,17 @@ package modern
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/modern/srs"
 )
 
 // A Result is what a placement did.
 type Result struct {
-	Clear
+	Step
 	// Held is true if the piece placed was the hold choice.
 	Held bool
-	// Attack is Cancelled, the player's own queued rows that it removed, plus
-	// Sent, which is left for the opponent.
-	Attack, Cancelled, Sent int
 
 	// The rest came from the generators, and is empty in a scripted game.
 
@@ -31,7 +30,8 @@ type Result struct {
 // both choices are the same piece, it was not. The pose need not be canonical.
 // A placement that the keys cannot reach is an error and changes nothing.
 func (s *State) Play(p Placement) (Result, error) {
-	if s.garbage.Due > 0 || p.Piece != s.Piece() && p.Piece != s.HoldChoice() || !s.board.reaches(p) {
+	inHand := p.Piece == s.Piece() || p.Piece == s.HoldChoice()
+	if s.garbage.Due > 0 || !inHand || s.blockedOut() || !s.playfield().reaches(p) {
 		return Result{}, s.refusal(p)
 	}
 	r := Result{Held: p.Piece != s.Piece()}
@@ -41,37 +41,26 @@ func (s *State) Play(p Placement) (Result, error) {
 	s.dequeue()
 	s.swapped = false
 
-	r.Clear = s.lock(p)
-	r.Attack = s.rules.Attack.Of(r.Clear)
-	r.Cancelled = s.garbage.remove(r.Attack)
-	r.Sent = r.Attack - r.Cancelled
+	r.Step = s.rules.Advance(&s.counters, s.lock(p))
 	s.tally.Moves++
 	s.tally.Lines += int64(r.Lines)
 	s.tally.Attack += int64(r.Attack)
 
-	if r.Lines == 0 || !s.rules.Garbage.WaitsOnClear {
-		r.Holes = s.rise()
-	}
+	s.garbage.remove(r.Cancelled)
+	r.Holes = s.rise(r.Risen)
 	r.Received = s.drawAttack()
 	s.Receive(r.Received)
 	r.Dealt = s.deal()
 	return r, nil
 }
 
-// lock places a piece, and updates the combo and the back-to-back state.
-func (s *State) lock(p Placement) Clear {
-	c := Clear{Spin: p.Spin}
-	s.board, c.Lines = s.board.After(p)
-	if c.Lines == 0 {
-		s.combo = 0
-		return c
+// lock places a piece that fits, and clears the full rows.
+func (s *State) lock(p Placement) Lock {
+	rows := srs.Lock(s.board.bits(), p.pack())
+	return Lock{
+		Piece: p.Piece, Spin: p.Spin, Lines: bits.OnesCount64(rows),
+		GarbageLines: s.counters.GarbageLines(rows), Perfect: s.board == Board{},
 	}
-	c.Combo = s.combo
-	c.BackToBack = s.backToBack && c.Difficult()
-	c.Perfect = s.board == Board{}
-	s.combo = min(s.combo+1, maxCombo)
-	s.backToBack = c.Difficult()
-	return c
 }
 
 func (s *State) refusal(p Placement) error {
@@ -97,7 +86,10 @@ func (s *State) Swap() (dealt []Piece, err error) {
 	if s.swapped {
 		return nil, errors.New("hold is already used for this placement")
 	}
-	if _, fits := s.board.Spawn(s.HoldChoice()); !fits {
+	if s.Lost() {
+		return nil, errors.New("the game is lost")
+	}
+	if !s.canSpawn(s.HoldChoice()) {
 		return nil, errors.New("the hold choice is unknown or cannot spawn")
 	}
 	s.swap()
@@ -124,8 +116,9 @@ func Round(players *[2]State, moves [2]Placement) (results [2]Result, err error)
 			return [2]Result{}, fmt.Errorf("player %d: %w", i+1, err)
 		}
 	}
-	next[0].Receive(results[1].Sent)
-	next[1].Receive(results[0].Sent)
+	for i, packets := range next[0].rules.Garbage.Deliver([2]Packets{results[0].Outgoing, results[1].Outgoing}) {
+		next[i].Receive(packets[:]...)
+	}
 	*players = next
 	return results, nil
 }

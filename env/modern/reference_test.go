@@ -100,7 +100,7 @@ func TestReferencePositions(t *testing.T) {
 			s := start
 			r, err := s.Play(falling)
 			if err != nil || r.Lines != want.Lines || r.Attack != want.Attack || r.Perfect != want.Perfect ||
-				s.combo != want.Combo || s.backToBack != want.BackToBack || hexRows(s.Board()) != want.After {
+				s.Position().Combo != want.Combo || s.Position().BackToBack != want.BackToBack || hexRows(s.Board()) != want.After {
 				t.Errorf("position %d: got %+v, %v and %+v, want %+v", ref.ID, r, err, s.Position(), want)
 			}
 		}

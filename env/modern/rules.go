@@ -1,36 +1,58 @@
 package modern
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/flipstack/flipstack/internal/base/strictjson"
 	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/modern/srs"
 )
 
-// Name is what [Rules.Name] always is. It tells these rules from others in a file.
-const Name = "modern"
+// The names of the rule sets.
+const (
+	// Name is that of [DefaultRules].
+	Name = "modern"
+	// Tetrio is season 2 of TETR.IO's league, and TetrioS1 season 1.
+	Tetrio   = "tetrio"
+	TetrioS1 = "tetrio-s1"
+)
+
+// RuleSets returns the names of the rule sets.
+func RuleSets() []string { return []string{Name, Tetrio, TetrioS1} }
 
 // The limits of the rules.
 const (
 	MaxPreview = 12
 	// MaxKnown is the longest queue of a scripted game, the current piece included.
-	MaxKnown = 16
+	MaxKnown  = 16
+	maxOpener = 100
 )
 
 // Rules are everything about a game but its seed. In JSON, a key that is left
-// out has its default.
+// out has the value of the named rule set.
 type Rules struct {
+	// Name is the rule set that the rules are, or were changed from. It has no effect on play.
 	Name string `json:"name"`
 	// Preview is how many pieces a player sees after the current piece.
 	Preview int          `json:"preview"`
 	Attack  AttackTable  `json:"attack"`
 	Garbage GarbageRules `json:"garbage"`
+
+	Kicks     Kicks      `json:"kicks"`
+	HalfTurns bool       `json:"half_turns"`
+	Spins     SpinRule   `json:"spins"`
+	Spawn     SpawnRules `json:"spawn"`
+	// SamePieces is true if both sides of a match get the same pieces.
+	SamePieces bool `json:"same_pieces"`
 }
 
 // GarbageRules say how attacks turn into rows on the board.
 type GarbageRules struct {
 	// Messiness is the chance that the hole moves between two rows of one
-	// attack. It always moves before an attack's first row.
+	// attack. A hole is always drawn before an attack's first row.
 	Messiness float64 `json:"messiness" most:"1"`
 	// Cap is the most rows that rise after one placement, or 0 for no limit.
 	Cap int `json:"cap" most:"40"`
@@ -39,6 +61,13 @@ type GarbageRules struct {
 	// Rate is the mean rows a piece that come from no opponent, for playing
 	// alone under garbage. They come at random, in attacks of 1 to 6 rows.
 	Rate float64 `json:"rate" most:"3.5"`
+	// HoleRepeats is true if a new hole may fall in the column of the last hole.
+	HoleRepeats bool `json:"hole_repeats"`
+	// Crossing is true if the attacks that both sides send in one round cancel each other.
+	Crossing bool `json:"crossing"`
+	// Opener is the number of placements in the opener phase. In it, an attack cancels twice its
+	// rows, as long as the rows queued are at least the rows that the player has sent.
+	Opener int `json:"opener" most:"100"`
 }
 
 const (
@@ -52,11 +81,38 @@ func DefaultRules() Rules {
 	return Rules{Name: Name, Preview: 5, Attack: defaultAttack, Garbage: GarbageRules{Messiness: 0.3}}
 }
 
+// NamedRules returns one of the [RuleSets]. What a name stands for never changes.
+func NamedRules(name string) (Rules, error) {
+	name, err := text.Choose("rule set", name, RuleSets())
+	if err != nil {
+		return Rules{}, err
+	}
+	return Rules{Name: name}.Unchanged(), nil
+}
+
+// Unchanged returns the rule set that r is named after.
+func (r Rules) Unchanged() Rules {
+	if r.Name != Tetrio && r.Name != TetrioS1 {
+		return DefaultRules()
+	}
+	rules := Rules{
+		Name: r.Name, Preview: 5, Attack: namedAttackTable(r.Name),
+		Garbage: GarbageRules{Cap: 8, WaitsOnClear: true, HoleRepeats: true, Crossing: true},
+		Kicks:   Kicks{srs.SRSPlus}, HalfTurns: true,
+		Spawn:      SpawnRules{Above: 2, Lift: Clutch, BlockOut: true},
+		SamePieces: true,
+	}
+	if r.Name == Tetrio {
+		rules.Spins, rules.Garbage.Opener = AllMiniPlus, 14
+	}
+	return rules
+}
+
 // Validate says what, if anything, keeps a game from being played by r.
 func (r Rules) Validate() error {
 	switch g := r.Garbage; {
-	case r.Name != Name:
-		return fmt.Errorf("the rules are named %s, not %q", text.Quote(r.Name), Name)
+	case !slices.Contains(RuleSets(), r.Name):
+		return fmt.Errorf("the rules are named %s, not %s", text.Quote(r.Name), text.List(RuleSets(), "or"))
 	case r.Preview < 0 || r.Preview > MaxPreview:
 		return fmt.Errorf("preview %d is past the limits: it is 0 to %d", r.Preview, MaxPreview)
 	case !(g.Messiness >= 0 && g.Messiness <= 1):
@@ -65,39 +121,56 @@ func (r Rules) Validate() error {
 		return fmt.Errorf("garbage cap %d is past the limits: it is 1 to %d, or 0 for none", g.Cap, Height)
 	case !(g.Rate >= 0 && g.Rate <= meanSoloAttack):
 		return fmt.Errorf("garbage rate %v is past the limits: it is 0 to %v rows a piece", g.Rate, meanSoloAttack)
+	case g.Opener < 0 || g.Opener > maxOpener:
+		return fmt.Errorf("an opener phase of %d is past the limits: it is 0 to %d placements", g.Opener, maxOpener)
 	}
-	return r.Attack.validate()
+	return cmp.Or(r.Attack.validate(), r.validateMovement())
 }
 
-// String describes the rules by the preview and by what is not the default, as
+// String describes the rules by the preview and by what differs from their rule set, as
 // in "modern, preview 5, jstris attack".
 func (r Rules) String() string {
-	s := fmt.Sprintf("%s, preview %d", Name, r.Preview)
-	if table := r.Attack.Name(); table == "" {
-		s += ", own attack table"
-	} else if r.Attack != defaultAttack {
-		s += ", " + table + " attack"
+	usual := r.Unchanged()
+	words := []string{r.Name, fmt.Sprint("preview ", r.Preview)}
+	note := func(differs bool, phrase string) {
+		if differs {
+			words = append(words, phrase)
+		}
 	}
-	if r.Garbage.Messiness != DefaultRules().Garbage.Messiness {
-		s += fmt.Sprintf(", messiness %v", r.Garbage.Messiness)
+	either := func(on bool, ifOn, ifOff string) string {
+		if on {
+			return ifOn
+		}
+		return ifOff
 	}
-	if r.Garbage.Cap != 0 {
-		s += fmt.Sprintf(", garbage cap %d", r.Garbage.Cap)
-	}
-	if r.Garbage.WaitsOnClear {
-		s += ", garbage waits on a clear"
-	}
-	if r.Garbage.Rate != 0 {
-		s += fmt.Sprintf(", garbage %v a piece", r.Garbage.Rate)
-	}
-	return s
+	note(r.Kicks != usual.Kicks, cmp.Or(r.Kicks.Name(), "own")+" kicks")
+	note(r.HalfTurns != usual.HalfTurns, either(r.HalfTurns, "half turns", "no half turns"))
+	note(r.Spins != usual.Spins, "spins "+r.Spins.String())
+	note(r.Spawn != usual.Spawn, "own spawn rules")
+	note(r.SamePieces != usual.SamePieces, either(r.SamePieces, "same pieces", "own pieces")+" for each side")
+	note(r.Attack != usual.Attack, either(r.Attack.Name() == "", "own attack table", r.Attack.Name()+" attack"))
+
+	g, u := r.Garbage, usual.Garbage
+	note(g.Messiness != u.Messiness, fmt.Sprint("messiness ", g.Messiness))
+	note(g.Cap != u.Cap, either(g.Cap == 0, "no garbage cap", fmt.Sprint("garbage cap ", g.Cap)))
+	note(g.WaitsOnClear != u.WaitsOnClear, "garbage "+either(g.WaitsOnClear, "waits", "rises")+" on a clear")
+	note(g.HoleRepeats != u.HoleRepeats, "holes "+either(g.HoleRepeats, "may repeat", "never repeat"))
+	note(g.Crossing != u.Crossing, "attacks that cross "+either(g.Crossing, "cancel", "pass"))
+	note(g.Opener != u.Opener, either(g.Opener == 0, "no opener phase", fmt.Sprint("opener phase ", g.Opener)))
+	note(g.Rate != 0, fmt.Sprintf("garbage %v a piece", g.Rate))
+	return strings.Join(words, ", ")
 }
 
-// UnmarshalJSON reads the rules over the defaults, and refuses unknown and repeated keys.
+// UnmarshalJSON reads the rules over those of their rule set, and refuses unknown and repeated keys.
 func (r *Rules) UnmarshalJSON(data []byte) error {
 	type plain Rules
-	rules := plain(DefaultRules())
-	if err := strictjson.Unmarshal(string(data), "the rules", &rules); err != nil {
+	root, err := strictjson.Parse(string(data), "the rules")
+	if err != nil {
+		return err
+	}
+	name, _ := root.Member("name").Text() // Decode reports a name that is no text.
+	rules := plain(Rules{Name: name}.Unchanged())
+	if err := root.Decode(&rules); err != nil {
 		return err
 	}
 	*r = Rules(rules)

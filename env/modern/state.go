@@ -14,25 +14,6 @@ type Tally struct {
 	Moves, Lines, Attack, Garbage int64
 }
 
-// A Position is what a player sees.
-type Position struct {
-	Board Board
-	Hold  Piece
-	// Queue is the known pieces, the current piece first.
-	Queue []Piece
-	// Bag is what is left after the queue's last piece.
-	Bag Bag
-	// Combo counts the clears in a row up to now.
-	Combo int
-	// BackToBack is true if the last clear was difficult.
-	BackToBack bool
-	// Incoming has the rows of each queued attack, oldest first.
-	Incoming []int
-}
-
-// maxCombo is far beyond any game's, and keeps the count within 32 bits.
-const maxCombo = 1 << 30
-
 // A State is one player's game at one moment. It is a small value: a copy is a
 // snapshot with the same future, and == compares two.
 type State struct {
@@ -42,12 +23,11 @@ type State struct {
 	queue [MaxKnown]Piece
 	hold  Piece
 	// swapped is set from Swap until the next placement.
-	swapped    bool
-	bag        Bag
-	combo      int
-	backToBack bool
-	garbage    garbageQueue
-	scripted   bool
+	swapped  bool
+	bag      Bag
+	counters Counters
+	garbage  garbageQueue
+	scripted bool
 	// The generators are apart, so that how a game is played changes neither
 	// its pieces nor the attacks that the garbage rate sends.
 	pieces, holes, attacks seed.Stream
@@ -56,7 +36,7 @@ type State struct {
 
 // New starts a game on an empty board. The pieces depend on the seed alone.
 func New(rules Rules, seed uint64) (State, error) {
-	s, err := Scripted(rules, Position{}, Tally{})
+	s, err := Scripted(rules, rules.Start(Board{}), Tally{})
 	if err != nil {
 		return State{}, err
 	}
@@ -79,24 +59,21 @@ func Scripted(rules Rules, at Position, tally Tally) (State, error) {
 		return State{}, fmt.Errorf("there is no %v to hold", at.Hold)
 	case at.Bag > fullBag:
 		return State{}, errors.New("the bag holds something that is no piece")
-	case at.Combo < 0 || at.Combo > maxCombo:
-		return State{}, fmt.Errorf("combo %d is past the limits: it is 0 to %d", at.Combo, maxCombo)
 	case min(tally.Moves, tally.Lines, tally.Attack, tally.Garbage) < 0:
 		return State{}, errors.New("a count of moves, lines, attack or garbage is negative")
 	}
-	s := State{
-		rules: rules, board: at.Board, hold: at.Hold, combo: at.Combo, backToBack: at.BackToBack,
-		scripted: true, tally: tally,
+	counters, err := rules.counters(at)
+	if err != nil {
+		return State{}, err
 	}
+	s := State{rules: rules, board: at.Board, hold: at.Hold, counters: counters, scripted: true, tally: tally}
 	for _, piece := range at.Queue {
 		if err := s.Feed(piece); err != nil {
 			return State{}, err
 		}
 	}
 	s.bag = at.Bag
-	for _, rows := range at.Incoming {
-		s.Receive(rows)
-	}
+	s.Receive(at.Incoming...)
 	return s, nil
 }
 
@@ -167,8 +144,16 @@ func (s *State) Tally() Tally { return s.tally }
 
 // Position returns what the player sees. It tells nothing of the generators.
 func (s *State) Position() Position {
-	return Position{s.board, s.hold, slices.Clone(s.queue[:s.Known()]), s.bag, s.combo, s.backToBack, s.garbage.list()}
+	c := &s.counters
+	return Position{
+		Board: s.board, Hold: s.hold, Queue: slices.Clone(s.queue[:s.Known()]), Bag: s.bag,
+		Combo: c.Combo, BackToBack: c.Chain > 0, Incoming: s.garbage.list(),
+		Chain: c.Chain, GarbageRows: c.GarbageRows, Opener: c.Opener,
+	}
 }
+
+// Counters returns what the next placement's attack and garbage depend on.
+func (s *State) Counters() Counters { return s.counters }
 
 // Known counts the known pieces, the current piece included.
 func (s *State) Known() int {
@@ -197,24 +182,31 @@ func (s *State) HoldChoice() Piece {
 	return s.hold
 }
 
-// Lost reports whether neither the current piece nor the hold choice can spawn.
+// Lost reports whether the current piece can't spawn, and the hold choice is no way out.
 func (s *State) Lost() bool {
-	if s.Piece() == NoPiece {
+	if s.Piece() == NoPiece || s.canSpawn(s.Piece()) {
 		return false
 	}
-	if _, fits := s.board.Spawn(s.Piece()); fits {
-		return false
-	}
-	_, fits := s.board.Spawn(s.HoldChoice())
-	return !fits
+	return s.rules.Spawn.BlockOut || !s.canSpawn(s.HoldChoice())
 }
 
-// Placements appends to list the placements of the current piece, and then
-// the placements of the hold choice if it is another piece.
+func (s *State) canSpawn(piece Piece) bool {
+	_, fits := s.Spawn(piece)
+	return fits
+}
+
+// blockedOut reports whether the game is lost although the hold choice may have placements.
+func (s *State) blockedOut() bool { return s.rules.Spawn.BlockOut && s.Lost() }
+
+// Placements appends to list the placements of the current piece, and then the placements of the hold choice
+// if it is another piece. Those of a piece are canonical, and sorted by orientation, X, Y and class.
 func (s *State) Placements(list []Placement) []Placement {
-	list = s.board.Placements(list, s.Piece())
+	if s.blockedOut() {
+		return list
+	}
+	list = s.playfield().placements(list, s.Piece())
 	if other := s.HoldChoice(); other != s.Piece() {
-		list = s.board.Placements(list, other)
+		list = s.playfield().placements(list, other)
 	}
 	return list
 }

@@ -36,6 +36,11 @@ type Snapshot struct {
 	Incoming   []int `msgpack:"incoming,omitempty"`
 	Attack     int64 `msgpack:"attack,omitempty"`
 	Garbage    int64 `msgpack:"garbage,omitempty"`
+	// Chain is left out where BackToBack says as much.
+	Chain        int `msgpack:"chain,omitempty"`
+	GarbageRows  int `msgpack:"garbage_rows,omitempty"`
+	OpenerPieces int `msgpack:"opener_pieces,omitempty"`
+	OpenerSent   int `msgpack:"opener_sent,omitempty"`
 
 	// Sides has a snapshot for each side of a [Versus].
 	Sides []Snapshot `msgpack:"sides,omitempty"`
@@ -49,6 +54,8 @@ func (s Snapshot) Equal(stored Snapshot) bool {
 	return s.Tally() == stored.Tally() && s.Board == stored.Board && slices.Equal(s.Pieces, stored.Pieces) &&
 		(stored.Bag == nil || slices.Equal(s.Bag, stored.Bag)) &&
 		s.Hold == stored.Hold && s.Combo == stored.Combo && s.BackToBack == stored.BackToBack &&
+		s.Chain == stored.Chain && s.GarbageRows == stored.GarbageRows &&
+		s.OpenerPieces == stored.OpenerPieces && s.OpenerSent == stored.OpenerSent &&
 		slices.Equal(s.Incoming, stored.Incoming) && slices.EqualFunc(s.Sides, stored.Sides, Snapshot.Equal)
 }
 

@@ -62,6 +62,13 @@ func New[T any](name, placeholder, usage string, parse func(string) (T, error)) 
 // Bool takes no value.
 func Bool(name, usage string) Of[bool] { return New(name, "", usage, parseSwitch) }
 
+// OnOff takes a value, unlike [Bool], so that it can turn off what is on by default. Files hold true or false.
+func OnOff(name, usage string) Of[bool] {
+	s := New(name, "on|off", usage, parseOnOff)
+	s.spec.Structured = true
+	return s
+}
+
 // String takes any text.
 func String(name, placeholder, usage string) Of[string] {
 	return New(name, placeholder, usage, func(s string) (string, error) { return s, nil })

@@ -101,6 +101,16 @@ func parseSwitch(s string) (bool, error) {
 	return on, nil
 }
 
+func parseOnOff(s string) (bool, error) {
+	switch text.Fold(s) {
+	case "on", "true", "yes", "1":
+		return true, nil
+	case "off", "false", "no", "0":
+		return false, nil
+	}
+	return false, fmt.Errorf("%s is neither on nor off", text.Quote(s))
+}
+
 func parsePath(s string) (string, error) {
 	if s == "" {
 		return "", errors.New("the name is empty")

@@ -132,7 +132,7 @@ func (v *Values) Without(settings ...Setting) *Values {
 func (v *Values) Given(settings ...Setting) []Setting {
 	return slices.DeleteFunc(slices.Clone(settings), func(s Setting) bool {
 		chosen, ok := v.chosen[s.Name()]
-		return !ok || chosen.value == false
+		return !ok || s.Spec().IsSwitch() && chosen.value == false
 	})
 }
 

@@ -1,6 +1,7 @@
 package strictjson
 
 import (
+	"encoding"
 	"encoding/json"
 	"math"
 	"reflect"
@@ -38,6 +39,12 @@ func (n Node) decode(into reflect.Value, tag reflect.StructTag) error {
 		return n.decodeOpaque(target)
 	case json.Unmarshaler:
 		return n.Blame(target.UnmarshalJSON([]byte(n.Raw)))
+	case encoding.TextUnmarshaler:
+		var word string
+		if err := n.decodeLeaf(n.Raw, reflect.ValueOf(&word).Elem(), "text in quotes"); err != nil {
+			return err
+		}
+		return n.Blame(target.UnmarshalText([]byte(word)))
 	case *string:
 		return n.decodeLeaf(n.Raw, into, "text in quotes")
 	case *bool:

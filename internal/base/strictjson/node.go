@@ -80,6 +80,14 @@ func (n Node) Members() ([]Node, error) {
 	return n.children, nil
 }
 
+// Items returns the items of a list, and none for any other value.
+func (n Node) Items() []Node {
+	if !strings.HasPrefix(n.Raw, "[") {
+		return nil
+	}
+	return n.children
+}
+
 // Member returns one member of an object. The member is absent if the value is no object.
 func (n Node) Member(key string) Node {
 	members, _ := n.Members()

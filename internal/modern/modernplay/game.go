@@ -15,10 +15,17 @@ import (
 // The settings of the modern rules and search.
 var (
 	Attack = setting.Structured("attack", "NAME|FILE|JSON",
-		"under the modern rules, the attack table: default, jstris, or your own")
+		"under the modern rules, the attack table: default, jstris, tetrio, tetrio-s1, or changes to it")
 	Garbage = setting.Structured("garbage", "ROWS|FILE|JSON",
 		`under the modern rules, the rows a piece that come from no opponent, 0 to 3.5, `+
 			`or garbage rules such as '{"cap": 8}'`)
+	Kicks     = setting.Structured("kicks", "NAME|FILE|JSON", "under the modern rules, the kicks: srs, srs+, or changes to them")
+	HalfTurns = setting.OnOff("half-turns", "under the modern rules, whether a piece can turn by 180 degrees")
+	Spins     = setting.Choice("spins", "under the modern rules, which placements are spins", spinRuleNames()...)
+	Spawn     = setting.Structured("spawn", "FILE|JSON",
+		`under the modern rules, where pieces appear and what loses, such as '{"lift": "none"}'`)
+	SamePieces = setting.OnOff("same-pieces", "under the modern rules, whether both sides of a match get the same pieces")
+
 	Nodes = setting.Int("nodes", "N", "boards that a modern bot scores for a move, which repeats exactly",
 		1, modernbot.MaxNodes)
 	Think         = setting.Time("think", "how long a modern bot thinks about a move, such as 20ms")
@@ -29,10 +36,13 @@ var (
 
 // Game describes modern Tetris.
 var Game = &game.Game{
-	Name: "tetris", Title: "modern Tetris", RuleSets: []string{modern.Name},
+	Name: "tetris", Title: "modern Tetris", RuleSets: modern.RuleSets(),
 	Rules: Rules(modern.DefaultRules()),
 	Settings: game.Settings{
-		Rules:  []setting.Setting{setting.Among(game.RuleSet, modern.Name), game.Preview, Attack, Garbage},
+		Rules: []setting.Setting{
+			setting.Among(game.RuleSet, modern.RuleSets()...), game.Preview, Attack, Garbage,
+			Kicks, HalfTurns, Spins, Spawn, SamePieces,
+		},
 		Search: []setting.Setting{Nodes, Think, Unseen, QueuedGarbage},
 		Start:  []setting.Setting{game.Position, given.Page, given.Pieces},
 	},
@@ -70,7 +80,9 @@ func (r Rules) Start(values *setting.Values) (game.Opening, error) {
 	if err != nil {
 		return game.Opening{}, err
 	}
-	state, err := modern.Scripted(r.Core(), modern.Position{Board: board, Hold: HeldIn(setup)}, modern.Tally{})
+	at := r.Core().Start(board)
+	at.Hold = HeldIn(setup)
+	state, err := modern.Scripted(r.Core(), at, modern.Tally{})
 	if err != nil {
 		return game.Opening{}, err
 	}
@@ -110,7 +122,7 @@ func (Rules) Features(own game.Own) (listed []game.Feature, sets map[string][]st
 		}
 		listed = append(listed, entry)
 	}
-	return listed, map[string][]string{"full": KnownFeatures(own).Names()}
+	return listed, KnownFeatures(own).Named()
 }
 
 // KnownFeatures returns a user's own features, then the built-in features that have other names.

@@ -45,6 +45,10 @@ func (s *State) Snapshot() game.Snapshot {
 		Moves: tally.Moves, Lines: tally.Lines, Attack: tally.Attack, Garbage: tally.Garbage, Board: at.Board.String(),
 		Pieces: numbersOf(at.Queue), Hold: int(at.Hold),
 		Combo: at.Combo, BackToBack: at.BackToBack, Incoming: at.Incoming,
+		GarbageRows: at.GarbageRows, OpenerPieces: at.Opener.Pieces, OpenerSent: at.Opener.Sent,
+	}
+	if at.Chain > 1 {
+		snapshot.Chain = at.Chain
 	}
 	if at.Bag != 0 {
 		snapshot.Bag = numbersOf(at.Bag.Pieces())
@@ -65,6 +69,7 @@ func (r Rules) Restore(s game.Snapshot) (game.State, error) {
 	state, err := modern.Scripted(r.Core(), modern.Position{
 		Board: board, Queue: queue, Bag: modern.BagOf(bag...), Hold: modern.Piece(min(uint(s.Hold), math.MaxUint8)),
 		Combo: s.Combo, BackToBack: s.BackToBack, Incoming: s.Incoming,
+		Chain: s.Chain, GarbageRows: s.GarbageRows, Opener: modern.Opener{Pieces: s.OpenerPieces, Sent: s.OpenerSent},
 	}, modern.Tally{Moves: s.Moves, Lines: s.Lines, Attack: s.Attack, Garbage: s.Garbage})
 	return (*State)(&state), err
 }
@@ -100,7 +105,7 @@ func moveAt(chunk *game.Chunk, i int) game.Move {
 func recordRound(chunk *game.Chunk, sides []*State, m game.Move, after []*State) error {
 	var round game.Chunk
 	var played [2]*State
-	var sent [2]int
+	var sent [2]modern.Packets
 	for i, side := range sides {
 		move := m.Side(i)
 		round.Moves = append(round.Moves, byte(move.Shape), byte(move.Column), byte(move.Row))
@@ -110,18 +115,19 @@ func recordRound(chunk *game.Chunk, sides []*State, m game.Move, after []*State)
 			if err != nil {
 				return err
 			}
-			sent[i] = result.Sent
+			sent[i] = result.Outgoing
 		}
 	}
+	arriving := sides[0].Core().Rules().Garbage.Deliver(sent)
 	for i, later := range after {
 		if m.Side(i) != pass {
-			events := played[i].eventsUntil(later.Core(), sent[1-i])
+			events := played[i].eventsUntil(later.Core(), arriving[i].Sum())
 			round.Events = append(round.Events, events...)
 			if err := played[i].follow(&game.Chunk{Events: events}, len(sides) == 1); err != nil {
 				return err
 			}
 		}
-		played[i].Core().Receive(sent[1-i])
+		played[i].Core().Receive(arriving[i][:]...)
 		if !played[i].Snapshot().Equal(later.Snapshot()) {
 			return errors.New("the position is not what the move leads to")
 		}

@@ -2,6 +2,8 @@ package modernplay
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,7 +14,7 @@ import (
 	"github.com/flipstack/flipstack/internal/game"
 )
 
-// maxRulesText is the most bytes of an attack table or of garbage rules.
+// maxRulesText is the most bytes of one part of the rules, such as a table.
 const maxRulesText = 1 << 16
 
 // Rules are [modern.Rules] as [game.Rules].
@@ -22,22 +24,31 @@ func (r Rules) Core() modern.Rules { return modern.Rules(r) }
 func (r Rules) String() string     { return r.Core().String() }
 func (Rules) Game() *game.Game     { return Game }
 
+// Fields has the rules that users change most, and any other that differs from the rule set's.
 func (r Rules) Fields() game.Fields {
-	g := r.Garbage
-	return game.FieldsOf("name", r.Name, "preview", r.Preview, "attack", attackField(r.Attack),
-		"garbage", game.FieldsOf("messiness", g.Messiness, "cap", g.Cap,
-			"waits_on_clear", g.WaitsOnClear, "rate", g.Rate))
+	usual := r.Core().Unchanged()
+	garbage := changes(game.FieldsOfJSON(r.Garbage), game.FieldsOfJSON(usual.Garbage),
+		"messiness", "cap", "waits_on_clear", "rate")
+	fields := changes(game.FieldsOfJSON(r.Core()), game.FieldsOfJSON(usual), "name", "preview", "attack", "garbage")
+	fields.Set("garbage", garbage)
+	if name := r.Attack.Name(); name != "" {
+		fields.Set("attack", name)
+	}
+	return fields
 }
 
-// attackField returns a table's name if it has one, or else the table.
-func attackField(t modern.AttackTable) any {
-	if name := t.Name(); name != "" {
-		return name
+// changes returns the fields that differ from the usual fields, and those with the given keys.
+func changes(fields, usual game.Fields, always ...string) game.Fields {
+	return slices.DeleteFunc(fields, func(f game.Field) bool {
+		return !slices.Contains(always, f.Key) && reflect.DeepEqual(f.Value, usual.Get(f.Key))
+	})
+}
+
+func spinRuleNames() (names []string) {
+	for _, rule := range modern.SpinRules() {
+		names = append(names, rule.String())
 	}
-	return game.FieldsOf("lines", numbersOf(t.Lines[:]), "mini", numbersOf(t.Mini[:]), "full", numbersOf(t.Full[:]),
-		"combo", numbersOf(t.Combo[:]), "back_to_back", t.BackToBack, "plain_mini_single", t.PlainMiniSingle,
-		"perfect_clear", t.PerfectClear, "perfect_clear_adds", t.PerfectClearAdds,
-		"perfect_clear_keeps_combo", t.PerfectClearKeepsCombo)
+	return names
 }
 
 // upgrade keeps the meaning of "jstris" in an older file, where it changed only the combo bonus.
@@ -50,29 +61,54 @@ func upgrade(saved *setting.Values) *setting.Values {
 
 func (r Rules) With(values *setting.Values) (game.Rules, error) {
 	if values.Has(game.RuleSet) {
-		r = Rules(modern.DefaultRules())
-	}
-	r.Preview = game.Preview.Or(values, r.Preview)
-	if values.Has(Attack) {
-		if err := values.Parse(Attack, maxRulesText, r.readAttack); err != nil {
+		named, err := modern.NamedRules(game.RuleSet.Get(values))
+		if err != nil {
 			return r, err
 		}
+		r = Rules(named)
 	}
-	if values.Has(Garbage) {
-		if err := values.Parse(Garbage, maxRulesText, r.readGarbage); err != nil {
+	r.Preview = game.Preview.Or(values, r.Preview)
+	r.HalfTurns = HalfTurns.Or(values, r.HalfTurns)
+	r.SamePieces = SamePieces.Or(values, r.SamePieces)
+	if err := r.Spins.UnmarshalText([]byte(Spins.Or(values, r.Spins.String()))); err != nil {
+		return r, err
+	}
+	for _, part := range []struct {
+		setting setting.Of[string]
+		read    func(source string) error
+	}{{Attack, r.readAttack}, {Garbage, r.readGarbage}, {Kicks, r.readKicks}, {Spawn, r.readSpawn}} {
+		if !values.Has(part.setting) {
+			continue
+		}
+		if err := values.Parse(part.setting, maxRulesText, part.read); err != nil {
 			return r, err
 		}
 	}
 	return r, r.Core().Validate()
 }
 
-// readAttack takes a table, or the name of one.
+// readAttack takes the name of a table, or changes to the rule set's table.
 func (r *Rules) readAttack(source string) (err error) {
 	if isJSON(source) {
+		r.Attack = r.Core().Unchanged().Attack
 		return r.Attack.UnmarshalJSON([]byte(source))
 	}
 	r.Attack, err = modern.NamedAttackTable(strings.TrimSpace(source))
 	return err
+}
+
+// readKicks takes the name of a table, or changes to the rule set's table.
+func (r *Rules) readKicks(source string) (err error) {
+	if isJSON(source) {
+		r.Kicks = r.Core().Unchanged().Kicks
+		return r.Kicks.UnmarshalJSON([]byte(source))
+	}
+	r.Kicks, err = modern.NamedKicks(strings.TrimSpace(source))
+	return err
+}
+
+func (r *Rules) readSpawn(source string) error {
+	return strictjson.Unmarshal(source, "the spawn rules", &r.Spawn)
 }
 
 // readGarbage takes a rate, or an object with the rules that change.

@@ -88,8 +88,10 @@ func (v *Versus) round(m game.Move, play func(*State, game.Move) (modern.Result,
 			return fmt.Errorf("player %d: %w", i+1, err)
 		}
 	}
-	next.Sides[0].Receive(results[1].Sent)
-	next.Sides[1].Receive(results[0].Sent)
+	sent := [2]modern.Packets{results[0].Outgoing, results[1].Outgoing}
+	for i, packets := range next.Sides[0].Rules().Garbage.Deliver(sent) {
+		next.Sides[i].Receive(packets[:]...)
+	}
 	next.Rounds++
 	*v = next
 	return nil

@@ -1,6 +1,7 @@
 package modernrow
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -27,7 +28,7 @@ var trainSettings = []setting.Setting{setting.Among(ability.Objective, evolve.Ve
 // trainer is the [ability.Trainer] of modern Tetris.
 type trainer struct {
 	evolve.ModernGoal
-	// Inherited lists the features before --features.
+	// Inherited lists the features of the model that training starts from, if any.
 	Inherited string `json:"inherited"`
 
 	own game.Own
@@ -43,7 +44,7 @@ func (t *trainer) UnmarshalJSON(data []byte) error {
 func newTrainer(from game.Bot, own game.Own) ability.Trainer {
 	t := &trainer{
 		evolve.ModernGoal{Rules: modern.DefaultRules(), Search: modernbot.DefaultSearch(), Objective: evolve.Versus},
-		"full", own,
+		"", own,
 	}
 	if from != nil {
 		bot := from.(modernplay.Bot).Data
@@ -64,7 +65,7 @@ func (t *trainer) Configure(values *setting.Values) error {
 	t.Rules, t.Search = bot.Rules, bot.Search
 
 	if values.Has(ability.Features) || t.Features == nil {
-		list := ability.FeatureList(values, t.Inherited)
+		list := ability.FeatureList(values, cmp.Or(t.Inherited, usualFeatures(t.Rules)))
 		if t.Features, err = modernplay.KnownFeatures(t.own).Select(list); err != nil {
 			return fmt.Errorf("--features: %w", err)
 		}
@@ -72,6 +73,14 @@ func (t *trainer) Configure(values *setting.Values) error {
 	t.Objective = ability.Objective.Or(values, t.Objective)
 	t.TrainNodes = trainNodes.Or(values, t.TrainNodes)
 	return t.Validate()
+}
+
+// usualFeatures names the set of features that suits some rules.
+func usualFeatures(rules modern.Rules) string {
+	if rules.Name == modern.Name {
+		return "full"
+	}
+	return "tetrio"
 }
 
 func (t *trainer) Course() ability.Course {

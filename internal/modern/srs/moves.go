@@ -27,18 +27,23 @@ func (m Move) Y() int { return int(m >> 2 & 63) }
 // Spin returns the spin class.
 func (m Move) Spin() int { return int(m & 3) }
 
-// A Finder finds placements. Its zero value is ready, and using it again saves
-// clearing its scratch space.
-type Finder struct{ vector vectorFlood }
+// Raised returns the move on a board that has risen by some rows.
+func (m Move) Raised(rows int) Move { return m + Move(rows<<2) }
 
-// Moves appends a piece's placements to list, in no promised order.
-func (f *Finder) Moves(list []Move, b *Board, piece int) []Move {
-	if count, ok := f.vector.find(b, piece); ok {
-		return f.vector.list(list, piece, count)
+// A Finder finds the placements that a system allows. Using it again saves clearing its scratch space.
+type Finder struct {
+	System
+	vector vectorFlood
+}
+
+// Moves appends a piece's placements to list, in no promised order. afterClear allows a clutch.
+func (f *Finder) Moves(list []Move, b *Board, piece int, afterClear bool) []Move {
+	if count, ok := f.vector.find(&f.System, b, piece); ok {
+		return f.vector.list(&f.System, list, piece, count)
 	}
 	var l landings
-	l.find(b, piece)
-	for spin := range classes(piece) {
+	l.find(&f.System, b, piece, afterClear)
+	for spin := range l {
 		for o := range Orientations(piece) {
 			for x, rows := range &l[spin][o] {
 				for ; rows != 0; rows &= rows - 1 {
@@ -51,14 +56,14 @@ func (f *Finder) Moves(list []Move, b *Board, piece int) []Move {
 }
 
 // Count returns the number of a piece's placements.
-func (f *Finder) Count(b *Board, piece int) int {
-	count, ok := f.vector.find(b, piece)
+func (f *Finder) Count(b *Board, piece int, afterClear bool) int {
+	count, ok := f.vector.find(&f.System, b, piece)
 	if ok {
 		return count
 	}
 	var l landings
-	l.find(b, piece)
-	for spin := range classes(piece) {
+	l.find(&f.System, b, piece, afterClear)
+	for spin := range l {
 		for o := range Orientations(piece) {
 			for _, rows := range &l[spin][o] {
 				count += bits.OnesCount64(rows)
@@ -73,30 +78,21 @@ func Stack(b *Board) uint64 {
 	return b[0] | b[1] | b[2] | b[3] | b[4] | b[5] | b[6] | b[7] | b[8] | b[9]
 }
 
-func classes(piece int) int {
-	if piece == T {
-		return Full + 1
-	}
-	return 1
-}
-
-// Lock adds a piece that fits to the board, removes the full rows, and returns
-// their number. Rows that were full before stay: a search uses them for garbage
-// whose hole is not known.
-func Lock(b *Board, m Move) (lines int) {
+// Lock adds a piece that fits to the board, removes the full rows, and returns a bit for each. Rows
+// that were full before stay: a search uses them for garbage whose hole is not known.
+func Lock(b *Board, m Move) (cleared uint64) {
 	x, centre := m.X(), uint64(1)<<m.Y()
 	var touched uint64
 	for _, c := range &Shapes[m.Piece()][m.Orientation()].Cells {
 		b[x+c.X] |= raise(centre, c.Y)
 		touched |= raise(centre, c.Y)
 	}
-	full := touched & b[0] & b[1] & b[2] & b[3] & b[4] & b[5] & b[6] & b[7] & b[8] & b[9]
-	for ; full != 0; lines++ {
+	cleared = touched & b[0] & b[1] & b[2] & b[3] & b[4] & b[5] & b[6] & b[7] & b[8] & b[9]
+	for full := cleared; full != 0; full = full & (full - 1) >> 1 {
 		below := full&-full - 1
 		for x, column := range b {
 			b[x] = column&below | column>>1&^below
 		}
-		full = full & (full - 1) >> 1
 	}
-	return lines
+	return cleared
 }

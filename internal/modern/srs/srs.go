@@ -2,10 +2,10 @@
 // of the Super Rotation System, and a bit-parallel search for placements.
 package srs
 
-// The matrix, and where a piece's centre spawns.
+// The matrix, and the column in which a piece's centre spawns.
 const (
-	Width, Height  = 10, 40
-	SpawnX, SpawnY = 4, 19
+	Width, Height = 10, 40
+	SpawnX        = 4
 	// Rows has a bit for each row of the matrix.
 	Rows = 1<<Height - 1
 )
@@ -42,13 +42,36 @@ type Shape struct {
 	// Recentre is the step from this shape's centre to the canonical shape's centre.
 	Canonical int
 	Recentre  Offset
-	// Kicks are the moves of the centre that a turn tries in order: clockwise
-	// first, then anticlockwise.
-	Kicks [2][5]Offset
 }
 
-// Turned returns the orientation after a clockwise (0) or anticlockwise (1) turn.
-func Turned(orientation, direction int) int { return (orientation + 1 + 2*direction) & 3 }
+// Reach returns how many columns the shape has to each side of its centre.
+func (s *Shape) Reach() (left, right int) {
+	for _, c := range s.Cells {
+		left, right = max(left, -c.X), max(right, c.X)
+	}
+	return left, right
+}
+
+// Top returns the height, from the centre, of the highest cell in one of the shape's columns.
+func (s *Shape) Top(column int) int {
+	top := -Height
+	for _, c := range s.Cells {
+		if c.X == column {
+			top = max(top, c.Y)
+		}
+	}
+	return top
+}
+
+// CellsInRow counts the shape's cells at a height from its centre.
+func (s *Shape) CellsInRow(height int) (cells int) {
+	for _, c := range s.Cells {
+		if c.Y == height {
+			cells++
+		}
+	}
+	return cells
+}
 
 // Corners are the cells diagonal to a T's centre in each orientation. The first
 // two flank its stem.
@@ -69,27 +92,10 @@ var northCells = [...][4]Offset{
 	Z: {{0, 0}, {-1, 1}, {0, 1}, {1, 0}},
 }
 
-// Test n of a turn moves the centre by the old orientation's offset n minus the new orientation's offset n.
-var (
-	usualOffsets = [4][5]Offset{
-		1: {{0, 0}, {1, 0}, {1, -1}, {0, 2}, {1, 2}},
-		3: {{0, 0}, {-1, 0}, {-1, -1}, {0, 2}, {-1, 2}},
-	}
-	offsetsOfI = [4][5]Offset{
-		{{0, 0}, {-1, 0}, {2, 0}, {-1, 0}, {2, 0}},
-		{{-1, 0}, {0, 0}, {0, 0}, {0, 1}, {0, -2}},
-		{{-1, 1}, {1, 1}, {-2, 1}, {1, 0}, {-2, 0}},
-		{{0, 1}, {0, 1}, {0, 1}, {0, -1}, {0, 2}},
-	}
-)
-
-// Shapes is indexed by piece and orientation. An O never turns, so its kicks mean nothing.
+// Shapes is indexed by piece and orientation.
 var Shapes = func() (shapes [Z + 1][4]Shape) {
 	for piece := I; piece <= Z; piece++ {
-		offsets, cells := &usualOffsets, northCells[piece]
-		if piece == I {
-			offsets = &offsetsOfI
-		}
+		cells := northCells[piece]
 		for o := range 4 {
 			shape := &shapes[piece][o]
 			shape.Cells = cells
@@ -98,11 +104,6 @@ var Shapes = func() (shapes [Z + 1][4]Shape) {
 				shape.Recentre, same = displacement(shapes[piece][shape.Canonical].Cells, cells)
 				if same {
 					break
-				}
-			}
-			for direction := range shape.Kicks {
-				for test, to := range offsets[Turned(o, direction)] {
-					shape.Kicks[direction][test] = offsets[o][test].minus(to)
 				}
 			}
 			for i, c := range cells {

@@ -35,6 +35,8 @@ type ModernTotals struct {
 	Losses int64
 	// Peril sums the peril of the position after each move.
 	Peril int64
+	// Charged is the surge that the last position has not released.
+	Charged int64
 	// Forfeit is the cause of a loss that a policy gave up. A task's bots never do.
 	Forfeit string `json:"-" msgpack:"-"`
 }
@@ -142,7 +144,9 @@ func (g *ModernGames) playSeed(ctx context.Context, first uint64, policy modernb
 		totals.Attack += int64(played.Attack)
 		totals.Garbage += int64(len(played.Holes))
 		totals.Peril += peril(state.Board())
+		totals.Charged = int64(g.Bot.Rules.Attack.Surge(state.Counters().Chain))
 		if state.Lost() {
+			totals.Charged = 0
 			totals.Losses++
 			if !g.Restart {
 				break

@@ -14,9 +14,9 @@ import (
 type value = lanes.Value
 
 // The vectors of srs.vectorFlood, which DI points to.
-func landings(spin, o int) string { return fmt.Sprintf("%d(DI)", 64*(4*spin+o)) }
-func fitting(o int) string        { return fmt.Sprintf("%d(DI)", 64*(12+o)) }
-func reaching(o int) string       { return fmt.Sprintf("%d(DI)", 64*(16+o)) }
+func landings(i int) string { return fmt.Sprintf("%d(DI)", 64*i) }
+func fitting(o int) string  { return fmt.Sprintf("%d(DI)", 64*(12+o)) }
+func reaching(o int) string { return fmt.Sprintf("%d(DI)", 64*(16+o)) }
 
 const freeCells = "1280(DI)"
 
@@ -29,11 +29,13 @@ func row(y int) int { return 1 << (31 - y) }
 func main() {
 	f := &lanes.File{AVX512: true}
 	for piece := srs.I; piece <= srs.Z; piece++ {
-		g := finder{File: f, piece: piece, shapes: &srs.Shapes[piece], orientations: 4}
+		g := finder{File: f, System: &srs.Guideline, piece: piece, shapes: &srs.Shapes[piece], orientations: 4}
 		if piece == srs.O {
 			g.orientations = 1
 		}
 		f.Function("find"+string(" IOTLJSZ"[piece]), 32, g.find)
+		g.System = &srs.AllSpin
+		f.Function("findAllSpin"+string(" IOTLJSZ"[piece]), 32, g.find)
 	}
 	f.Function("listLandings", 32, func() { list(f) })
 	if err := f.Write("vector_amd64.s"); err != nil {
@@ -43,6 +45,7 @@ func main() {
 
 type finder struct {
 	*lanes.File
+	*srs.System
 	piece, orientations int
 	shapes              *[4]srs.Shape
 }
@@ -64,7 +67,7 @@ func (g finder) union(term func(o int) value) value {
 func (g finder) spawn(fits value) value {
 	rows := fits.And(g.Table(func(x int) int {
 		if x == srs.SpawnX {
-			return row(srs.SpawnY) | row(srs.SpawnY+1)
+			return row(g.SpawnY) | row(g.SpawnY+g.Lift)
 		}
 		return 0
 	}))
@@ -160,21 +163,33 @@ func (g finder) spread() {
 	g.JumpIfZero("done", grown, g.union(func(o int) value { return g.wanted(g.Load(fitting(o)), next[o]) }))
 }
 
-// turnsInto returns the poses of an orientation that a turn leads to: by one of
-// the first four tests, and by the fifth.
+// turnsInto returns the poses of an orientation that a turn leads to: by any test but the fifth, and by the fifth.
 func (g finder) turnsInto(o int) (early, last value) {
 	fits := g.Load(fitting(o))
-	var tried [2][5]value
-	for direction := range tried {
-		from := srs.Turned(o, 1-direction)
+	var tried [2][]value
+	for turn := range g.Turns() {
+		from := srs.Unturned(o, turn)
 		poses, at := g.Load(reaching(from)), srs.Offset{}
-		for test, kick := range g.shapes[from].Kicks[direction] {
-			tried[direction][test] = move(poses, srs.Offset{X: kick.X - at.X, Y: kick.Y - at.Y})
-			poses, at = tried[direction][test].AndNot(fits), kick
+		tests := g.Kicks.Of(g.piece)[from][turn]
+		for test := range tests.Len() {
+			kick := tests.Kick(test)
+			kicked := move(poses, srs.Offset{X: kick.X - at.X, Y: kick.Y - at.Y})
+			if test == srs.FifthTest {
+				tried[1] = append(tried[1], kicked)
+			} else {
+				tried[0] = append(tried[0], kicked)
+			}
+			poses, at = kicked.AndNot(fits), kick
 		}
 	}
-	early = lanes.Fold(8, value.Or, func(i int) value { return tried[i%2][i/2] })
-	return early.And(fits), tried[0][4].Or(tried[1][4]).And(fits)
+	union := func(list []value) value { return lanes.Fold(len(list), value.Or, func(i int) value { return list[i] }) }
+	return union(tried[0]).And(fits), union(tried[1]).And(fits)
+}
+
+// stuck returns which of some resting poses can move in no direction.
+func (g finder) stuck(o int, resting value) value {
+	fits := g.Load(fitting(o))
+	return resting.AndNot(fits.RotateLanes(1).Or(fits.RotateLanes(-1)).Or(fits.Left(1)))
 }
 
 // land stores the landings, and returns how many each lane has.
@@ -190,11 +205,17 @@ func (g finder) land() value {
 			*canonical = (*canonical).Or(move(poses, shape.Recentre))
 		}
 	}
+	if g.piece != srs.T && g.piece != srs.O && g.Spins.Stuck != srs.NoSpin {
+		for o := range srs.Orientations(g.piece) {
+			found[srs.Mini][o] = g.stuck(o, found[srs.NoSpin][o])
+			found[srs.NoSpin][o] = found[srs.NoSpin][o].Xor(found[srs.Mini][o])
+		}
+	}
 	var counts []value
 	for spin := range found {
-		for o, poses := range found[spin] {
+		for _, poses := range found[spin] {
 			if poses != nil {
-				g.Store(landings(spin, o), poses)
+				g.Store(landings(len(counts)), poses)
 				counts = append(counts, poses.Count())
 			}
 		}
@@ -218,6 +239,10 @@ func (g finder) classify(o int, resting value) (none, mini, full value) {
 	none = resting.AndNot(cornered.AndNot(unturned))
 	mini = cornered.And(early.AndNot(front))
 	full = cornered.And(early.And(front).Or(last))
+	if g.Spins.StuckT != srs.NoSpin {
+		stuck := g.stuck(o, resting).AndNot(cornered)
+		none, mini = none.AndNot(stuck), mini.Or(stuck)
+	}
 	return none, mini, full
 }
 

@@ -27,11 +27,13 @@ func testBoards() (boards []modern.Board) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 150 {
 		var b modern.Board
-		height := random.IntN(25)
+		height := random.IntN(30)
 		for x := range b {
 			b[x] = (random.Uint64() | random.Uint64()) & (1<<max(height-random.IntN(6), 0) - 1)
 		}
-		b[4] &= 1<<19 - 1
+		for x := 3; x <= 6; x++ {
+			b[x] &= 1<<19 - 1
+		}
 		boards = append(boards, b)
 	}
 	return boards

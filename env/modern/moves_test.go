@@ -33,7 +33,7 @@ func byKeys(b playfield, piece Piece) []Placement {
 
 // rubble returns a board of random cells, of any height and density, without a full row.
 func rubble(random *rand.Rand) (b Board) {
-	height, density := random.IntN(24), 0.1+0.6*random.Float64()
+	height, density := random.IntN(28), 0.1+0.6*random.Float64()
 	if random.IntN(8) == 0 {
 		height = Height
 	}

@@ -15,7 +15,7 @@ import (
 const (
 	laneCount = 16
 	// maxStack is the highest stack on which any placement fits a lane's 32 rows.
-	maxStack = 22
+	maxStack = 26
 	// scratch is the vectors before the weights: the columns, and the rows to remove.
 	scratch = srs.Width + 1
 )

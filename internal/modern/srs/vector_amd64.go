@@ -10,7 +10,7 @@ import (
 //go:generate go run ./gen
 
 // vectorStack is the highest stack that leaves a piece room to move in a lane's 32 rows.
-const vectorStack = 22
+const vectorStack = 24
 
 const laneCount = 16
 
@@ -23,7 +23,7 @@ func (v *vectorFlood) aligned() *uint32 { return &v[-uintptr(unsafe.Pointer(v))%
 // find finds a piece's landings and counts them, if the CPU and the board allow.
 func (v *vectorFlood) find(system *System, b *Board, piece int) (count int, ok bool) {
 	stack := Stack(b)
-	allSpin := *system == AllSpin && stack>>system.SpawnY == 0
+	allSpin := *system == AllSpin && (b[3]|b[4]|b[5]|b[6])>>system.SpawnY == 0
 	if simd.Chosen < simd.AVX512 || stack>>vectorStack != 0 || *system != Guideline && !allSpin {
 		return 0, false
 	}

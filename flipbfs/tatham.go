@@ -85,7 +85,8 @@ func (p *parser) takeGameID(l line) error {
 	return p.out.add(Puzzle{Rules: rules, Board: board, Line: l.Number, Assumed: p.assumed(rules, 0)})
 }
 
-// readHex decodes a field of exactly so many bits, padded with zeros to a whole digit.
+// readHex decodes a field of exactly so many bits, high bit first, padded with zeros to a whole digit.
+// Row i of an ID's matrix holds the cells that pressing cell i flips, in reading order. In its grid, 1 is on.
 func readHex(field line, name string, size Size, bits int) (string, error) {
 	digits := strings.TrimRightFunc(field.Text, gridtext.IsSeparator)
 	end := len(digits)

@@ -29,7 +29,7 @@ func (u user) check(err error) {
 func (u user) try(name string, args ...string) (string, error) {
 	command := exec.Command(name, args...)
 	command.Dir = u.folder
-	command.Env = append(os.Environ(), "GOWORK="+filepath.Join(u.folder, "go.work"), "GOFLAGS=")
+	command.Env = append(os.Environ(), "GOWORK="+filepath.Join(u.folder, "go.work"))
 	out, err := command.CombinedOutput()
 	return string(out), err
 }
@@ -59,7 +59,7 @@ func newUser(t *testing.T) user {
 	if out, err := u.try("go", "work", "init", ".", root); err != nil {
 		t.Fatal(err, out)
 	}
-	u.expect(true, "go build -o . . "+module)
+	u.expect(true, "go build -pgo=off -o . . "+module)
 	return u
 }
 

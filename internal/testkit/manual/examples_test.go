@@ -94,10 +94,12 @@ func checkJSON(code []byte) error {
 }
 
 func TestExamplesOfThePages(t *testing.T) {
+	t.Parallel()
 	for _, page := range pages(t) {
 		name := filepath.ToSlash(must(filepath.Rel(checkout, page)))
 		blocks := fencedBlocks(name, string(must(os.ReadFile(page))))
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			if err := newReader(t).follow(blocks); err != nil {
 				t.Error(err)
 			}
@@ -112,12 +114,14 @@ var (
 )
 
 func TestExamplesOfTheHelp(t *testing.T) {
+	t.Parallel()
 	setups := map[string]string{}
 	for _, section := range must(txtar.ParseFile("testdata/help.txtar")).Files {
 		setups[section.Name] = string(section.Data)
 	}
 	for _, command := range commands(t) {
 		t.Run(strings.Join(command, " "), func(t *testing.T) {
+			t.Parallel()
 			name := strings.Join(command, " ")
 			help := helpOf(t, command...)
 			found := examples.FindStringSubmatch(help)

@@ -19,7 +19,7 @@ import (
 // smallLimits are added to a command's flags. The first set that the command
 // does not refuse is used, since only the modern rules take --nodes.
 var smallLimits = map[string][]string{
-	"train":  {"--budget 3k --nodes 50 --train-nodes 50", "--budget 100k"},
+	"train":  {"--budget 3k --nodes 50 --train-nodes 50", "--budget 10k"},
 	"eval":   {"--budget 2k --nodes 50", "--budget 200k"},
 	"record": {"--max-pieces 300 --nodes 50", "--max-pieces 300"},
 	"match":  {"--games 2 --max-pieces 20"},

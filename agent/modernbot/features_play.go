@@ -76,10 +76,6 @@ var chainFeatures = Set{
 		Measure: func(o *Outcome) int { return o.Surge }},
 	{Name: "garbage_queued", Spread: 2, About: "rows of garbage that still wait to rise",
 		Measure: func(o *Outcome) int { return o.Incoming }},
-	{Name: "holds_sz", Spread: 0.7, About: "an S or a Z is in hold",
-		Measure: func(o *Outcome) int { return oneIf(o.Hold == modern.S || o.Hold == modern.Z) }},
-	{Name: "holds_lj", Spread: 0.7, About: "an L or a J is in hold",
-		Measure: func(o *Outcome) int { return oneIf(o.Hold == modern.L || o.Hold == modern.J) }},
 }
 
 func (o *Outcome) cleared(lines int, spin modern.Spin) int {

@@ -20,6 +20,11 @@ func TestFeaturesOfDrawnBoards(t *testing.T) {
 		"..##....../.####...../###.######/#####.####": {
 			"holes": 2, "rows_with_holes": 2, "hole_depth": 3, "dig_gaps": 14, "cover_rows": 2, "spawn_height": 4,
 		},
+		"####....../##..######/#..#######": {"flat_sz_slots": 0, "north_lj_slots": 0},
+		"##..######/#..#######":            {"flat_sz_slots": 1, "ready_flat_sz": 1, "flat_i_slots": 0},
+		"##..#####./#..######.":            {"flat_sz_slots": 1, "ready_flat_sz": 0},
+		"##......../#....#####":            {"flat_i_slots": 1, "ready_flat_i": 1},
+		"##......../#...######":            {"north_lj_slots": 1, "ready_north_lj": 1, "south_lj_slots": 0},
 		"###....###/###....###/####...###": {"rows_lacking_4": 2, "rows_lacking_3": 1, "row_transitions": 0},
 	} {
 		o := Outcome{Board: must(modern.ParseBoard(picture)), TWait: 3}

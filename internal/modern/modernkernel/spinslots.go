@@ -9,15 +9,17 @@ type SpinSlotGroup struct {
 }
 
 // SpinSlotGroups serve both the features' Go definitions and their twins in vector code.
+// Slots for upright pieces are left out, since bots that weighed them played no better.
 var SpinSlotGroups = []SpinSlotGroup{
-	{"flat_sz", "a flat S or Z", shapes(srs.S, srs.Z, 0)},
-	{"upright_sz", "an upright S or Z", shapes(srs.S, srs.Z, 1)},
-	{"north_lj", "an L or a J that points north", shapes(srs.L, srs.J, 0)},
-	{"south_lj", "an L or a J that points south", shapes(srs.L, srs.J, 2)},
-	{"footed_lj", "an upright L or J with its foot down", []*srs.Shape{&srs.Shapes[srs.L][1], &srs.Shapes[srs.J][3]}},
-	{"hooked_lj", "an upright L or J with its foot up", []*srs.Shape{&srs.Shapes[srs.L][3], &srs.Shapes[srs.J][1]}},
+	{"flat_sz", "a flat S or Z", shapes(0, srs.S, srs.Z)},
+	{"flat_i", "a flat I", shapes(0, srs.I)},
+	{"north_lj", "an L or a J that points north", shapes(0, srs.L, srs.J)},
+	{"south_lj", "an L or a J that points south", shapes(2, srs.L, srs.J)},
 }
 
-func shapes(piece, mirror, orientation int) []*srs.Shape {
-	return []*srs.Shape{&srs.Shapes[piece][orientation], &srs.Shapes[mirror][orientation]}
+func shapes(orientation int, pieces ...int) (list []*srs.Shape) {
+	for _, piece := range pieces {
+		list = append(list, &srs.Shapes[piece][orientation])
+	}
+	return list
 }

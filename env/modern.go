@@ -84,8 +84,15 @@ func (m *Modern) Reset(seed uint64) modern.Position {
 // seed's pieces. No garbage comes until the last given piece is in view. After an
 // error nothing has changed.
 func (m *Modern) ResetAt(seed uint64, board modern.Board, pieces ...modern.Piece) (modern.Position, error) {
-	given, fullBag := scriptOf(pieces, seed), modern.BagOf(modern.Bag(0).Pieces()...)
-	state, err := modern.Scripted(m.rules, modern.Position{Board: board, Bag: fullBag}, modern.Tally{})
+	return m.ResetOnGarbage(seed, board, 0, pieces...)
+}
+
+// ResetOnGarbage is [Modern.ResetAt] for a board whose lowest rows are garbage, which some rules reward clearing.
+func (m *Modern) ResetOnGarbage(seed uint64, board modern.Board, rows int,
+	pieces ...modern.Piece) (modern.Position, error) {
+	given, start := scriptOf(pieces, seed), m.rules.Start(board)
+	start.Bag, start.GarbageRows = modern.BagOf(modern.Bag(0).Pieces()...), rows
+	state, err := modern.Scripted(m.rules, start, modern.Tally{})
 	if err := cmp.Or(err, given.checkModern()); err != nil {
 		return m.state.Position(), err
 	}

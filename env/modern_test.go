@@ -1,6 +1,8 @@
 package env_test
 
 import (
+	"encoding/json"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -11,7 +13,12 @@ import (
 )
 
 func TestModernActionsAreThePlacementsOfTheRules(t *testing.T) {
-	rules := modern.DefaultRules()
+	for _, name := range modern.RuleSets() {
+		checkModernActions(t, orPanic(modern.NamedRules(name)))
+	}
+}
+
+func checkModernActions(t *testing.T, rules modern.Rules) {
 	rules.Garbage.Rate = 0.3
 	e := orPanic(env.NewModern(rules, env.ModernOptions{}))
 	for seed := range uint64(20) {
@@ -73,5 +80,55 @@ func TestASnapshotKeepsItsAttackTable(t *testing.T) {
 	}
 	if err := restoreUnder("jstris"); err == nil || !strings.Contains(err.Error(), "jstris-combo") {
 		t.Errorf("got %v, want the name of the snapshot's table", err)
+	}
+}
+
+// Random play leaves the caves that have the most tucks and spins.
+func TestTetrioActionsHoldEveryPlacementOfRandomPlay(t *testing.T) {
+	e := orPanic(env.NewModern(orPanic(modern.NamedRules(modern.Tetrio)), env.ModernOptions{}))
+	random, spun := rand.New(rand.NewPCG(1, 1)), map[modern.Piece]bool{}
+	for seed := range uint64(500) {
+		for e.Reset(seed); !e.Observe().Terminated; {
+			state, legal := e.State(), legalActions(e)
+			placements := state.Placements(nil)
+			if len(legal) != len(placements) {
+				t.Fatalf("%d actions for %d placements on %v", len(legal), len(placements), state.Board())
+			}
+			for _, p := range placements {
+				spun[p.Piece] = spun[p.Piece] || p.Spin != modern.NoSpin
+			}
+			e.Step(legal[random.IntN(len(legal))])
+		}
+	}
+	for _, piece := range orPanic(modern.ParsePieces("ITLJSZ")) {
+		if !spun[piece] {
+			t.Errorf("no action was a spin of %v", piece)
+		}
+	}
+}
+
+func TestASnapshotKeepsChangedRulesAndTheirCounts(t *testing.T) {
+	var rules modern.Rules
+	changed := `{"name": "tetrio", "half_turns": false, "kicks": {"i": {"north-east": [[1, 0]]}}}`
+	if err := json.Unmarshal([]byte(changed), &rules); err != nil {
+		t.Fatal(err)
+	}
+	e := orPanic(env.NewModern(rules, env.ModernOptions{}))
+	restored := e.Clone()
+	board := orPanic(modern.ParseBoard(strings.Repeat("#########./", 8) + "#########."))
+	orPanic(e.ResetOnGarbage(1, board, 9, modern.I, modern.I))
+	for range 2 {
+		placements := new(e.State()).Placements(nil)
+		e.Step(e.Action(placements[slices.IndexFunc(placements, func(p modern.Placement) bool { return p.X == 9 })]))
+	}
+	if err := restored.Restore(e.Snapshot()); err != nil {
+		t.Fatal(err)
+	}
+	if got := restored.Observe(); got.Observation.Chain != 2 || got.Observation.GarbageRows != 1 || got.Observation.Opener.Pieces != 12 {
+		t.Errorf("restored as %+v", got)
+	}
+	unchanged := orPanic(env.NewModern(rules.Unchanged(), env.ModernOptions{}))
+	if err := unchanged.Restore(e.Snapshot()); err == nil || !strings.Contains(err.Error(), "own kicks, no half turns") {
+		t.Errorf("other rules give %v", err)
 	}
 }

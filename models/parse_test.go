@@ -112,7 +112,12 @@ var badFiles = [][2]string{
 	{`{"game": "flip", "search": {^"beam": 2}, "weights": {"edges_on": 1}}`, `unknown key "beam"`},
 	{`{"game": "flip", "search": {"depth": ^4}, "weights": {"edges_on": 1}}`, "depth 4 is past the limit"},
 	{`{"rules": {"name": "modern", "attack": {"lines": [0, ^null, 2, 4]}}, "weights": {}}`, `each item of "lines" must be a whole`},
-	{"{\"rules\": {\"name\": \"modern\", \"attack\": {\n \"mini\": ^[0]}}, \"weights\": {}}", `"mini" has 1 number, but takes 2`},
+	{"{\"rules\": {\"name\": \"modern\", \"attack\": {\n \"mini\": ^[0, 1, 2, 3, 4]}}, \"weights\": {}}", `"mini" has 5 numbers, but takes`},
+	{`{"rules": {"name": "tetrio", "half_turns": ^"maybe"}, "weights": {}}`, `"maybe" is neither on nor off`},
+	{`{"rules": {"name": "tetrio", "spins": ^"handheld"}, "weights": {}}`, `unknown spins "handheld"`},
+	{`{"rules": {"name": "tetrio", "spawn": {"above": ^3}}, "weights": {}}`, `"above" must be a whole number from 0 to 2`},
+	{`{"rules": {"name": "tetrio", "kicks": {"i": {^"north-up": []}}}, "weights": {}}`, `unknown key "north-up"`},
+	{`{"rules": {"name": "tetrio", "kicks": {"i": {"north-east": ^[[9, 0]]}}}, "weights": {}}`, `the kick [9, 0] is past the limit`},
 	{`{"rules": {"name": "modern", "garbage": {"cap": 8, ^"cap": 4}}, "weights": {}}`, `"cap" is repeated`},
 	{`{"rules": {"name": "modern", "garbage": {"cap": ^null}}, "weights": {}}`, `"cap" must be a whole number from 0 to 40, not null`},
 	{`{"weights": {"holes": 1}, "published": [{"lines": ^null}]}`, `"lines" must be a number, not null`},
@@ -237,7 +242,7 @@ func TestEncodeRefusesWhatCouldNotBeRead(t *testing.T) {
 
 // The samples were written by the train command, and must stay readable.
 func TestSamples(t *testing.T) {
-	for name, game := range map[string]string{"format1-tetris": "tetris", "format1-flip": "flip", "format4-modern": "tetris", "format3-network": "tetris"} {
+	for name, game := range map[string]string{"format1-tetris": "tetris", "format1-flip": "flip", "format4-modern": "tetris", "format4-tetrio": "tetris", "format3-network": "tetris"} {
 		data, err := os.ReadFile(filepath.Join("testdata", name+".json"))
 		if err != nil {
 			t.Fatal(err)

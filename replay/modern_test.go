@@ -21,6 +21,7 @@ import (
 var modernSamples = map[string]replay.Summary{
 	"testdata/modern.replay": {Tally: replay.Tally{Moves: 150, Lines: 70, Attack: 37, Garbage: 26}, End: replay.Capped, Highest: 20, HighestAt: 117},
 	"testdata/versus.replay": {Tally: replay.Tally{Moves: 38, Lines: 30, Attack: 27, Garbage: 25}, End: replay.Lost, Highest: 21, HighestAt: 38, Winner: 2},
+	"testdata/tetrio.replay": {Tally: replay.Tally{Moves: 150, Lines: 263, Attack: 356, Garbage: 167}, End: replay.Capped, Highest: 20, HighestAt: 83},
 
 	"testdata/version2-jstris.replay": {Tally: replay.Tally{Moves: 3, Lines: 3, Attack: 10}, End: replay.Capped, Highest: 3},
 	"testdata/version3-jstris.replay": {Tally: replay.Tally{Moves: 3, Lines: 3, Attack: 11}, End: replay.Capped, Highest: 3},

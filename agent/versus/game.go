@@ -29,18 +29,23 @@ type Game struct {
 	rounds []game.Move
 	totals [2]Totals
 	capped bool
+	// mirrored is true if the game was ended because the sides were still alike after MirrorPieces.
+	mirrored bool
 }
 
 func (m Match) play(ctx context.Context, number int, seats [2]*seat) (Game, error) {
 	g := Game{Number: number}
 	pair, swapped := uint64(number-1)/2, uint64(number-1)%2
 	for i, seat := range seats {
-		// The rules are valid.
-		g.start[i], _ = modern.New(m.Rules, seed.Derive(m.Seed, "match", pair, uint64(i)^swapped))
+		dealt := seed.Derive(m.Seed, "match", pair, uint64(i)^swapped)
+		if m.Rules.SamePieces {
+			dealt = seed.Derive(m.Seed, "match", pair, swapped)
+		}
+		g.start[i], _ = modern.New(m.Rules, dealt) // The rules are valid.
 		seat.totals = &g.totals[i]
 	}
 	state, referee := &modernplay.Versus{Sides: g.start}, game.Pair{seats[0], seats[1]}
-	for state.End() != game.Lost && len(g.rounds) < cmp.Or(m.MaxPieces, DefaultMaxPieces) {
+	for state.End() != game.Lost && !g.mirrored && len(g.rounds) < cmp.Or(m.MaxPieces, DefaultMaxPieces) {
 		round, forfeits, err := referee.Ask(ctx, state)
 		if err != nil {
 			return Game{}, err
@@ -53,6 +58,7 @@ func (m Match) play(ctx context.Context, number int, seats [2]*seat) (Game, erro
 			return Game{}, err
 		}
 		g.rounds = append(g.rounds, round)
+		g.mirrored = len(g.rounds) == MirrorPieces && state.Sides[0] == state.Sides[1]
 	}
 	g.judge(state)
 	return g, nil
@@ -62,7 +68,7 @@ func (m Match) play(ctx context.Context, number int, seats [2]*seat) (Game, erro
 func (g *Game) judge(state *modernplay.Versus) {
 	verdicts := game.Verdicts(state, game.Capped, g.Forfeits)
 	g.Winner = slices.Index(verdicts[:], game.Won) + 1
-	g.capped = state.End() != game.Lost && g.Forfeits == [2]string{}
+	g.capped = state.End() != game.Lost && g.Forfeits == [2]string{} && !g.mirrored
 	for i, side := range state.Sides {
 		g.totals[i].Pieces, g.totals[i].Attack = side.Tally().Moves, side.Tally().Attack
 		if verdicts[i] == game.Forfeited {

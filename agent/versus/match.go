@@ -35,12 +35,17 @@ func PlayerOf(bot modernbot.Bot) Player {
 // DefaultMaxPieces is about ten times the length of a game between strong bots.
 const DefaultMaxPieces = 1000
 
+// MirrorPieces is the pieces a side at which a game is a draw if the two sides are still alike. On
+// the same pieces, players that choose alike cancel each other's every attack and never part.
+const MirrorPieces = 100
+
 // A Match is a series of games in pairs. In a pair's second game, each player has
-// the pieces and the garbage holes that the other had in the first.
+// the pieces and the garbage holes that the other had in the first. Under rules that give both
+// sides the same pieces, a swap would repeat the game, so there are no pairs and each game has its own pieces.
 type Match struct {
 	Rules modern.Rules
 	Seed  uint64
-	// Games is how many are played, unless SPRT ends the match sooner.
+	// Games is how many are played, unless SPRT or [Result.OnlyMirrors] ends the match sooner.
 	Games int
 	SPRT  *SPRT
 	// MaxPieces is the pieces a side at which a game is a draw, or 0 for DefaultMaxPieces.
@@ -130,7 +135,9 @@ func (m Match) Play(ctx context.Context, a, b Player) (Result, error) {
 	return result, err
 }
 
-func (m Match) over(r Result) bool { return r.Games() == m.Games || r.Verdict != Undecided }
+func (m Match) over(r Result) bool {
+	return r.Games() == m.Games || r.Verdict != Undecided || r.OnlyMirrors()
+}
 
 // collect counts the games in order, until the match is over or the workers have stopped.
 // It counts none until both players have shown that they can move.
@@ -152,7 +159,7 @@ func (m Match) collect(finished <-chan Game) (result Result, err error) {
 			continue
 		}
 		for _, game := range uncounted {
-			result.add(game, m.SPRT)
+			result.add(game, m.SPRT, !m.Rules.SamePieces)
 			if m.OnGame != nil {
 				err = m.OnGame(game, result)
 			}

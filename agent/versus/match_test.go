@@ -3,6 +3,7 @@ package versus
 import (
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/base/elo"
 	"github.com/flipstack/flipstack/internal/modern/cputime"
 )
 
@@ -44,7 +46,7 @@ func searcher(nodes int) Player {
 
 func playAll(t *testing.T, m Match, a, b Player) (result Result, games []Game) {
 	t.Helper()
-	m.Rules = modern.DefaultRules()
+	m.Rules = m.Rules.Unchanged()
 	m.OnGame = func(game Game, _ Result) error {
 		game.totals[0].time, game.totals[1].time = 0, 0
 		games = append(games, game)
@@ -228,5 +230,26 @@ func TestEqualBotsAreSeldomCalledDifferent(t *testing.T) {
 	t.Logf("%d of %d", different, matches)
 	if different > matches/20 {
 		t.Errorf("%d of %d matches called equal bots different", different, matches)
+	}
+}
+
+func TestOnTheSamePiecesEachGameStandsAlone(t *testing.T) {
+	m := Match{Rules: modern.Rules{Name: modern.Tetrio}, Games: 3, SPRT: &SPRT{0, 100}}
+	result, games := playAll(t, m, searcher(1000), random(1))
+	for i, g := range games {
+		if g.start[0] != g.start[1] || i > 0 && g.start == games[i-1].start {
+			t.Errorf("game %d does not deal both sides the same new pieces", g.Number)
+		}
+	}
+	eachWin := math.Log(elo.Score(100) / elo.Score(0))
+	if result.Wins != 3 || result.Pairs != [5]int{} || math.Abs(result.LLR-3*eachWin) > 1e-6 {
+		t.Errorf("got %+v, want three independent wins of %v each", result, eachWin)
+	}
+}
+
+func TestBotsThatMirrorEachOtherEndTheMatch(t *testing.T) {
+	result, _ := playAll(t, Match{Rules: modern.Rules{Name: modern.Tetrio}, Games: 100}, searcher(3000), searcher(3000))
+	if !result.OnlyMirrors() || result.Draws != trialGames || result.Players[0].Pieces != trialGames*MirrorPieces {
+		t.Errorf("got %+v", result)
 	}
 }

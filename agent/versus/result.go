@@ -12,7 +12,10 @@ type Result struct {
 	Wins, Losses, Draws int
 	// Capped counts the draws that reached the match's MaxPieces.
 	Capped int
+	// Mirrored counts the draws in which the sides were still alike after [MirrorPieces].
+	Mirrored int
 	// Pairs counts the finished pairs in which the first player took 0, ½, 1, 1½ and 2 points.
+	// It is all zeros under rules that give both sides the same pieces.
 	Pairs   [5]int
 	Players [2]Totals
 	// LLR is the log-likelihood ratio of the match's SPRT, if it has one.
@@ -59,6 +62,9 @@ func (t Totals) ClockPerMove() (time.Duration, bool) {
 // Games returns how many games were played.
 func (r Result) Games() int { return r.Wins + r.Losses + r.Draws }
 
+// OnlyMirrors reports whether the players have mirrored each other in enough games to show that they always do.
+func (r Result) OnlyMirrors() bool { return r.Mirrored >= trialGames && r.Mirrored == r.Games() }
+
 // Elo estimates how much stronger the first player is. A clean sweep has no finite
 // estimate: it is given as if half a point had gone the other way, and only the
 // interval's nearer end is a bound.
@@ -67,7 +73,7 @@ func (r Result) Elo() (estimate assess.Estimate) {
 	return estimate
 }
 
-func (r *Result) add(game Game, test *SPRT) {
+func (r *Result) add(game Game, test *SPRT, paired bool) {
 	var halfPoints int
 	switch game.Winner {
 	case 1:
@@ -91,15 +97,22 @@ func (r *Result) add(game Game, test *SPRT) {
 	if game.capped {
 		r.Capped++
 	}
-	if r.Games()%2 == 1 {
-		r.opening = halfPoints
-		return
+	if game.mirrored {
+		r.Mirrored++
 	}
-	r.Pairs[r.opening+halfPoints]++
+	scores := elo.Singles(r.Wins, r.Draws, r.Losses)
+	if paired {
+		if r.Games()%2 == 1 {
+			r.opening = halfPoints
+			return
+		}
+		r.Pairs[r.opening+halfPoints]++
+		scores = r.Pairs
+	}
 	if test == nil {
 		return
 	}
-	r.LLR = elo.Pairs(r.Pairs).LLR(test.Low, test.High)
+	r.LLR = scores.LLR(test.Low, test.High)
 	if r.LLR >= elo.Bound {
 		r.Verdict = AcceptHigh
 	} else if r.LLR <= -elo.Bound {

@@ -1,6 +1,9 @@
 package modern
 
-import "math/bits"
+import (
+	"fmt"
+	"math/bits"
+)
 
 // Counters are all that a placement's attack and garbage depend on, beside the placement itself.
 type Counters struct {
@@ -44,6 +47,14 @@ type Step struct {
 	Attack, Sent, Cancelled int
 	// Risen is the queued rows that rise after the placement.
 	Risen int
+}
+
+// Name is [Clear.Name] with any surge, as in "double, surge 4".
+func (s Step) Name() string {
+	if rows := s.Packets.Surge(); rows > 0 {
+		return fmt.Sprintf("%s, surge %d", s.Clear.Name(), rows)
+	}
+	return s.Clear.Name()
 }
 
 // Advance returns what follows from a placement, and brings the counters up to date. It is the one

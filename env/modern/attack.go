@@ -179,9 +179,12 @@ func (t *AttackTable) keepsChain(c Clear) bool {
 	return c.Difficult() || c.Perfect && t.PerfectClearChains
 }
 
+// CountsChain reports whether a chain's length matters, beyond there being a chain.
+func (t AttackTable) CountsChain() bool { return t.ChainGrows || t.SurgeAt > 0 }
+
 // longestChain is where a game stops counting. States that play alike are then equal.
 func (t *AttackTable) longestChain() int {
-	if t.ChainGrows || t.SurgeAt > 0 {
+	if t.CountsChain() {
 		return maxCount
 	}
 	return 1

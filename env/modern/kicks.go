@@ -48,8 +48,13 @@ func (k Kicks) MarshalJSON() ([]byte, error) {
 	if name := k.Name(); name != "" {
 		return json.Marshal(name)
 	}
+	return json.Marshal(k.Tests())
+}
+
+// Tests returns the whole table under the keys that it has in JSON.
+func (k Kicks) Tests() map[string]map[string][][2]int {
 	table := k.table.Table()
-	return json.Marshal(map[string]any{"usual": turnsOf(&table.Usual), "i": turnsOf(&table.I)})
+	return map[string]map[string][][2]int{"usual": turnsOf(&table.Usual), "i": turnsOf(&table.I)}
 }
 
 func turnsOf(kicks *srs.PieceKicks) map[string][][2]int {

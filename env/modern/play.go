@@ -41,7 +41,7 @@ func (s *State) Play(p Placement) (Result, error) {
 	s.dequeue()
 	s.swapped = false
 
-	r.Step = s.rules.Advance(&s.counters, s.lock(p))
+	r.Step = s.rules.Advance(&s.counters, s.counters.Lock(&s.board, p))
 	s.tally.Moves++
 	s.tally.Lines += int64(r.Lines)
 	s.tally.Attack += int64(r.Attack)
@@ -54,12 +54,12 @@ func (s *State) Play(p Placement) (Result, error) {
 	return r, nil
 }
 
-// lock places a piece that fits, and clears the full rows.
-func (s *State) lock(p Placement) Lock {
-	rows := srs.Lock(s.board.bits(), p.pack())
+// Lock places a piece that fits on the counters' board, and clears the full rows. The counters do not change.
+func (c *Counters) Lock(board *Board, p Placement) Lock {
+	rows := srs.Lock(board.bits(), p.pack())
 	return Lock{
 		Piece: p.Piece, Spin: p.Spin, Lines: bits.OnesCount64(rows),
-		GarbageLines: s.counters.GarbageLines(rows), Perfect: s.board == Board{},
+		GarbageLines: c.GarbageLines(rows), Perfect: *board == Board{},
 	}
 }
 

@@ -25,6 +25,8 @@ type botGame struct {
 	game   *replay.Game
 	header replay.Header
 	model  *models.Model // with the flags applied
+	// mirrored is true if the opponent must make the model's own moves, so that neither can win.
+	mirrored bool
 }
 
 // newBotGame sets up the game that a MODEL and botGameFlags describe. See [Call.Model] for baselineRules.
@@ -63,6 +65,10 @@ func newBotGame(c *Call, word string, baselineRules game.Rules) (b botGame, err 
 			return b, err
 		}
 		player = game.Pair{player, second}
+		if b.mirrored = mirrors(who.model, opponent.model); b.mirrored {
+			c.Notef("Note: on the same pieces a bot mirrors itself, and every attack cancels; " +
+				"to have it fight itself, give --same-pieces off.")
+		}
 	}
 	b.game = replay.NewGame(opening, player)
 	b.header = replay.HeaderOf(opening)

@@ -44,8 +44,9 @@ var (
 func matchCommand(e *Extension) frame.Command {
 	return frame.Command{
 		Name: "match", Args: "MODEL MODEL", Summary: "Play two modern bots against each other",
-		About: "Plays versus games in pairs, with the pieces swapped for the second, and estimates how much stronger " +
-			"the first bot is. A bot is a modern model, or tbp:COMMAND for a program that speaks the Tetris Bot " +
+		About: "Plays versus games, and estimates how much stronger the first bot is. They are in pairs, with the " +
+			"pieces swapped for the second, unless the rules give both sides the same pieces. " +
+			"A bot is a modern model, or tbp:COMMAND for a program that speaks the Tetris Bot " +
 			"Protocol. One that crashes, hangs, floods its output or moves illegally forfeits the game, and one that " +
 			"never moves is an error. Ctrl-C gives the result so far.\n\n" +
 			"--think is CPU time, and an outside bot is suspended while it waits. With an outside bot, both sides " +

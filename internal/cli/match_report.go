@@ -6,12 +6,12 @@ import (
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/versus"
-	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/base/elo"
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/modern/cputime"
 	"github.com/flipstack/flipstack/internal/modern/modernplay"
+	"github.com/flipstack/flipstack/internal/modern/tbp"
 )
 
 // A matchReport is the result of match, from the first bot's side.
@@ -24,6 +24,7 @@ type matchReport struct {
 	Losses    int             `json:"losses"`
 	Draws     int             `json:"draws"`
 	Capped    int             `json:"capped"`
+	Mirrored  int             `json:"mirrored,omitempty"`
 	Pairs     [5]int          `json:"pairs"`
 	Elo       assess.Estimate `json:"elo"`
 	SPRT      *sprtReport     `json:"sprt,omitempty"`
@@ -88,7 +89,7 @@ func (r *matchReport) fill(match versus.Match, result versus.Result, cutShort bo
 	r.rules = modernplay.Rules(match.Rules)
 	r.Rules, r.Seed, r.MaxPieces = r.rules.Fields(), match.Seed, match.MaxPieces
 	r.Games, r.Wins, r.Losses, r.Draws = result.Games(), result.Wins, result.Losses, result.Draws
-	r.Capped, r.Pairs, r.Elo = result.Capped, result.Pairs, result.Elo()
+	r.Capped, r.Mirrored, r.Pairs, r.Elo = result.Capped, result.Mirrored, result.Pairs, result.Elo()
 	if test := match.SPRT; test != nil {
 		r.SPRT = &sprtReport{test.Low, test.High, result.LLR, elo.Bound, verdictNames[result.Verdict]}
 	}
@@ -105,14 +106,21 @@ func (r *matchReport) fill(match versus.Match, result versus.Result, cutShort bo
 		r.warnf("%s of %s ended in a draw at the cap of %s, which hides any difference in strength; raise --max-pieces",
 			text.Count(r.Capped), text.Plural(r.Games, "game"), text.Plural(r.MaxPieces, "piece"))
 	}
+	if result.OnlyMirrors() {
+		r.warnf("the bots made the same moves on the same pieces in every game, so the match ended there; " +
+			"to have them fight, give --same-pieces off")
+	} else if r.Mirrored > 0 {
+		r.warnf("%s ended in a draw because the bots had made the same first %d moves",
+			text.Plural(r.Mirrored, "game"), versus.MirrorPieces)
+	}
 	if match.Think > 0 && !cputime.OfThreads {
 		r.warnf("this system can't measure CPU time, so think time goes by the clock")
 	}
 	for i, totals := range result.Players {
 		r.fillPlayer(&r.Players[i], totals)
-		if word := r.Players[i].Model; isOutside(word) && match.Rules.Attack != modern.DefaultRules().Attack {
-			r.warnf("the protocol can't tell %s the attack table, "+
-				"so it plays for its own unless its command sets another", word)
+		if word := r.Players[i].Model; isOutside(word) && !tbp.Assumes(match.Rules) {
+			r.warnf("the protocol can't tell %s the attack table, kicks or spins, "+
+				"so it plays for its own unless it is flipstack or its command sets others", word)
 		}
 	}
 }

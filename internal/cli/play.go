@@ -36,8 +36,8 @@ func playCommand(e *Extension) frame.Command {
 		About: "In Tetris the arrows, or a, d, w and s, move and turn the piece, and space drops it. Under the " +
 			"standard rules the piece waits above the board while you aim; under the wide rules it falls, and can " +
 			"slide under an overhang. Under the modern rules z and x turn, c holds, and v lowers the piece without " +
-			"locking it. In flip, click a cell, or move the cursor and press space. h asks for a hint, q quits, and " +
-			"? lists the keys.\n\n" +
+			"locking it; under TETR.IO's, e makes a half turn. In flip, click a cell, or move the cursor and press " +
+			"space. h asks for a hint, q quits, and ? lists the keys.\n\n" +
 			"The rules are those of --hint's model or of --against's, or else standard 10x20 with one preview; flags " +
 			"override them. Without --out, play offers to save the game on exit.",
 		Examples: []string{
@@ -147,7 +147,8 @@ func playHintModel(c *Call, opponent game.Rules) (*models.Model, error) {
 		return model, err
 	}
 	if opponent != nil {
-		model, err := models.Builtin(catalog.Of(opponent).Hint)
+		ruleSet, _ := opponent.Fields().Get(game.RuleSet.Key()).(string)
+		model, err := models.Builtin(catalog.Of(opponent).HintUnder(ruleSet))
 		if err == nil {
 			err = model.Bot.Configure(opponent, c.Values)
 		}
@@ -160,7 +161,7 @@ func playHintModel(c *Call, opponent game.Rules) (*models.Model, error) {
 	if g.Controls == nil {
 		return nil, g.Cannot("be played by hand")
 	}
-	model, err := models.Builtin(g.Hint)
+	model, err := models.Builtin(g.HintUnder(game.RuleSet.Get(c)))
 	if err != nil {
 		return nil, err
 	}

@@ -225,6 +225,19 @@ func TestTmuxModernPlayAgainstABot(t *testing.T) {
 	p.inspects("versus.replay", "a person lost:", "modern-basic won:")
 }
 
+func TestTmuxTetrioShowsTheSpawnAndTakesAHalfTurn(t *testing.T) {
+	p := newPane(t, "flipstack play --rules tetrio --against modern-basic --ascii --seed 2 --out game.replay")
+	p.await(`(?s)@@.*@@.*Paused`)
+	p.keys("p", "e", "Space")
+	p.await(`##`)
+	p.keys("q")
+	p.exits(0)
+	p.output("flipstack", "export", "game.replay", "--out", "game.json")
+	if moves := p.output("cat", "game.json"); !strings.Contains(moves, `"orientation":"south"`) {
+		t.Errorf("no piece was turned over: %s", moves)
+	}
+}
+
 func TestTmuxNobodyWinsAgainstABotThatNeverMoves(t *testing.T) {
 	p := newPane(t, "flipstack play --against 'tbp:testbot stillborn'")
 	p.exits(1)

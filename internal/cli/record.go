@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/flipstack/flipstack/agent/versus"
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/cli/frame"
@@ -45,6 +46,9 @@ func runRecord(c *Call) error {
 		return err
 	}
 	b.game.MaxMoves = ability.RecordCap.Get(c)
+	if b.mirrored && !c.Has(ability.RecordCap) {
+		b.game.MaxMoves = versus.MirrorPieces
+	}
 	path, err := c.OutputOrFree("game.replay")
 	if err != nil {
 		return err

@@ -36,7 +36,7 @@ func tbpCommand(e *Extension) frame.Command {
 			"standard error.",
 		Examples: []string{
 			"tbp evolved-versus",
-			"tbp model.json --attack jstris # the protocol does not tell a bot the attack table",
+			"tbp model.json --rules tetrio # the protocol does not tell a bot the rules",
 		},
 		Flags: modernFlags(),
 		Run:   e.Bind(runTBP),
@@ -65,7 +65,8 @@ func runTBP(c *Call) error {
 	var warning sync.Mutex
 	server := tbp.Server{
 		Bot: *model.Modern, Name: filepath.Base(c.Args[0]), Version: frame.Version(),
-		Limited: c.Has(modernplay.Nodes, modernplay.Think),
+		Limited:   c.Has(modernplay.Nodes, modernplay.Think),
+		KeepRules: c.Has(modernplay.Game.Settings.Rules...),
 		Warn: func(err error) {
 			warning.Lock()
 			defer warning.Unlock()

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/flipstack/flipstack/internal/base/seed"
 	"github.com/flipstack/flipstack/internal/base/setting"
@@ -41,7 +42,7 @@ func (who contestant) player(c *Call) (game.Player, error) {
 var againstFlag = setting.Model("against", "play a versus game against this modern model, or tbp:COMMAND")
 
 // openVersus turns a game into a versus one against the contestant of --against,
-// who is dealt pieces of its own.
+// who is dealt pieces of its own unless the rules give both sides the same.
 func openVersus(c *Call, opening game.Opening, name string, opponent contestant) (game.Opening, error) {
 	rules := opening.State.Rules()
 	against := catalog.Of(rules).Against
@@ -83,4 +84,12 @@ func weaken(c *Call, opponent contestant) error {
 		return fmt.Errorf("--strength: %w", err)
 	}
 	return opponent.model.Bot.Configure(opponent.rules, search)
+}
+
+// mirrors reports whether two models get the same pieces, and always choose alike.
+func mirrors(first, second *models.Model) bool {
+	bot := first.Modern
+	return bot != nil && second.Modern != nil && bot.Rules.SamePieces && bot.Search.Time == 0 &&
+		bot.Search == second.Modern.Search && slices.Equal(bot.Weights, second.Modern.Weights) &&
+		slices.Equal(bot.Features.Names(), second.Modern.Features.Names())
 }

@@ -28,6 +28,21 @@ def test_a_t_spin(make: Maker) -> None:
     assert (reward, info["attack"], info["lines"], seen["combo"], seen["back_to_back"]) == (9, 9, 2, 1, 1)
 
 
+def test_tetrio_observes_its_counts_and_takes_changes(make: Maker) -> None:
+    env = make(rules="tetrio", half_turns=False, spins="all", kicks="srs", spawn={"above": 1})
+    assert set(env.observation_space) - set(make(rules="modern").observation_space) == {
+        "chain",
+        "garbage_rows",
+        "opener",
+    }
+    _, info = env.reset(seed=1, options={"position": "####..####/###..#####/#########.", "pieces": "SI"})
+    spin = info["placements"].tolist().index([env.piece_names.index("S"), 0, 4, 1, 2])
+    seen, reward, *_ = pickle.loads(pickle.dumps(env)).step(spin)
+    assert (reward, seen["chain"], seen["opener"]) == (4, 1, 13)
+    rules = flipstack.evaluate(lowest, rules="tetrio-s1", half_turns=False, games=2, max_pieces=5)["rules"]
+    assert (rules["name"], rules["half_turns"]) == ("tetrio-s1", False)
+
+
 def test_a_policy_is_measured_and_its_loss_kept(tmp_path: Path) -> None:
     loss = tmp_path / "loss.replay"
     result = flipstack.evaluate(lowest, rules="modern", garbage=0.5, games=3, record_loss=loss)

@@ -15,6 +15,9 @@ import (
 // Pairs counts the pairs of games in which a player took 0, ½, 1, 1½ and 2 points.
 type Pairs [5]int
 
+// Singles returns independent games in the form that [Pairs.LLR] takes: each game is a unit, with three of the scores.
+func Singles(wins, draws, losses int) Pairs { return Pairs{losses, 0, draws, 0, wins} }
+
 // share returns the share of a pair's points that one of its five results is.
 func share(result int) float64 { return float64(result) / 4 }
 
@@ -25,7 +28,7 @@ func fromScore(score float64) float64 { return 400 * math.Log10(score/(1-score))
 
 // Estimate returns the Elo difference that some points from some games show, with
 // its 95% interval. The interval is Wilson's, narrowed or widened by the spread
-// of the pairs.
+// of the pairs. With no pairs, the games are independent.
 //
 // A clean sweep has no finite estimate. It is given as if half a point had gone
 // the other way, and its interval ends there.

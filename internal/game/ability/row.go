@@ -3,6 +3,7 @@
 package ability
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/flipstack/flipstack/internal/base/setting"
@@ -38,12 +39,17 @@ type Row struct {
 	// Hint is the built-in model that advises a person, and HintSettings the rules that change for the person.
 	Hint         string
 	HintSettings map[string]any
+	// RuleSetHints has the models that replace Hint under some rule sets.
+	RuleSetHints map[string]string
 
 	// Against joins two states into a versus game.
 	Against func(first, second game.State) game.Versus
 	// Strength goes with Against. It returns an opponent's search settings, from 0, the weakest, to 1.
 	Strength func(float64) map[string]any
 }
+
+// HintUnder returns the built-in model that advises a person under a rule set.
+func (r *Row) HintUnder(ruleSet string) string { return cmp.Or(r.RuleSetHints[ruleSet], r.Hint) }
 
 // Cannot returns the usage error for an ability that the game lacks, such as "be trained".
 func (r *Row) Cannot(what string) error { return setting.Usagef("%s can't %s", r.Title, what) }

@@ -123,7 +123,7 @@ func RefuseOthers(g *ability.Row, values *setting.Values) error {
 	if other, _ := Find(g.Name, game.RuleSet.Get(values)); values.Has(game.RuleSet) && other != nil && other != g {
 		return setting.Usagef("--rules %s can't apply: the model is for the %s rules, whose features are their own; "+
 			"use a model such as %s, or train one",
-			game.RuleSet.Get(values), text.List(g.RuleSets, "and"), other.Hint)
+			game.RuleSet.Get(values), text.List(g.RuleSets, "and"), other.HintUnder(game.RuleSet.Get(values)))
 	}
 	own := SettingsOf([]*ability.Row{g}, everyPart...)
 	isOwn := func(s setting.Setting) bool { return setting.Index(own, s.Name()) >= 0 }
@@ -182,7 +182,7 @@ func SameRules(name, otherName string, rules, other game.Rules) error {
 func withoutShared(value, other any) any {
 	fields, isObject := value.(game.Fields)
 	if !isObject {
-		return value
+		return cmp.Or(value, "the rule set's") // Rules leave out some values that are as their rule set has them.
 	}
 	others, _ := other.(game.Fields)
 	shared := func(f game.Field) bool { return reflect.DeepEqual(f.Value, others.Get(f.Key)) }

@@ -21,14 +21,13 @@ func (s *Scene) Drop(piece, landing Piece) {
 func (s *Scene) IsFatal(p Piece) bool { return !s.Open && p.Top() > s.Height }
 
 // Settle puts the falling piece among the tiles. It lowers the piece, as far as
-// the stack allows, until it can be seen within the given rows of sky. In an
-// open scene the piece's height matters, so the piece is not lowered.
+// the stack allows, until it can be seen within the given rows of sky.
 func (s *Scene) Settle(sky int) {
 	if s.falling == nil {
 		return
 	}
 	piece := *s.falling
-	for !s.Open && piece.Top() > s.Height+sky && s.canFall(piece) {
+	for piece.Top() > s.Height+sky && s.canFall(piece) {
 		piece.At.Y--
 	}
 	for tile := range s.under(piece) {

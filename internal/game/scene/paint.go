@@ -41,9 +41,9 @@ type Well struct {
 	// News names the latest clear, and is stale from move NewsUntil.
 	News      string
 	NewsUntil int64
-	// Risen counts the rows of garbage so far. Streak is true if a difficult clear would be back-to-back.
-	Risen  int64
-	Streak bool
+	// Risen counts the rows of garbage so far. Chain counts the difficult clears in a row.
+	Risen int64
+	Chain int
 
 	width, height uint8
 	// rows holds four bits a cell: 0 if empty, else the piece's kind + 1, or unknownKind.

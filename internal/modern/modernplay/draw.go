@@ -48,25 +48,48 @@ func (s picture) Follow(paint *scene.Paint, m game.Move) { s.followIn(&paint.Wel
 
 func (s picture) Paint() scene.Paint {
 	paint := scene.NewPaint(modern.Width, modern.Height, s.Core().Board().Filled)
-	paint.Risen, paint.Streak = s.Tally().Garbage, s.Core().Position().BackToBack
+	paint.Risen, paint.Chain = s.Tally().Garbage, s.Core().Counters().Chain
 	return paint
 }
 
 // followIn adds to a well the move that led to this state.
 func (s picture) followIn(well *scene.Well, m game.Move) {
 	at, tally := s.Core().Position(), s.Tally()
-	c := modern.Clear{Lines: well.Lock(s.Piece(m)), Spin: PlacementOf(m).Spin}
+	placed, table := PlacementOf(m), s.Core().Rules().Attack
+	c := modern.Clear{Piece: placed.Piece, Spin: placed.Spin, Lines: well.Lock(s.Piece(m)), Chain: well.Chain}
 	if c.Lines > 0 {
-		c.Combo, c.BackToBack, c.Perfect = at.Combo-1, well.Streak && c.Difficult(), well.IsEmpty()
+		c.Combo, c.BackToBack, c.Perfect = at.Combo-1, c.Chain > 0 && at.Chain > 0, well.IsEmpty()
 	}
-	if name := c.Name(); name != "" {
-		name = strings.Replace(name, "back-to-back", "B2B", 1)
+	if name := (modern.Step{Clear: c, Packets: table.Packets(c)}).Name(); name != "" {
+		name = strings.Replace(name, "back-to-back", chainName(at.Chain), 1)
 		well.News, well.NewsUntil = strings.ToUpper(name[:1])+name[1:], tally.Moves+newsMoves
 	}
 	for row := int(min(tally.Garbage-well.Risen, modern.Height)) - 1; row >= 0; row-- {
 		well.Raise(holeIn(&at.Board, row))
 	}
-	well.Risen, well.Streak = tally.Garbage, at.BackToBack
+	well.Risen, well.Chain = tally.Garbage, at.Chain
+}
+
+// chainName numbers a chain as TETR.IO's screen does, from its second clear.
+func chainName(chain int) string {
+	if chain < 2 {
+		return "B2B"
+	}
+	return fmt.Sprint("B2B x", chain-1)
+}
+
+// news names a recent clear or else a chain that is going on, and the surge that the chain has charged.
+func (s picture) news(paint *scene.Paint) (news string) {
+	chain, table := s.Core().Counters().Chain, s.Core().Rules().Attack
+	if s.Tally().Moves < paint.NewsUntil {
+		news = paint.News
+	} else if chain > 1 {
+		news = chainName(chain)
+	}
+	if rows := table.Surge(chain); rows > 0 {
+		news += fmt.Sprintf(", surge %d ready", rows)
+	}
+	return news
 }
 
 func (s picture) Scene(paint *scene.Paint) *scene.Scene {
@@ -80,14 +103,12 @@ func (s picture) Scene(paint *scene.Paint) *scene.Scene {
 			}
 		}
 	}
-	if spawn, fits := at.Board.Spawn(s.Core().Piece()); fits {
+	if spawn, fits := s.Core().Spawn(s.Core().Piece()); fits {
 		drawn.Current = new(PieceAt(spawn))
 	}
 	s.DrawPieces(drawn)
 	drawn.Incoming = new(s.Core().Incoming())
-	if tally.Moves < paint.NewsUntil {
-		drawn.News = paint.News
-	}
+	drawn.News = s.news(paint)
 	drawn.Facts = []scene.Fact{
 		{Name: "Attack", Value: text.Count(tally.Attack)},
 		{Name: "APP", Value: fmt.Sprintf("%.2f", tally.AttackPerPiece()), Minor: true},
@@ -110,17 +131,17 @@ func (s picture) Show(on *scene.Scene, m game.Move, progress float64) {
 	if m.Side(0) == pass {
 		return
 	}
-	target, board := PlacementOf(m), s.Core().Board()
+	target, state := PlacementOf(m), s.Core()
 	if target.Piece != s.Core().Piece() || IsSwapped(m) {
 		swapped := *s.State
 		swapped.Core().Swap() // If the swap is refused, so is the move.
 		swapped.DrawPieces(on)
 	}
-	at, _ := board.Spawn(target.Piece)
+	at, _ := state.Spawn(target.Piece)
 	route := []scene.Piece{PieceAt(at)}
-	keys, _ := board.Route(target)
+	keys, _ := state.Route(target)
 	for _, key := range keys {
-		at, _ = board.Press(at, key)
+		at, _ = state.Press(at, key)
 		route = append(route, PieceAt(at))
 	}
 	on.Fall(route, progress)
@@ -128,8 +149,9 @@ func (s picture) Show(on *scene.Scene, m game.Move, progress float64) {
 
 // Conclude shows the piece that has no room.
 func (s picture) Conclude(on *scene.Scene) string {
-	at, _ := s.Core().Board().Spawn(s.Core().Piece())
-	at.Y-- // Back to where it was before the lift.
+	rules := s.Core().Rules()
+	at, _ := s.Core().Spawn(s.Core().Piece())
+	at.Y = rules.System().SpawnY // Back to where it was before any lift.
 	on.Stamp(PieceAt(at), scene.Fatal)
 	on.Current = nil
 	return "Game over: no room for " + s.Core().Piece().String()

@@ -4,6 +4,7 @@ package modernplay
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
@@ -19,12 +20,14 @@ var (
 	Garbage = setting.Structured("garbage", "ROWS|FILE|JSON",
 		`under the modern rules, the rows a piece that come from no opponent, 0 to 3.5, `+
 			`or garbage rules such as '{"cap": 8}'`)
-	Kicks     = setting.Structured("kicks", "NAME|FILE|JSON", "under the modern rules, the kicks: srs, srs+, or changes to them")
+	Kicks = setting.Structured("kicks", "NAME|FILE|JSON",
+		"under the modern rules, the kicks: srs, srs+, or changes to them")
 	HalfTurns = setting.OnOff("half-turns", "under the modern rules, whether a piece can turn by 180 degrees")
 	Spins     = setting.Choice("spins", "under the modern rules, which placements are spins", spinRuleNames()...)
 	Spawn     = setting.Structured("spawn", "FILE|JSON",
 		`under the modern rules, where pieces appear and what loses, such as '{"lift": "none"}'`)
-	SamePieces = setting.OnOff("same-pieces", "under the modern rules, whether both sides of a match get the same pieces")
+	SamePieces = setting.OnOff("same-pieces",
+		"under the modern rules, whether both sides of a match get the same pieces")
 
 	Nodes = setting.Int("nodes", "N", "boards that a modern bot scores for a move, which repeats exactly",
 		1, modernbot.MaxNodes)
@@ -50,13 +53,27 @@ var Game = &game.Game{
 	ModelFormat: 4, ReplayFormat: 3, Upgrade: upgrade,
 }
 
-// Board returns the position that a user gave, or an empty board.
-func (r Rules) Board(values *setting.Values) (board modern.Board, setup given.Setup, err error) {
+// Given returns a new game's position on the board that a user gave, or on an empty board.
+func (r Rules) Given(values *setting.Values) (at modern.Position, setup given.Setup, err error) {
+	var board modern.Board
 	setup, err = given.ReadStack(values, func(rows string) (_ string, err error) {
 		board, err = modern.ParseBoard(rows)
 		return board.String(), err
 	})
-	return board, setup, err
+	at = r.Core().Start(board)
+	at.GarbageRows = garbageRows(setup.Colors)
+	return at, setup, err
+}
+
+// garbageRows counts a fumen's lowest rows that are grey but for one hole.
+func garbageRows(colors string) (count int) {
+	for _, row := range slices.Backward(strings.Split(colors, "/")) {
+		if strings.Count(row, "#") != modern.Width-1 {
+			break
+		}
+		count++
+	}
+	return count
 }
 
 // HeldIn returns the piece that a fumen's quiz holds, or none.
@@ -68,7 +85,7 @@ func HeldIn(setup given.Setup) modern.Piece {
 }
 
 func (r Rules) Start(values *setting.Values) (game.Opening, error) {
-	board, setup, err := r.Board(values)
+	at, setup, err := r.Given(values)
 	if err != nil {
 		return game.Opening{}, err
 	}
@@ -80,7 +97,6 @@ func (r Rules) Start(values *setting.Values) (game.Opening, error) {
 	if err != nil {
 		return game.Opening{}, err
 	}
-	at := r.Core().Start(board)
 	at.Hold = HeldIn(setup)
 	state, err := modern.Scripted(r.Core(), at, modern.Tally{})
 	if err != nil {

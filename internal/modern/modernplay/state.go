@@ -83,8 +83,11 @@ func (s *State) Outcome() string {
 
 func (s *State) Standing() game.Fields {
 	at := s.Core().Position()
-	return game.FieldsOf("hold", at.Hold.String(), "combo", at.Combo,
-		"back_to_back", at.BackToBack, "incoming", s.Core().Incoming())
+	fields := game.FieldsOf("hold", at.Hold.String(), "combo", at.Combo, "back_to_back", at.BackToBack)
+	if table := s.Core().Rules().Attack; table.CountsChain() {
+		fields = append(fields, game.FieldsOf("chain", at.Chain, "surge", table.Surge(at.Chain))...)
+	}
+	return append(fields, game.FieldsOf("incoming", s.Core().Incoming())...)
 }
 
 func (s *State) Moves() (moves []game.Move) {

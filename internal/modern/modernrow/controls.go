@@ -2,6 +2,7 @@ package modernrow
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/flipstack/flipstack/env/modern"
@@ -41,13 +42,19 @@ func newControls(s game.State) ability.Controls {
 }
 
 func (c *controls) Keys() []ability.Key {
-	return []ability.Key{
+	turns, halfTurn := "z x", []ability.Key(nil)
+	if c.state.Core().Rules().HalfTurns {
+		turns = "z x e"
+		halfTurn = []ability.Key{{Runes: "e", Name: "e", About: "half turn", Press: c.steer(modern.HalfTurn)}}
+	}
+	return slices.Concat([]ability.Key{
 		{Runes: "a", Special: "Left", Name: "Left  a", About: "move left",
 			Label: "←→", Brief: "move", Press: c.steer(modern.Left)},
 		{Runes: "d", Special: "Right", Name: "Right  d", About: "move right", Press: c.steer(modern.Right)},
 		{Runes: "xw", Special: "Up", Name: "Up  x  w", About: "turn clockwise",
-			Label: "z x", Brief: "turn", Press: c.steer(modern.Clockwise)},
+			Label: turns, Brief: "turn", Press: c.steer(modern.Clockwise)},
 		{Runes: "zy", Name: "z  y", About: "turn anticlockwise", Press: c.steer(modern.Anticlockwise)},
+	}, halfTurn, []ability.Key{
 		{Runes: "c", Special: "Tab", Name: "c  Tab", About: "hold", Label: "c", Brief: "hold", Press: c.hold},
 		{Runes: " ", Name: "Space", About: "hard drop: drop and lock",
 			Label: "space", Brief: "drop", Press: c.lock, HardDrop: true},
@@ -56,17 +63,16 @@ func (c *controls) Keys() []ability.Key {
 		{Runes: "v", Special: "PgDn", Name: "v  PgDn", About: "all the way down, without locking",
 			Press: c.steer(modern.Drop)},
 		ability.Pause,
-	}
+	})
 }
 
 func (c *controls) Click(int, int) *game.Move { return nil }
 func (c *controls) Timed() bool               { return true }
 func (c *controls) Played()                   { c.spawn(c.state.Core().Piece(), false) }
-func (c *controls) board() *modern.Board      { return c.state.Core().Board() }
 
 func (c *controls) spawn(piece modern.Piece, held bool) {
-	at, fits := c.board().Spawn(piece)
-	if !fits && !held && c.canHold() {
+	at, fits := c.state.Core().Spawn(piece)
+	if !fits && !held && !c.state.Core().Lost() && c.canHold() {
 		c.spawn(c.state.Core().HoldChoice(), true) // Only the other piece can save the game.
 		return
 	}
@@ -74,7 +80,7 @@ func (c *controls) spawn(piece modern.Piece, held bool) {
 }
 
 func (c *controls) canHold() bool {
-	_, fits := c.board().Spawn(c.state.Core().HoldChoice())
+	_, fits := c.state.Core().Spawn(c.state.Core().HoldChoice())
 	return fits
 }
 
@@ -126,7 +132,7 @@ func (c *controls) steer(key modern.Key) func() *game.Move {
 func (c *controls) press(key modern.Key) {
 	wasResting := c.resting()
 	var moved bool
-	c.falling, moved = c.board().Press(c.falling, key)
+	c.falling, moved = c.state.Core().Press(c.falling, key)
 	if !moved {
 		return
 	}
@@ -144,7 +150,7 @@ func (c *controls) press(key modern.Key) {
 func (c *controls) resting() bool { return c.falling == c.landing() }
 
 func (c *controls) landing() modern.Placement {
-	landing, _ := c.board().Press(c.falling, modern.Drop)
+	landing, _ := c.state.Core().Press(c.falling, modern.Drop)
 	return landing
 }
 

@@ -1,6 +1,7 @@
 package modernrow
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -103,5 +104,46 @@ func TestHoldSavesABlockedPiece(t *testing.T) {
 	s := stateAt(strings.Repeat("...#....../", 22), "TO")
 	if move := typeKeys(newControls(s), " "); s.Play(*move) != nil || s.Core().Hold() != modern.T {
 		t.Errorf("the move is %v", modernplay.PlacementOf(*move))
+	}
+}
+
+func tetrioAt(rows, pieces string, chain int) *modernplay.State {
+	at := modern.Position{Board: must(modern.ParseBoard(rows)), Queue: must(modern.ParsePieces(pieces)), Chain: chain}
+	return new(modernplay.State(must(modern.Scripted(must(modern.NamedRules(modern.Tetrio)), at, modern.Tally{}))))
+}
+
+func TestTheNewsNamesThePieceTheChainAndTheSurge(t *testing.T) {
+	for _, test := range []struct{ rows, pieces, keys, want string }{
+		{"####..####/###..#####/#########.", "SI", "xavx ", "B2B x6 S-spin mini double, surge 6 ready"},
+		{"###...####/#########.", "TI", " ", "Single, surge 5"},
+		{"####.#####/#########.", "TI", "e ", "Single, surge 5"},
+		{"####.#####/#########.", "TI", " ", "B2B x5, surge 5 ready"},
+	} {
+		s := tetrioAt(test.rows, test.pieces, 6)
+		paint, move := s.Picture().Paint(), typeKeys(newControls(s), test.keys)
+		if err := s.Play(*move); err != nil {
+			t.Fatal(err)
+		}
+		if s.Picture().Follow(&paint, *move); s.Picture().Scene(&paint).News != test.want {
+			t.Errorf("%q gives %q, want %q", test.keys, s.Picture().Scene(&paint).News, test.want)
+		}
+	}
+}
+
+func TestAnyKeysMakeALegalMoveUnderEveryRuleSet(t *testing.T) {
+	const keys = "adadxzevvsc"
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, name := range modern.RuleSets() {
+		for seed := range uint64(60) {
+			s := new(modernplay.State(must(modern.New(must(modern.NamedRules(name)), seed))))
+			for c := newControls(s); s.End() == game.Unfinished; c.Played() {
+				for range 12 {
+					typeKeys(c, string(keys[random.IntN(len(keys))]))
+				}
+				if err := s.Play(*typeKeys(c, " ")); err != nil {
+					t.Fatalf("%s, on %v: %v", name, s.Core().Board(), err)
+				}
+			}
+		}
 	}
 }

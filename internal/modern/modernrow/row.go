@@ -10,6 +10,9 @@ import (
 	"github.com/flipstack/flipstack/internal/modern/modernplay"
 )
 
+// tetrioHint is the built-in model that advises a person under TETR.IO's rules.
+const tetrioHint = "evolved-versus"
+
 // Row is modern Tetris's row in the table of games.
 var Row = &ability.Row{
 	Game: modernplay.Game,
@@ -19,11 +22,16 @@ var Row = &ability.Row{
 	Suggest:   suggest, SuggestSettings: suggestSettings,
 	Serve:    serve,
 	Controls: newControls, Hint: "evolved-versus",
-	Against: against, Strength: strength,
+	RuleSetHints: map[string]string{modern.Tetrio: tetrioHint, modern.TetrioS1: tetrioHint},
+	Against:      against, Strength: strength,
 }
 
+// against joins two games that have not begun.
 func against(first, second game.State) game.Versus {
 	sides := [2]modern.State{*first.(*modernplay.State).Core(), *second.(*modernplay.State).Core()}
+	if sides[0].Rules().SamePieces {
+		sides[1] = sides[0]
+	}
 	return &modernplay.Versus{Sides: sides}
 }
 

@@ -30,11 +30,15 @@ type modernRequest struct {
 	Preview     any    `msgpack:"preview"`
 	Attack      any    `msgpack:"attack"`
 	Garbage     any    `msgpack:"garbage"`
+	Kicks       any    `msgpack:"kicks"`
+	HalfTurns   any    `msgpack:"half_turns"`
+	Spins       any    `msgpack:"spins"`
+	Spawn       any    `msgpack:"spawn"`
 	Reward      string `msgpack:"reward"`
 	Actions     string `msgpack:"actions"`
 }
 
-// mostObserved is where an observation stops counting a combo or queued garbage.
+// mostObserved is where an observation stops counting a combo, a chain or queued garbage.
 const mostObserved = modern.Height
 
 func serve(data []byte, own game.Own) (_ gym.Session, reply gym.Description, _ error) {
@@ -46,7 +50,8 @@ func serve(data []byte, own game.Own) (_ gym.Session, reply gym.Description, _ e
 		return nil, reply, errors.New("size can't apply: the modern board is always 10 wide and 40 high")
 	}
 	chosen, badRules := game.ParseRules(modernplay.Game.Rules, map[string]any{
-		"preview": request.Preview, "attack": request.Attack, "garbage": request.Garbage,
+		"name": request.Rules, "preview": request.Preview, "attack": request.Attack, "garbage": request.Garbage,
+		"kicks": request.Kicks, "half_turns": request.HalfTurns, "spins": request.Spins, "spawn": request.Spawn,
 	})
 	reward, badReward := text.Choose("reward", cmp.Or(request.Reward, string(env.Attack)),
 		[]env.Reward{env.Attack, env.Lines})
@@ -111,7 +116,7 @@ func gymGame(r modernplay.Rules, e *env.Modern) gym.Game[modern.Position, modern
 }
 
 func begin(r modernplay.Rules, e *env.Modern, seed uint64, at gym.Beginning) error {
-	board, setup, err := r.Board(at.Values())
+	start, setup, err := r.Given(at.Values())
 	if err != nil {
 		return err
 	}
@@ -120,12 +125,11 @@ func begin(r modernplay.Rules, e *env.Modern, seed uint64, at gym.Beginning) err
 		return text.InFile("pieces", err)
 	}
 	if setup.Quiz.Hold == "" || at.Pieces != nil {
-		_, err = e.ResetAt(seed, board, pieces...)
+		_, err = e.ResetOnGarbage(seed, start.Board, start.GarbageRows, pieces...)
 		return err
 	}
-	pieces = pieces[:min(len(pieces), modern.MaxKnown)]
-	quiz := modern.Position{Board: board, Hold: modernplay.HeldIn(setup), Queue: pieces}
-	state, err := modern.Scripted(r.Core(), quiz, modern.Tally{})
+	start.Hold, start.Queue = modernplay.HeldIn(setup), pieces[:min(len(pieces), modern.MaxKnown)]
+	state, err := modern.Scripted(r.Core(), start, modern.Tally{})
 	if err != nil {
 		return err
 	}
@@ -164,6 +168,18 @@ func observedArrays(r modernplay.Rules) []modernArray {
 			}
 			return rows
 		}),
+	}
+	// A count is observed only under rules that keep it.
+	if r.Attack.CountsChain() {
+		arrays = append(arrays, number("chain", mostObserved+1, func(at *modern.Position) int { return at.Chain }))
+	}
+	if r.Attack.GarbageRowBonus > 0 {
+		arrays = append(arrays,
+			number("garbage_rows", modern.Height+1, func(at *modern.Position) int { return at.GarbageRows }))
+	}
+	if r.Garbage.Opener > 0 {
+		arrays = append(arrays,
+			number("opener", r.Garbage.Opener+1, func(at *modern.Position) int { return at.Opener.Pieces }))
 	}
 	if r.Preview == 0 {
 		return arrays

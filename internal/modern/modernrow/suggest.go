@@ -18,12 +18,14 @@ import (
 
 var (
 	combo      = setting.Int("combo", "N", "under the modern rules, the clears in a row just before this move", 0, 1000)
-	backToBack = setting.Bool("back-to-back", "under the modern rules, the last clear was a tetris or a T-spin")
-	incoming   = setting.Int("incoming", "ROWS", "under the modern rules, the garbage that waits to rise",
+	backToBack = setting.Bool("back-to-back", "under the modern rules, the last clear was a tetris or a spin")
+	chain      = setting.Int("chain", "N", "under the modern rules, the difficult clears in a row so far: "+
+		"one more than TETR.IO's screen shows, and --back-to-back is 1", 0, 10_000)
+	incoming = setting.Int("incoming", "ROWS", "under the modern rules, the garbage that waits to rise",
 		0, modern.Height)
 
 	suggestSettings = []setting.Setting{
-		game.Position, given.Page, given.Piece, given.Next, given.Hold, combo, backToBack, incoming,
+		game.Position, given.Page, given.Piece, given.Next, given.Hold, combo, backToBack, chain, incoming,
 	}
 )
 
@@ -76,9 +78,10 @@ func givenState(bot game.Bot, values *setting.Values) (*modernplay.State, error)
 
 func givenPosition(r modernplay.Rules, values *setting.Values) (at modern.Position, err error) {
 	var setup given.Setup
-	if at.Board, setup, err = r.Board(values); err != nil {
+	if at, setup, err = r.Given(values); err != nil {
 		return at, err
 	}
+	at.Opener = modern.Opener{} // The position is taken to be from the middle of a game.
 	preview := modern.MaxPreview
 	if values.Has(game.Preview) {
 		preview = r.Preview
@@ -97,7 +100,10 @@ func givenPosition(r modernplay.Rules, values *setting.Values) (at modern.Positi
 	}
 	at.Incoming = []int{incoming.Get(values)}
 	modernplay.NoteStrangePieces(values, at.Queue)
-	at.Combo, at.BackToBack = combo.Get(values), backToBack.Get(values)
+	at.Combo, at.BackToBack, at.Chain = combo.Get(values), backToBack.Get(values), chain.Get(values)
+	if values.Has(chain) && at.Chain == 0 {
+		return at, values.Refuse("--chain 0 says that there is no chain", backToBack)
+	}
 	return at, nil
 }
 
@@ -139,7 +145,7 @@ func describeMove(s *modernplay.State, p modern.Placement) *suggestMove {
 	if result.Held {
 		move.Keys = append(move.Keys, "hold")
 	}
-	keys, _ := s.Core().Board().Route(p)
+	keys, _ := s.Core().Route(p)
 	for _, key := range keys {
 		move.Keys = append(move.Keys, key.String())
 	}

@@ -48,6 +48,8 @@ type Client struct {
 	playing bool
 	last    modern.Placement
 	after   modern.Position
+	// inDoubt is true if the bot may expect another position, since the last move met a rule that it may not know.
+	inDoubt bool
 }
 
 // Open starts the bot. The error is for a program that can't be run at all.
@@ -113,8 +115,10 @@ func (c *Client) Choose(ctx context.Context, state *modern.State) (modern.Placem
 	}
 	c.rest(ctx)
 	c.last, c.after = choice, shown(state)
-	err = advance(&c.after, choice)
-	return choice.Canonical(), err
+	rules := state.Rules()
+	err = advance(rules, &c.after, choice)
+	c.inDoubt = rules.Attack.PerfectClearChains && c.after.Board == modern.Board{}
+	return judged(state, choice), err
 }
 
 // rest ends a move, and keeps the bot from thinking until its next.
@@ -148,12 +152,12 @@ const (
 
 func (c *Client) ask(ctx context.Context, state *modern.State) (modern.Placement, error) {
 	if !c.greeted {
-		if err := c.greet(ctx); err != nil {
+		if err := c.greet(ctx, state.Rules()); err != nil {
 			return modern.Placement{}, err
 		}
 	}
 	think := c.timer.allow(cmp.Or(c.command.Think, DefaultThink))
-	if err := c.link.send(ctx, c.update(shown(state))); err != nil {
+	if err := c.link.send(ctx, c.update(shown(state), state.Rules().Attack)); err != nil {
 		return modern.Placement{}, err
 	}
 	c.playing = true
@@ -179,11 +183,12 @@ func (c *Client) ask(ctx context.Context, state *modern.State) (modern.Placement
 }
 
 // greet waits for a new bot to be ready. What it uses until then is free.
-func (c *Client) greet(ctx context.Context) error {
+func (c *Client) greet(ctx context.Context, r modern.Rules) error {
 	if _, err := c.link.await(ctx, "info"); err != nil {
 		return err
 	}
-	if _, err := c.link.request(ctx, appendMessage(nil, "rules", rules{sevenBag}), "ready"); err != nil {
+	greeting := appendMessage(nil, "rules", rules{sevenBag, ownRules{&r}})
+	if _, err := c.link.request(ctx, greeting, "ready"); err != nil {
 		return err
 	}
 	c.greeted = true
@@ -192,11 +197,11 @@ func (c *Client) greet(ctx context.Context) error {
 }
 
 // update returns the messages that bring the bot to a position.
-func (c *Client) update(at modern.Position) (lines []byte) {
+func (c *Client) update(at modern.Position, table modern.AttackTable) (lines []byte) {
 	known := c.after.Queue
 	queueGoesOn := len(at.Queue) >= len(known) && slices.Equal(at.Queue[:len(known)], known)
-	if c.playing && queueGoesOn && at.Board == c.after.Board && at.Hold == c.after.Hold &&
-		at.Combo == c.after.Combo && at.BackToBack == c.after.BackToBack {
+	if c.playing && !c.inDoubt && queueGoesOn && at.Board == c.after.Board && at.Hold == c.after.Hold &&
+		at.Combo == c.after.Combo && at.Chain == c.after.Chain && at.GarbageRows == c.after.GarbageRows {
 		lines = appendMessage(lines, "play", play{moveOf(c.last)})
 		for _, piece := range at.Queue[len(known):] {
 			lines = appendMessage(lines, "new_piece", newPiece{piece})
@@ -206,9 +211,26 @@ func (c *Client) update(at modern.Position) (lines []byte) {
 	if c.playing {
 		lines = appendMessage(lines, "stop", nil)
 	}
-	return appendMessage(lines, "start", startOf(at))
+	return appendMessage(lines, "start", startOf(at, table))
 }
 
+// judged returns a bot's move as the game takes it. Where pieces move otherwise than the protocol assumes, a
+// bot may misname a spin, so a class that the cells can't have gives way to the best class that they can.
+func judged(state *modern.State, p modern.Placement) modern.Placement {
+	p = p.Canonical()
+	if movesAsAssumed(state.Rules()) {
+		return p
+	}
+	legal := state.Placements(nil)
+	for _, spin := range []modern.Spin{p.Spin, modern.Full, modern.Mini, modern.NoSpin} {
+		if p.Spin = spin; slices.Contains(legal, p) {
+			break
+		}
+	}
+	return p
+}
+
+// firstLegal returns the first move that can be played once it is [judged], as the bot worded it.
 func firstLegal(state *modern.State, moves []json.RawMessage) (modern.Placement, error) {
 	var firstErr error
 	for _, raw := range moves {
@@ -218,7 +240,7 @@ func firstLegal(state *modern.State, moves []json.RawMessage) (modern.Placement,
 			err = fmt.Errorf("%s is no move", text.Quote(string(raw)))
 		} else {
 			trial := *state
-			if _, err = trial.Play(m.placement()); err == nil {
+			if _, err = trial.Play(judged(state, m.placement())); err == nil {
 				return m.placement(), nil
 			}
 		}

@@ -2,6 +2,7 @@ package tbp
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net"
@@ -184,7 +185,14 @@ func TestABotIsRestartedOnlyByGarbage(t *testing.T) {
 
 // Each side of the protocol keeps its own copy of the game, and any drift would change a move.
 func TestOurBotPlaysTheSameThroughTheProtocol(t *testing.T) {
-	rules := modern.DefaultRules()
+	for _, name := range modern.RuleSets() {
+		rules, _ := modern.NamedRules(name)
+		checkPlaysTheSame(t, rules)
+	}
+}
+
+// The served bot starts under the default rules, and has to learn the others.
+func checkPlaysTheSame(t *testing.T, rules modern.Rules) {
 	rules.Garbage.Rate = 0.2
 	bot := testBot()
 	bot.Search.Blind = true
@@ -192,7 +200,7 @@ func TestOurBotPlaysTheSameThroughTheProtocol(t *testing.T) {
 	want, _ := playAlone(t, direct, rules, 150)
 	got, err := playAlone(t, open(t, commandOf(t, "ourbot")), rules, 150)
 	if err != nil || got != want || got.Tally().Garbage == 0 || got.Tally().Attack == 0 {
-		t.Errorf("got %+v, %v; want %+v", got.Tally(), err, want.Tally())
+		t.Errorf("%v: got %+v, %v; want %+v", rules, got.Tally(), err, want.Tally())
 	}
 }
 
@@ -233,5 +241,47 @@ func TestParseCommand(t *testing.T) {
 		if _, err := ParseCommand(bad); err == nil {
 			t.Errorf("%q is accepted", bad)
 		}
+	}
+}
+
+func tetrioAt(t *testing.T, rows string, at modern.Position) modern.State {
+	rules, _ := modern.NamedRules(modern.Tetrio)
+	at.Board, _ = modern.ParseBoard(rows)
+	state, err := modern.Scripted(rules, at, modern.Tally{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return state
+}
+
+func TestASpinThatABotDoesNotKnowIsJudgedByItsCells(t *testing.T) {
+	state := tetrioAt(t, "####..####/###..#####", modern.Position{Queue: []modern.Piece{modern.S}})
+	plain := json.RawMessage(`{"location":{"type":"S","orientation":"north","x":4,"y":0},"spin":"none"}`)
+	choice, err := firstLegal(&state, []json.RawMessage{plain})
+	if err != nil || choice.Spin != modern.NoSpin {
+		t.Fatalf("the bot's own move is %v, %v", choice, err)
+	}
+	if result, err := state.Play(judged(&state, choice)); err != nil || result.Spin != modern.Mini || result.Lines != 2 {
+		t.Errorf("it plays as %+v, %v", result, err)
+	}
+}
+
+func TestTheChainAndTheGarbageLastThroughStartAndPlay(t *testing.T) {
+	at := modern.Position{Queue: []modern.Piece{modern.I}, Chain: 6, GarbageRows: 5}
+	state := tetrioAt(t, strings.Repeat("#########./", 5)+"#########.", at)
+	tetris := modern.Placement{Piece: modern.I, Orientation: modern.East, X: 9, Y: 2}
+	var bot session
+	for _, line := range [][]byte{
+		appendMessage(nil, "rules", rules{sevenBag, ownRules{new(state.Rules())}}),
+		appendMessage(nil, "start", startOf(state.Position(), state.Rules().Attack)),
+		appendMessage(nil, "play", play{moveOf(tetris)}),
+	} {
+		m, _ := parseMessage(line)
+		if _, err := bot.handle(t.Context(), m); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if bot.at.Chain != 7 || bot.at.GarbageRows != 1 {
+		t.Errorf("the bot is at %+v", bot.at)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/modern/srs"
 )
 
 // A message is any of the protocol's, as it is read. Each type has some of the fields.
@@ -90,7 +91,20 @@ const sevenBag = "seven_bag"
 
 type rules struct {
 	Randomizer string `json:"randomizer"`
+	ownRules
 }
+
+// ownRules is our addition to the rules message, which other programs ignore.
+type ownRules struct {
+	Rules *modern.Rules `json:"flipstack_rules"`
+}
+
+// Assumes reports whether some rules move and attack as a bot that knows only the protocol takes them to.
+func Assumes(r modern.Rules) bool {
+	return movesAsAssumed(r) && r.Attack == modern.DefaultRules().Attack
+}
+
+func movesAsAssumed(r modern.Rules) bool { return r.System() == srs.Guideline }
 
 type start struct {
 	Hold       *modern.Piece `json:"hold"`
@@ -98,6 +112,8 @@ type start struct {
 	Combo      int           `json:"combo"`
 	BackToBack bool          `json:"back_to_back"`
 	Board      [][]cell      `json:"board"`
+	// Chain is our addition, which other programs ignore. See [modern.Position].
+	Chain int `json:"chain,omitempty"`
 	// Randomizer is read apart, since an unfamiliar randomizer is no error.
 	Randomizer json.RawMessage `json:"randomizer,omitempty"`
 }
@@ -109,30 +125,33 @@ type bagState struct {
 	Pieces pieces `json:"bag_state"`
 }
 
-// A cell is filled unless it is null. A board has no colours, so each is sent as garbage.
-type cell bool
+// A cell is filled unless it is null.
+type cell = any
 
-func (c cell) MarshalJSON() ([]byte, error) {
-	if c {
-		return []byte(`"G"`), nil
-	}
-	return []byte("null"), nil
-}
+// A board has no colours, so any piece's letter stands for the cells that are known not to be garbage.
+const (
+	garbageCell = "G"
+	placedCell  = "I"
+)
 
-func (c *cell) UnmarshalJSON(data []byte) error {
-	*c = string(data) != "null"
-	return nil
-}
-
-func startOf(at modern.Position) start {
+func startOf(at modern.Position, table modern.AttackTable) start {
 	s := start{Queue: at.Queue, Combo: at.Combo, BackToBack: at.BackToBack, Board: make([][]cell, modern.Height)}
+	if table.CountsChain() {
+		s.Chain = at.Chain
+	}
 	if at.Hold != modern.NoPiece {
 		s.Hold = &at.Hold
 	}
 	for y := range s.Board {
 		s.Board[y] = make([]cell, modern.Width)
+		letter := garbageCell
+		if table.GarbageRowBonus > 0 && y >= at.GarbageRows {
+			letter = placedCell
+		}
 		for x := range modern.Width {
-			s.Board[y][x] = cell(at.Board.Filled(x, y))
+			if at.Board.Filled(x, y) {
+				s.Board[y][x] = letter
+			}
 		}
 	}
 	if at.Bag != 0 {
@@ -143,19 +162,29 @@ func startOf(at modern.Position) start {
 
 // position takes the rows and cells that a board lacks as empty.
 func (s start) position() (modern.Position, error) {
-	at := modern.Position{Queue: s.Queue, Combo: s.Combo, BackToBack: s.BackToBack}
+	at := modern.Position{Queue: s.Queue, Combo: s.Combo, BackToBack: s.BackToBack, Chain: s.Chain}
+	if at.BackToBack && at.Chain == 0 {
+		at.Chain = 1
+	}
 	if s.Hold != nil {
 		at.Hold = *s.Hold
 	}
 	for y, row := range s.Board {
-		for x, filled := range row {
-			if !filled {
+		garbage := 0
+		for x, letter := range row {
+			if letter == nil {
 				continue
 			}
 			if x >= modern.Width || y >= modern.Height {
 				return at, fmt.Errorf("cell (%d, %d) is outside the board of %dx%d", x, y, modern.Width, modern.Height)
 			}
 			at.Board.Fill(x, y)
+			if letter == garbageCell {
+				garbage++
+			}
+		}
+		if y == at.GarbageRows && garbage == modern.Width-1 {
+			at.GarbageRows++
 		}
 	}
 	var bag bagState
@@ -210,7 +239,7 @@ type moveInfo struct {
 
 // advance makes a move as a bot sees it: with no garbage and no new piece. It
 // does not ask whether keys reach the move, since a frontend may have other kicks.
-func advance(at *modern.Position, p modern.Placement) error {
+func advance(r modern.Rules, at *modern.Position, p modern.Placement) error {
 	if p.Piece == modern.NoPiece || !at.Board.Fits(p) {
 		return fmt.Errorf("%v does not fit on the board", p)
 	}
@@ -224,12 +253,9 @@ func advance(at *modern.Position, p modern.Placement) error {
 	default:
 		return fmt.Errorf("%v is neither the current piece nor the hold choice", p.Piece)
 	}
-	clear := modern.Clear{Spin: p.Spin}
-	at.Board, clear.Lines = at.Board.After(p)
-	if clear.Lines == 0 {
-		at.Combo = 0
-	} else {
-		at.Combo, at.BackToBack = at.Combo+1, clear.Difficult()
-	}
+	counters := modern.Counters{Combo: at.Combo, Chain: at.Chain, GarbageRows: at.GarbageRows}
+	r.Advance(&counters, counters.Lock(&at.Board, p))
+	at.Combo, at.GarbageRows = counters.Combo, counters.GarbageRows
+	at.Chain, at.BackToBack = counters.Chain, counters.Chain > 0
 	return nil
 }

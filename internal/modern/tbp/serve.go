@@ -19,6 +19,8 @@ type Server struct {
 	// Limited makes each search obey the bot's limits, however soon or late its
 	// move is asked for. Otherwise a search goes on until then.
 	Limited bool
+	// KeepRules makes the bot play by its own rules, even if a frontend gives others.
+	KeepRules bool
 	// Warn is told of each line that had to be skipped, by either of two goroutines.
 	Warn func(error)
 }
@@ -154,6 +156,9 @@ type session struct {
 func (s *session) handle(ctx context.Context, m message) (reply []byte, err error) {
 	switch m.Type {
 	case "rules":
+		if err := s.learnRules(m); err != nil {
+			return appendMessage(nil, "ready", nil), fmt.Errorf("rules: %w; the bot keeps its own", err)
+		}
 		return appendMessage(nil, "ready", nil), nil
 	case "suggest":
 		if !s.Limited {
@@ -171,6 +176,19 @@ func (s *session) handle(ctx context.Context, m message) (reply []byte, err erro
 		}
 	}
 	return nil, nil
+}
+
+// learnRules adopts the rules of a frontend that gives them.
+func (s *session) learnRules(m message) error {
+	var given ownRules
+	if err := m.read(&given); err != nil || given.Rules == nil || s.KeepRules {
+		return err
+	}
+	if err := given.Rules.Validate(); err != nil {
+		return err
+	}
+	s.Bot.Rules, s.answer = *given.Rules, nil
+	return nil
 }
 
 func (s *session) change(m message) error {
@@ -198,7 +216,7 @@ func (s *session) change(m message) error {
 	case err != nil:
 		return err
 	case m.Type == "play":
-		return advance(s.at, fields.Move.placement())
+		return advance(s.Bot.Rules, s.at, fields.Move.placement())
 	case fields.Piece == modern.NoPiece:
 		return errors.New("it names no piece")
 	case len(s.at.Queue) >= maxQueue:

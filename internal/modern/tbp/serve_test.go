@@ -65,6 +65,8 @@ var onlyT = begin(`"hold":null,"queue":["T"],"combo":0,"back_to_back":false,"boa
 var conversations = []struct{ name, input, replies, warning string }{
 	{"nothing", "", "", ""},
 	{"unfamiliar rules", `{"type":"rules","randomizer":{"odd":1}}`, "ready", ""},
+	{"rules of a later release", `{"type":"rules","flipstack_rules":{"odd":1}}` + "\n" + onlyT + suggest, "ready T", "keeps its own"},
+	{"a bad chain", begin(`"queue":["T"],"chain":-1`) + suggest, "-", "chain -1"},
 	{"one piece and no board", onlyT + suggest + suggest, "T T", ""},
 	{"outside a game", suggest + onlyT + stop + suggest + stop, "- -", ""},
 	{"play outside a game", playT + deal("I") + suggest, "-", "line 2: new_piece: no game has started"},

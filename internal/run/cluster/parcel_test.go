@@ -231,3 +231,19 @@ func TestSignatureShowsAChangeToAnyFeature(t *testing.T) {
 		}
 	}
 }
+
+func TestATaskKeepsChangedRules(t *testing.T) {
+	job := modernProbes(nil)[0].(*work.ModernGames)
+	changed := `{"name": "tetrio", "half_turns": false, "attack": {"surge_at": 2}, "kicks": {"i": {"north-east": []}}}`
+	if err := json.Unmarshal([]byte(changed), &job.Bot.Rules); err != nil {
+		t.Fatal(err)
+	}
+	parcels, err := pack([]assess.Task{{Job: job}}, 1, playing{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	tasks, err := parcels[0].unpack(t.Context(), playing{}, nil, nil)
+	if err != nil || tasks[0].Job.(*work.ModernGames).Bot.Rules != job.Bot.Rules {
+		t.Errorf("got %v, %v", tasks, err)
+	}
+}

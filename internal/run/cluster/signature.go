@@ -169,7 +169,19 @@ func modernProbes(added modernbot.Set) []work.Job {
 	}
 	following := *games
 	following.Weights, following.FollowCombos = games.Weights[:1], true
-	return []work.Job{games, &following}
+	everyFeature := slices.Clone(games.Weights[0])
+	for i := range everyFeature {
+		everyFeature[i] += 0.1
+	}
+	jobs := []work.Job{games, &following}
+	for _, name := range []string{modern.Tetrio, modern.TetrioS1} {
+		other := *games
+		other.Bot.Rules, _ = modern.NamedRules(name)
+		other.Bot.Rules.Preview, other.Bot.Rules.Garbage.Rate = bot.Rules.Preview, bot.Rules.Garbage.Rate
+		other.Weights = [][]float64{games.Weights[0], everyFeature}
+		jobs = append(jobs, &other)
+	}
+	return jobs
 }
 
 func flipProbes() (jobs []work.Job) {

@@ -40,6 +40,10 @@ class TetrisOptions(Options, total=False):
     gravity: int | None
     attack: str | Mapping[str, Any] | None
     garbage: float | Mapping[str, Any] | None
+    kicks: str | Mapping[str, Any] | None
+    half_turns: bool | None
+    spins: str | None
+    spawn: Mapping[str, Any] | None
 
 
 class FlipOptions(Options, total=False):
@@ -55,6 +59,9 @@ _EXPECTED = {
     "illegal_penalty": "give a positive number",
     "attack": "give a table's name, or a dictionary",
     "garbage": "give rows a piece, or a dictionary",
+    "kicks": "give a table's name, or a dictionary",
+    "half_turns": "give True or False",
+    "spawn": "give a dictionary",
     **dict.fromkeys(_INTEGERS, "give an integer"),
 }
 
@@ -66,8 +73,10 @@ def _setting(name: str, value: Any) -> object:
     try:
         if name in _INTEGERS:
             return operator.index(value)
-        if name in ("attack", "garbage") and isinstance(value, Mapping):
+        if name in ("attack", "garbage", "kicks", "spawn") and isinstance(value, Mapping):
             return json.dumps(dict(value))
+        if name == "half_turns" and isinstance(value, (bool, np.bool_)):
+            return bool(value)
         if name in ("illegal_penalty", "garbage"):
             return float(value + 0)  # Adding refuses a string.
         if name == "after":

@@ -210,7 +210,7 @@ func (s *scorer) scoreByKernel(scored []candidate, n *node, i int, t turn, unswa
 	if !modernkernel.Takes(board) {
 		return false
 	}
-	tWaits := uint32(t.waitWith(n.spare)<<(4*t.piece) | t.waitWith(t.piece)<<(4*n.spare))
+	tWaits := uint64(t.waitWith(n.spare))<<(8*t.piece) | uint64(t.waitWith(t.piece))<<(8*n.spare)
 	values, clears := s.kernel.Score(board, moves, tWaits)
 
 	moves = s.moves

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/sys/cpu"
 )
@@ -65,4 +66,18 @@ func Each(test func(Level)) {
 			test(level)
 		}
 	}
+}
+
+// Aligned returns zeroed memory that starts on a cache line.
+func Aligned(size int) []byte {
+	memory := make([]byte, size+64)
+	return memory[-uintptr(unsafe.Pointer(&memory[0]))%64:][:size]
+}
+
+// A Weight is a factor as vector code reads it: in the low half of one word and in the high half of another.
+type Weight [2]uint32
+
+// WeightOf returns the Weight of a factor.
+func WeightOf(factor int16) Weight {
+	return Weight{uint32(uint16(factor)), uint32(uint16(factor)) << 16}
 }

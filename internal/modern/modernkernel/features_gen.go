@@ -48,3 +48,5 @@ var features = [...]string{
 	"south_lj_slots",
 	"ready_south_lj",
 }
+
+const firstSpinSlotFeature = 35

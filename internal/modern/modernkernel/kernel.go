@@ -7,18 +7,21 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/flipstack/flipstack/internal/modern/modernkernel/abi"
 	"github.com/flipstack/flipstack/internal/modern/srs"
+	"github.com/flipstack/flipstack/internal/simd"
 )
 
 //go:generate go run ./gen
 
 const (
-	laneCount = 16
-	// maxStack is the highest stack on which any placement fits a lane's 32 rows.
-	maxStack = 26
-	// scratch is the vectors before the weights: the columns, and the rows to remove.
-	scratch = srs.Width + 1
+	maxLanes = len(abi.Vector{})
+	// A piece may reach this high in lanes of 16 and of 32 bits, whose top row stays empty.
+	shortRows, tallRows = 15, 31
 )
+
+// tallest is the most rows that each piece takes.
+var tallest = [8]uint8{srs.I: 4, srs.O: 2, srs.T: 3, srs.L: 3, srs.J: 3, srs.S: 3, srs.Z: 3}
 
 // A Clear is the rows that a move cleared, plus 8 if it emptied the board.
 type Clear uint32
@@ -31,43 +34,64 @@ func (c Clear) Perfect() bool { return c&8 != 0 }
 
 // A Kernel holds weights and scratch space. It is not safe for concurrent use.
 type Kernel struct {
-	score  func(frame *int32, board *srs.Board, moves *srs.Move, count int, values *int32, clears *Clear, tWaits uint32)
-	frame  []int32
+	level  simd.Level
+	frame  *abi.Frame
 	values []int32
 	clears []Clear
 }
 
 // New returns a kernel whose weights are all 0, or nil if the CPU has no vector code.
 func New() *Kernel {
-	score := chosen()
-	if score == nil {
+	if simd.Chosen == simd.Portable {
 		return nil
 	}
-	frame := make([]int32, (scratch+len(features)+1)*laneCount)
-	return &Kernel{score: score, frame: frame[-uintptr(unsafe.Pointer(&frame[0]))%64/4:]}
+	frame := (*abi.Frame)(unsafe.Pointer(&simd.Aligned(int(unsafe.Sizeof(abi.Frame{})))[0]))
+	return &Kernel{level: simd.Chosen, frame: frame}
 }
 
 // Weigh sets the weight of a feature, at most 1<<15 in size, and reports whether the kernel has it.
 func (k *Kernel) Weigh(name string, weight int32) bool {
 	i := slices.Index(features[:], name)
-	for lane := 0; i >= 0 && lane < laneCount; lane++ {
-		k.frame[(scratch+i)*laneCount+lane] = weight
+	if i < 0 {
+		return false
 	}
-	return i >= 0
+	sign := int32(1)
+	if weight > 0 {
+		sign = -1
+	}
+	k.frame.Weights[i] = simd.WeightOf(int16(sign * weight))
+	for lane := range maxLanes {
+		k.frame.Signs[i][lane] = int16(sign)
+	}
+	if i >= firstSpinSlotFeature && weight != 0 {
+		k.frame.SpinSlots = 1
+	}
+	return true
 }
 
 // Takes reports whether a board is low enough for the kernel.
-func Takes(b *srs.Board) bool { return srs.Stack(b)>>maxStack == 0 }
+func Takes(b *srs.Board) bool { return srs.Stack(b)>>(tallRows-4) == 0 }
 
-// Score returns the weighted sum for the board that each move leaves, and what it
-// cleared. There must be a move. Bits 4p to 4p+2 of tWaits say how many placements
-// away a T is after piece p is played. The results last until the next call.
-func (k *Kernel) Score(b *srs.Board, moves []srs.Move, tWaits uint32) (values []int32, clears []Clear) {
+// Score returns the weighted sum for the board that each move leaves, and what it cleared. The moves
+// are those of one piece, and then perhaps those of another. Byte p of tWaits says how many
+// placements away a T is after piece p is played. The results last until the next call.
+func (k *Kernel) Score(b *srs.Board, moves []srs.Move, tWaits uint64) (values []int32, clears []Clear) {
 	// The assembly reads and writes whole vectors.
-	moves = slices.Grow(moves, laneCount)
-	if n := len(moves) + laneCount; len(k.values) < n {
+	moves = slices.Grow(moves, maxLanes)
+	if n := len(moves) + maxLanes; len(k.values) < n {
 		k.values, k.clears = make([]int32, 2*n), make([]Clear, 2*n)
 	}
-	k.score(&k.frame[0], b, &moves[0], len(moves), &k.values[0], &k.clears[0], tWaits)
+	for i := range k.frame.TWaits {
+		// A lane's other bytes look entry 0 up.
+		k.frame.TWaits[i][0] = tWaits &^ 0xff
+	}
+	frame, first := unsafe.Pointer(k.frame), &moves[0]
+	end := unsafe.Add(unsafe.Pointer(first), 4*len(moves))
+	piece := max(tallest[first.Piece()], tallest[moves[len(moves)-1].Piece()])
+	if srs.Stack(b)>>(shortRows-piece) == 0 {
+		scoreShort(k.level, (*byte)(frame), &b[0], (*uint32)(first), (*byte)(end), &k.values[0], &k.clears[0])
+	} else {
+		scoreTall(k.level, (*byte)(frame), &b[0], (*uint32)(first), (*byte)(end), &k.values[0], &k.clears[0])
+	}
 	return k.values[:len(moves)], k.clears[:len(moves)]
 }

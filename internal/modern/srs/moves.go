@@ -38,8 +38,8 @@ type Finder struct {
 
 // Moves appends a piece's placements to list, in no promised order. afterClear allows a clutch.
 func (f *Finder) Moves(list []Move, b *Board, piece int, afterClear bool) []Move {
-	if count, ok := f.vector.find(&f.System, b, piece); ok {
-		return f.vector.list(&f.System, list, piece, count)
+	if count, ok := f.vector.find(&f.System, b, piece, afterClear); ok {
+		return f.vector.list(list, piece, count)
 	}
 	var l landings
 	l.find(&f.System, b, piece, afterClear)
@@ -57,7 +57,7 @@ func (f *Finder) Moves(list []Move, b *Board, piece int, afterClear bool) []Move
 
 // Count returns the number of a piece's placements.
 func (f *Finder) Count(b *Board, piece int, afterClear bool) int {
-	count, ok := f.vector.find(&f.System, b, piece)
+	count, ok := f.vector.find(&f.System, b, piece, afterClear)
 	if ok {
 		return count
 	}

@@ -22,12 +22,6 @@ type Spins struct {
 // Guideline is plain SRS with T-spins.
 var Guideline = System{Spins: Spins{Cornered: Full}, SpawnY: 19, Lift: 1, Clutch: 1}
 
-// AllSpin is TETR.IO's season 2.
-var AllSpin = System{
-	Kicks: SRSPlus, HalfTurns: true, Spins: Spins{Cornered: Full, StuckT: Mini, Stuck: Mini},
-	SpawnY: 21, Clutch: Height - 21,
-}
-
 // Turns returns how many of the turns the system has.
 func (s *System) Turns() int {
 	if s.HalfTurns {
@@ -42,10 +36,7 @@ func (s *System) Spawn(b *Board, piece int, afterClear bool) (y int, fits bool) 
 	if afterClear {
 		lift = s.Clutch
 	}
-	rows := uint64(Rows)
-	for _, c := range &Shapes[piece][0].Cells {
-		rows &= raise(^b[SpawnX+c.X]&Rows, -c.Y)
-	}
+	rows := spawnRows(b, piece)
 	for y = s.SpawnY; y < s.SpawnY+lift && rows>>y&1 == 0; {
 		y++
 	}
@@ -53,4 +44,13 @@ func (s *System) Spawn(b *Board, piece int, afterClear bool) (y int, fits bool) 
 		return s.SpawnY, false
 	}
 	return y, true
+}
+
+// spawnRows returns the rows in which the centre of a new piece would fit.
+func spawnRows(b *Board, piece int) uint64 {
+	rows := uint64(Rows)
+	for _, c := range &Shapes[piece][0].Cells {
+		rows &= raise(^b[SpawnX+c.X]&Rows, -c.Y)
+	}
+	return rows
 }

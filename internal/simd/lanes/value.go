@@ -1,184 +1,149 @@
-// Package lanes turns expressions over vectors of 32-bit lanes into amd64
-// assembly. It serves generators only.
-//
-// Unlike the generator of internal/tetris/kernel, it computes equal expressions once
-// and spills registers, so a feature can be written as a formula, with no thought
-// of what other features have computed or hold.
 package lanes
 
-import (
-	"fmt"
-	"math/bits"
-	"slices"
-)
+import "encoding/binary"
 
-// A Value is a vector that a block of code computes or reads. Its methods work lane by lane.
-type Value = *value
-
-type value struct {
-	expression
-	file *File
-	// order is the value's place in its block.
-	order int
+// A Value is a vector in a register or in memory. Its methods work lane by lane.
+// Memory and variables are read when they are used, not when they are named.
+type Value struct {
+	g *Gen
+	// place is a *Register or an Address.
+	place any
 }
 
-// An expression is an instruction and its sources, in the assembler's order, or
-// else a place in memory.
-type expression struct {
-	op, immediate string
-	sources       [2]Value
-	memory        string
-}
+// Bits returns the size of a lane in bits.
+func (g *Gen) Bits() int { return 8 * g.Lane }
 
-func (f *File) intern(e expression) Value {
-	if f.values[e] == nil {
-		f.values[e] = &value{e, f, len(f.values)}
+// Lanes returns the number of lanes in a vector.
+func (g *Gen) Lanes() int { return g.Size / g.Lane }
+
+// Registers returns the number of vector registers.
+func (g *Gen) Registers() int { return len(g.vectorBank.names) }
+
+// At returns the vector at an address.
+func (g *Gen) At(a Address) Value { return Value{g, a} }
+
+// LowHalves returns lanes that start with the low 16 bits of successive 32-bit words.
+func (g *Gen) LowHalves(a Address) Value {
+	if g.Lane == 4 {
+		return g.At(a)
 	}
-	return f.values[e]
-}
-
-// apply returns a ∘ b.
-func (a Value) apply(op string, b Value) Value {
-	return a.file.intern(expression{op: op, sources: [2]Value{b, a}})
-}
-
-// commute is apply for an op whose sources can swap. Only b may stay in memory.
-func (a Value) commute(op string, b Value) Value {
-	if a.op == "" && b.op != "" || (a.op == "") == (b.op == "") && a.order > b.order {
-		a, b = b, a
-	}
-	return a.apply(op, b)
-}
-
-func (a Value) unary(op string) Value { return a.file.intern(expression{op: op, sources: [2]Value{a}}) }
-
-func (a Value) byCount(op string, n int) Value {
-	if n == 0 {
-		return a
-	}
-	return a.file.intern(expression{op: op, immediate: fmt.Sprint("$", n), sources: [2]Value{a}})
-}
-
-// logic returns the name of a bitwise instruction.
-func (f *File) logic(op string) string {
-	if f.AVX512 {
-		return op + "D"
-	}
-	return op
-}
-
-// Load returns the vector at an address.
-func (f *File) Load(address string) Value { return f.intern(expression{memory: address}) }
-
-// Broadcast returns the 32 bits at an address, in every lane.
-func (f *File) Broadcast(address string) Value { return f.Load(address).unary("VPBROADCASTD") }
-
-// Table returns the vector whose lane i holds entry(i).
-func (f *File) Table(entry func(i int) int) Value {
-	var vector [16]uint32
-	for i := range vector {
-		vector[i] = uint32(entry(i))
-	}
-	if !slices.Contains(f.constants, vector) {
-		f.constants = append(f.constants, vector)
-	}
-	return f.Load(fmt.Sprintf("constants<>+%d(SB)", 64*slices.Index(f.constants, vector)))
+	return g.narrow(g.At(a), g.At(a.Plus(g.Size)))
 }
 
 // Number returns a vector with n in every lane.
-func (f *File) Number(n int) Value { return f.Table(func(int) int { return n }) }
-
-func (f *File) byteTable(entry func(i int) int) Value {
-	return f.Table(func(lane int) (word int) {
-		for i := range 4 {
-			word |= entry((4*lane+i)%16) << (8 * i)
-		}
-		return word
-	})
+func (g *Gen) Number(n int) Value {
+	if n == 0 {
+		return g.zero
+	}
+	return g.repeat(binary.LittleEndian.AppendUint32(nil, uint32(n))[:g.Lane]...)
 }
 
-func (a Value) And(b Value) Value    { return a.commute(a.file.logic("VPAND"), b) }
-func (a Value) Or(b Value) Value     { return a.commute(a.file.logic("VPOR"), b) }
-func (a Value) Xor(b Value) Value    { return a.commute(a.file.logic("VPXOR"), b) }
-func (a Value) AndNot(b Value) Value { return b.apply(a.file.logic("VPANDN"), a) }
-func (a Value) Not() Value           { return a.Xor(a.file.Number(-1)) }
-func (a Value) Plus(b Value) Value   { return a.commute("VPADDD", b) }
-func (a Value) Minus(b Value) Value  { return a.apply("VPSUBD", b) }
-func (a Value) Times(b Value) Value  { return a.commute("VPMULLD", b) }
-func (a Value) Min(b Value) Value    { return a.commute("VPMINSD", b) }
-func (a Value) Max(b Value) Value    { return a.commute("VPMAXSD", b) }
-func (a Value) Abs() Value           { return a.unary("VPABSD") }
-func (a Value) Negated() Value       { return a.file.Number(0).Minus(a) }
-func (a Value) Left(n int) Value     { return a.byCount("VPSLLD", n) }
-func (a Value) Right(n int) Value    { return a.byCount("VPSRLD", n) }
+// Table returns entry(0) to entry(15) as bytes, for [Value.Lookup].
+func (g *Gen) Table(entry func(i int) int) Value {
+	var table [16]byte
+	for i := range table {
+		table[i] = byte(entry(i))
+	}
+	return g.repeat(table[:]...)
+}
 
-// LeftBy and RightBy give 0 for a count that is not from 0 to 31.
-func (a Value) LeftBy(n Value) Value  { return a.apply("VPSLLVD", n) }
-func (a Value) RightBy(n Value) Value { return a.apply("VPSRLVD", n) }
+// Variable returns a register that can be set.
+func (g *Gen) Variable() Value { return Value{g, &Register{bank: g.vectorBank, variable: true}} }
+
+// Copy returns a variable that starts as a.
+func (a Value) Copy() Value { return a.g.Variable().Set(a) }
+
+// Set writes b to a variable or to memory, and returns a register that holds b.
+func (a Value) Set(b Value) Value {
+	if a.inMemory() {
+		b = b.InRegister()
+		a.g.add(a.g.move(), b, a)
+		return b
+	}
+	if !a.place.(*Register).variable {
+		panic("only memory and variables can be set")
+	}
+	a.g.add(a.g.move(), b, a)
+	return a
+}
+
+func (a Value) inMemory() bool { return isAddress(a.place) }
+
+// InRegister loads a, if it is in memory. That takes a constant out of a loop, or keeps what is about to be overwritten.
+func (a Value) InRegister() Value {
+	if a.inMemory() {
+		return a.g.compute("load", a.g.move(), a)
+	}
+	return a
+}
+
+func (a Value) And(b Value) Value    { return a.g.apply(opAnd, a, b) }
+func (a Value) Or(b Value) Value     { return a.g.apply(opOr, a, b) }
+func (a Value) Xor(b Value) Value    { return a.g.apply(opXor, a, b) }
+func (a Value) AndNot(b Value) Value { return a.g.apply(opAndNot, a, b) }
+func (a Value) Not() Value           { return a.Xor(a.g.Number(-1)) }
+func (a Value) Plus(b Value) Value   { return a.g.apply(opPlus, a, b) }
+func (a Value) Minus(b Value) Value  { return a.g.apply(opMinus, a, b) }
+func (a Value) Times(b Value) Value  { return a.g.apply(opTimes, a, b) }
+func (a Value) Max(b Value) Value    { return a.g.apply(opMax, a, b) }
+func (a Value) Min(b Value) Value    { return a.g.apply(opMin, a, b) }
+func (a Value) Abs() Value           { return a.g.abs(a) }
+func (a Value) Negated() Value       { return a.g.zero.Minus(a) }
+func (a Value) Twice() Value         { return a.InRegister().Plus(a.InRegister()) }
+
+// ShortTimes is a faster Times for factors and a product that fit in 16 bits.
+func (a Value) ShortTimes(b Value) Value { return a.g.apply(opShortTimes, a, b) }
+
+func (a Value) ShiftLeft(n int) Value  { return a.Down(n) }
+func (a Value) ShiftRight(n int) Value { return a.Up(n) }
+
+// ShiftLeftBy needs counts that are less than a lane's bits.
+func (a Value) ShiftLeftBy(n Value) Value { return a.g.shiftLeftBy(a, n) }
 
 // OneIfAny is 1 in the lanes that are not 0.
-func (a Value) OneIfAny() Value { return a.commute("VPMINUD", a.file.Number(1)) }
+func (a Value) OneIfAny() Value { return a.g.apply(opMinUnsigned, a, a.g.Number(1)) }
+
+// Excess returns a - b, or 0 if b is greater.
+func (a Value) Excess(b Value) Value { return a.Minus(b).Max(a.g.zero) }
 
 // Below is all ones where a < b, and else 0. The difference must not overflow.
-func (a Value) Below(b Value) Value { return a.Minus(b).byCount("VPSRAD", 31) }
+func (a Value) Below(b Value) Value { return a.g.shift(shiftSigned, a.Minus(b), a.g.Bits()-1) }
+
+// WhereEqual returns a in the lanes where b and c are equal, and 0 elsewhere.
+func (a Value) WhereEqual(b, c Value) Value { return a.g.whereEqual(a, b, c) }
 
 // Pick takes each bit from ifSet where a has it, and from ifClear elsewhere.
 func (a Value) Pick(ifSet, ifClear Value) Value { return ifSet.Xor(ifClear).And(a).Xor(ifClear) }
 
-// Index returns the lane of a table that each lane of a names. All must be among
-// the lanes that the instruction set has.
-func (a Value) Index(table Value) Value { return a.apply("VPERMD", table) }
+// Lookup replaces every byte, from 0 to 15, by its entry in a table. A byte from 128 up gives 0.
+func (a Value) Lookup(table Value) Value { return a.g.shuffle(table, a) }
 
-// Count returns the number of set bits.
-func (a Value) Count() Value {
-	f := a.file
-	if f.AVX512 {
-		return a.unary("VPOPCNTD")
-	}
-	counts, nibbles := f.byteTable(func(i int) int { return bits.OnesCount(uint(i)) }), f.Number(0x0f0f0f0f)
-	byByte := counts.apply("VPSHUFB", a.And(nibbles)).Plus(counts.apply("VPSHUFB", a.Right(4).And(nibbles)))
-	return byByte.apply("VPMADDUBSW", f.Number(0x01010101)).apply("VPMADDWD", f.Number(0x00010001))
-}
-
-// Len returns one more than the place of the highest set bit, which must not be bit 31.
-func (a Value) Len() Value {
-	f := a.file
-	if f.AVX512 {
-		return f.Number(32).Minus(a.leadingZeros())
-	}
-	// This is a float's exponent. Clearing the second bit keeps rounding from raising it.
-	return a.AndNot(a.Right(1)).unary("VCVTDQ2PS").Right(23).Minus(f.Number(126)).Max(f.Number(0))
-}
-
-// The rest needs AVX-512.
-
-// leadingZeros counts the clear bits above the highest set bit.
-func (a Value) leadingZeros() Value { return a.unary("VPLZCNTD") }
-
-// RotateRight rotates each lane's bits by n, which may be negative.
-func (a Value) RotateRight(n int) Value { return a.byCount("VPRORD", n&31) }
-
-// RotateLanes moves lane i to lane i+n, modulo 16.
+// RotateLanes moves each 32-bit lane n lanes on, and the last lanes to the front.
 func (a Value) RotateLanes(n int) Value {
-	if n == 0 {
+	if n &= a.g.Lanes() - 1; n == 0 {
 		return a
 	}
-	return a.file.intern(expression{op: "VALIGND", immediate: fmt.Sprint("$", -n&15), sources: [2]Value{a, a}})
+	return a.g.rotateLanes(a, n)
 }
 
-// Reversed returns each lane's bits in the opposite order.
-func (a Value) Reversed() Value {
-	f := a.file
-	identity := f.byteTable(func(i int) int { return 1 << (i % 8) })
-	inBytes := f.intern(expression{op: "VGF2P8AFFINEQB", immediate: "$0", sources: [2]Value{identity, a}})
-	return inBytes.apply("VPSHUFB", f.byteTable(func(i int) int { return i ^ 3 }))
-}
+// Sums are variables of 32 bits for each lane. So 16-bit lanes have two vectors, in an order of the machine's own.
+type Sums []Value
 
-// Fold combines term(0) to term(n-1) with an operation such as [Value.Plus].
-func Fold(n int, combine func(a, b Value) Value, term func(i int) Value) Value {
-	result := term(0)
-	for i := 1; i < n; i++ {
-		result = combine(result, term(i))
+// NewSums returns sums that are 0.
+func (g *Gen) NewSums() Sums {
+	sums := make(Sums, 4/g.Lane)
+	for i := range sums {
+		sums[i] = g.zero.Copy()
 	}
-	return result
+	return sums
+}
+
+// StoreSums writes the sums in the order of their lanes.
+func (g *Gen) StoreSums(sums Sums, to Address) {
+	for half, sum := range sums {
+		if len(sums) > 1 {
+			sum = g.inLaneOrder(sums, half)
+		}
+		g.At(to.Plus(half * g.Size)).Set(sum)
+	}
 }

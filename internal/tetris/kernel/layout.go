@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/flipstack/flipstack/env/tetris"
+	"github.com/flipstack/flipstack/internal/simd"
 	"github.com/flipstack/flipstack/internal/tetris/bitboard"
 	"github.com/flipstack/flipstack/internal/tetris/kernel/abi"
 )
@@ -74,7 +75,7 @@ func (l *layout) tablesFor(code *laneCode) *dropTables {
 		tables := new(dropTables)
 		for i := range l.pieces {
 			table := l.dropTable(l.pieces[i].slots, code)
-			tables[i].start = unsafe.SliceData(append(aligned(len(table))[:0], table...))
+			tables[i].start = unsafe.SliceData(append(simd.Aligned(len(table))[:0], table...))
 			tables[i].slots = uint32(len(l.pieces[i].slots))
 		}
 		return tables
@@ -122,10 +123,4 @@ func profile(stamp *bitboard.Stamp) bitboard.Column {
 		profile |= bitboard.Column(more&1|more>>1<<abi.ProfileTwosShift) << (bitboard.Box - 1 - row)
 	}
 	return profile
-}
-
-// aligned returns zeroed memory that starts on a cache line.
-func aligned(size int) []byte {
-	memory := make([]byte, size+abi.MaxVector)
-	return memory[-uintptr(unsafe.Pointer(&memory[0]))%abi.MaxVector:][:size]
 }

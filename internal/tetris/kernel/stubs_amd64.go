@@ -4,97 +4,97 @@ package kernel
 
 import "github.com/flipstack/flipstack/internal/simd"
 
-var instructionSets = map[simd.Level]*instructionSet{
-	simd.AVX512: {
-		anyWidth: widthCode{
-			short: laneCode{32, 2, buildAVX512Short, scoreAVX512Short},
-			tall:  laneCode{16, 4, buildAVX512Tall, scoreAVX512Tall},
-			pick:  pickAVX512,
-		},
-		usualWidth: widthCode{
-			short: laneCode{32, 2, buildAVX512ShortWidth10, scoreAVX512ShortWidth10},
-			tall:  laneCode{16, 4, buildAVX512TallWidth10, scoreAVX512TallWidth10},
-			pick:  pickAVX512Width10,
-		},
-		survey: surveyAVX512,
-	},
-	simd.AVX2: {
-		anyWidth: widthCode{
-			short: laneCode{16, 2, buildAVX2Short, scoreAVX2Short},
-			tall:  laneCode{8, 4, buildAVX2Tall, scoreAVX2Tall},
-			pick:  pickAVX2,
-		},
-		usualWidth: widthCode{
-			short: laneCode{16, 2, buildAVX2ShortWidth10, scoreAVX2ShortWidth10},
-			tall:  laneCode{8, 4, buildAVX2TallWidth10, scoreAVX2TallWidth10},
-			pick:  pickAVX2Width10,
-		},
-		survey: surveyAVX2,
-	},
-}
+//go:noescape
+func buildShortAVX512(frame *byte, drops *byte, count int)
 
 //go:noescape
-func buildAVX512Short(frame *byte, drops *byte, count int)
+func scoreShortAVX512(frame *byte, vectors int, values *int32, moveValues *int32)
 
 //go:noescape
-func scoreAVX512Short(frame *byte, vectors int, values *int32, moveValues *int32)
+func buildTallAVX512(frame *byte, drops *byte, count int)
 
 //go:noescape
-func buildAVX512Tall(frame *byte, drops *byte, count int)
-
-//go:noescape
-func scoreAVX512Tall(frame *byte, vectors int, values *int32, moveValues *int32)
+func scoreTallAVX512(frame *byte, vectors int, values *int32, moveValues *int32)
 
 //go:noescape
 func pickAVX512(frame *byte, values *int32, spans *byte, count int, stride int, vectors int)
 
 //go:noescape
-func buildAVX512ShortWidth10(frame *byte, drops *byte, count int)
+func buildShortWidth10AVX512(frame *byte, drops *byte, count int)
 
 //go:noescape
-func scoreAVX512ShortWidth10(frame *byte, vectors int, values *int32, moveValues *int32)
+func scoreShortWidth10AVX512(frame *byte, vectors int, values *int32, moveValues *int32)
 
 //go:noescape
-func buildAVX512TallWidth10(frame *byte, drops *byte, count int)
+func buildTallWidth10AVX512(frame *byte, drops *byte, count int)
 
 //go:noescape
-func scoreAVX512TallWidth10(frame *byte, vectors int, values *int32, moveValues *int32)
+func scoreTallWidth10AVX512(frame *byte, vectors int, values *int32, moveValues *int32)
 
 //go:noescape
-func pickAVX512Width10(frame *byte, values *int32, spans *byte, count int, stride int, vectors int)
+func pickWidth10AVX512(frame *byte, values *int32, spans *byte, count int, stride int, vectors int)
 
 //go:noescape
 func surveyAVX512(wall *uint32, width int) (sums uint32, holeRows uint32)
 
 //go:noescape
-func buildAVX2Short(frame *byte, drops *byte, count int)
+func buildShortAVX2(frame *byte, drops *byte, count int)
 
 //go:noescape
-func scoreAVX2Short(frame *byte, vectors int, values *int32, moveValues *int32)
+func scoreShortAVX2(frame *byte, vectors int, values *int32, moveValues *int32)
 
 //go:noescape
-func buildAVX2Tall(frame *byte, drops *byte, count int)
+func buildTallAVX2(frame *byte, drops *byte, count int)
 
 //go:noescape
-func scoreAVX2Tall(frame *byte, vectors int, values *int32, moveValues *int32)
+func scoreTallAVX2(frame *byte, vectors int, values *int32, moveValues *int32)
 
 //go:noescape
 func pickAVX2(frame *byte, values *int32, spans *byte, count int, stride int, vectors int)
 
 //go:noescape
-func buildAVX2ShortWidth10(frame *byte, drops *byte, count int)
+func buildShortWidth10AVX2(frame *byte, drops *byte, count int)
 
 //go:noescape
-func scoreAVX2ShortWidth10(frame *byte, vectors int, values *int32, moveValues *int32)
+func scoreShortWidth10AVX2(frame *byte, vectors int, values *int32, moveValues *int32)
 
 //go:noescape
-func buildAVX2TallWidth10(frame *byte, drops *byte, count int)
+func buildTallWidth10AVX2(frame *byte, drops *byte, count int)
 
 //go:noescape
-func scoreAVX2TallWidth10(frame *byte, vectors int, values *int32, moveValues *int32)
+func scoreTallWidth10AVX2(frame *byte, vectors int, values *int32, moveValues *int32)
 
 //go:noescape
-func pickAVX2Width10(frame *byte, values *int32, spans *byte, count int, stride int, vectors int)
+func pickWidth10AVX2(frame *byte, values *int32, spans *byte, count int, stride int, vectors int)
 
 //go:noescape
 func surveyAVX2(wall *uint32, width int) (sums uint32, holeRows uint32)
+
+var instructionSets = map[simd.Level]*instructionSet{
+	simd.AVX512: {
+		anyWidth: widthCode{
+			short: laneCode{32, 2, buildShortAVX512, scoreShortAVX512},
+			tall:  laneCode{16, 4, buildTallAVX512, scoreTallAVX512},
+			pick:  pickAVX512,
+		},
+		usualWidth: widthCode{
+			short: laneCode{32, 2, buildShortWidth10AVX512, scoreShortWidth10AVX512},
+			tall:  laneCode{16, 4, buildTallWidth10AVX512, scoreTallWidth10AVX512},
+			pick:  pickWidth10AVX512,
+		},
+		survey: surveyAVX512,
+	},
+	simd.AVX2: {
+		anyWidth: widthCode{
+			short: laneCode{16, 2, buildShortAVX2, scoreShortAVX2},
+			tall:  laneCode{8, 4, buildTallAVX2, scoreTallAVX2},
+			pick:  pickAVX2,
+		},
+		usualWidth: widthCode{
+			short: laneCode{16, 2, buildShortWidth10AVX2, scoreShortWidth10AVX2},
+			tall:  laneCode{8, 4, buildTallWidth10AVX2, scoreTallWidth10AVX2},
+			pick:  pickWidth10AVX2,
+		},
+		survey: surveyAVX2,
+	},
+}

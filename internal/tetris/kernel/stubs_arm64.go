@@ -4,51 +4,51 @@ package kernel
 
 import "github.com/flipstack/flipstack/internal/simd"
 
-var instructionSets = map[simd.Level]*instructionSet{
-	simd.NEON: {
-		anyWidth: widthCode{
-			short: laneCode{8, 2, buildNEONShort, scoreNEONShort},
-			tall:  laneCode{4, 4, buildNEONTall, scoreNEONTall},
-			pick:  pickNEON,
-		},
-		usualWidth: widthCode{
-			short: laneCode{8, 2, buildNEONShortWidth10, scoreNEONShortWidth10},
-			tall:  laneCode{4, 4, buildNEONTallWidth10, scoreNEONTallWidth10},
-			pick:  pickNEONWidth10,
-		},
-		survey: surveyNEON,
-	},
-}
+//go:noescape
+func buildShortNEON(frame *byte, drops *byte, count int)
 
 //go:noescape
-func buildNEONShort(frame *byte, drops *byte, count int)
+func scoreShortNEON(frame *byte, vectors int, values *int32, moveValues *int32)
 
 //go:noescape
-func scoreNEONShort(frame *byte, vectors int, values *int32, moveValues *int32)
+func buildTallNEON(frame *byte, drops *byte, count int)
 
 //go:noescape
-func buildNEONTall(frame *byte, drops *byte, count int)
-
-//go:noescape
-func scoreNEONTall(frame *byte, vectors int, values *int32, moveValues *int32)
+func scoreTallNEON(frame *byte, vectors int, values *int32, moveValues *int32)
 
 //go:noescape
 func pickNEON(frame *byte, values *int32, spans *byte, count int, stride int, vectors int)
 
 //go:noescape
-func buildNEONShortWidth10(frame *byte, drops *byte, count int)
+func buildShortWidth10NEON(frame *byte, drops *byte, count int)
 
 //go:noescape
-func scoreNEONShortWidth10(frame *byte, vectors int, values *int32, moveValues *int32)
+func scoreShortWidth10NEON(frame *byte, vectors int, values *int32, moveValues *int32)
 
 //go:noescape
-func buildNEONTallWidth10(frame *byte, drops *byte, count int)
+func buildTallWidth10NEON(frame *byte, drops *byte, count int)
 
 //go:noescape
-func scoreNEONTallWidth10(frame *byte, vectors int, values *int32, moveValues *int32)
+func scoreTallWidth10NEON(frame *byte, vectors int, values *int32, moveValues *int32)
 
 //go:noescape
-func pickNEONWidth10(frame *byte, values *int32, spans *byte, count int, stride int, vectors int)
+func pickWidth10NEON(frame *byte, values *int32, spans *byte, count int, stride int, vectors int)
 
 //go:noescape
 func surveyNEON(wall *uint32, width int) (sums uint32, holeRows uint32)
+
+var instructionSets = map[simd.Level]*instructionSet{
+	simd.NEON: {
+		anyWidth: widthCode{
+			short: laneCode{8, 2, buildShortNEON, scoreShortNEON},
+			tall:  laneCode{4, 4, buildTallNEON, scoreTallNEON},
+			pick:  pickNEON,
+		},
+		usualWidth: widthCode{
+			short: laneCode{8, 2, buildShortWidth10NEON, scoreShortWidth10NEON},
+			tall:  laneCode{4, 4, buildTallWidth10NEON, scoreTallWidth10NEON},
+			pick:  pickWidth10NEON,
+		},
+		survey: surveyNEON,
+	},
+}

@@ -79,15 +79,14 @@ func newVector(features feature.Set, weights []int16) *vector {
 	if set == nil {
 		return nil
 	}
-	frame := (*abi.Frame)(unsafe.Pointer(&aligned(int(unsafe.Sizeof(abi.Frame{})))[0]))
+	frame := (*abi.Frame)(unsafe.Pointer(&simd.Aligned(int(unsafe.Sizeof(abi.Frame{})))[0]))
 	for i, f := range features {
 		bit := vectorBit(f)
 		if weights[i] == 0 || bit < 0 {
 			continue
 		}
 		frame.Enabled |= 1 << bit
-		weight := uint32(uint16(weights[i]))
-		frame.Weights[bit] = [2]uint32{weight, weight << 16}
+		frame.Weights[bit] = simd.WeightOf(weights[i])
 	}
 	frame.KeepPiece = frame.Enabled & needPiece
 	return &vector{set: set, frame: frame}

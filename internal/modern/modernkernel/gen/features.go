@@ -6,10 +6,12 @@ type feature struct {
 	measure func(s stack) value
 }
 
-func maxHeight(s stack) value { return all(value.Or, s.columns).Len() }
+func maxHeight(s stack) value { return all(value.Or, s.columns).Height() }
 func danger(s stack) value    { return square(s.excess(maxHeight(s), 8)) }
 
-func spawnHeight(s stack) value { return union(4, func(i int) value { return s.columns[3+i] }).Len() }
+func spawnHeight(s stack) value {
+	return union(4, func(i int) value { return s.columns[3+i] }).Height()
+}
 func spawnDanger(s stack) value { return square(s.excess(spawnHeight(s), 10)) }
 
 // slotFeatures measure the board as it is.
@@ -23,47 +25,49 @@ var slotFeatures = []feature{
 	{"path_spawn_height", spawnHeight},
 	{"rows_lacking_3", func(s stack) value { return s.open(3) }},
 	{"rows_lacking_4", func(s stack) value { return s.open(4) }},
-	{"spin_notches", func(s stack) value { return s.notches().And(s.lacking(1).Left(1)).Count() }},
-	{"ready_notches", func(s stack) value { return s.notches().And(s.lacking(1).Left(1)).And(s.lacking(3)).Count() }},
+	{"spin_notches", func(s stack) value { return s.notches().And(s.lacking(1).Up(1)).Count() }},
+	{"ready_notches", func(s stack) value { return s.notches().And(s.lacking(1).Up(1)).And(s.lacking(3)).Count() }},
 	{"double_slots", func(s stack) value { return s.doubles().Count() }},
 	{"double_slot_rows", func(s stack) value {
-		return s.doubles().And(s.lacking(3)).Count().Plus(s.doubles().Right(1).And(s.lacking(1)).Count())
+		return s.doubles().And(s.lacking(3)).Count().Plus(s.doubles().Down(1).And(s.lacking(1)).Count())
 	}},
 	{"ready_doubles", func(s stack) value { return s.readyDoubles().Count() }},
 	{"triple_slots", func(s stack) value { return s.triples().Count() }},
 	{"triple_slot_rows", func(s stack) value {
-		outer := s.triples().Left(1).Or(s.triples().Right(1))
+		outer := s.triples().Up(1).Or(s.triples().Down(1))
 		return s.triples().And(s.lacking(2)).Count().Plus(outer.And(s.lacking(1)).Count())
 	}},
 	{"ready_triples", func(s stack) value { return s.readyTriples().Count() }},
-	{"slot_wait", func(s stack) value { return s.doubles().Or(s.triples()).OneIfAny().Times(s.tWait()) }},
+	{"slot_wait", func(s stack) value { return s.doubles().Or(s.triples()).OneIfAny().ShortTimes(s.tWait()) }},
 }
 
 // stackFeatures measure the board after its ready T-spins.
 var stackFeatures = []feature{
-	{"holes", func(s stack) value { return sum(width, func(x int) value { return s.holes(x).Count() }) }},
+	{"holes", func(s stack) value { return countAll(width, s.holes) }},
 	{"overhangs", func(s stack) value {
-		return sum(width, func(x int) value {
-			open := s.Number(0)
-			if x >= 2 {
-				open = s.sky(x - 2).And(s.sky(x - 1))
+		open := func(x int) value { return s.sky(x).And(s.sky(x + 1)) }
+		return countAll(width, func(x int) value {
+			switch {
+			case x < 2:
+				return s.holes(x).And(open(x + 1))
+			case x >= width-2:
+				return s.holes(x).And(open(x - 2))
 			}
-			if x < width-2 {
-				open = open.Or(s.sky(x + 1).And(s.sky(x + 2)))
-			}
-			return s.holes(x).And(open).Count()
+			return s.holes(x).And(open(x - 2).Or(open(x + 1)))
 		})
 	}},
 	{"rows_with_holes", func(s stack) value { return s.holeRows().Count() }},
-	{"roofs", func(s stack) value { return sum(width, func(x int) value { return s.roofed(x).Count() }) }},
-	{"hole_depth", func(s stack) value { return sum(width, func(x int) value { return s.cover(x).Count() }) }},
+	{"roofs", func(s stack) value { return countAll(width, s.roofed) }},
+	{"hole_depth", func(s stack) value { return countAll(width, s.cover) }},
 	{"dig_gaps", func(s stack) value {
-		return sum(width, func(x int) value { return s.lid().AndNot(s.columns[x]).Count() })
+		return countAll(width, func(x int) value { return s.lid().AndNot(s.columns[x]) })
 	}},
 	{"cover_rows", func(s stack) value { return union(width, s.cover).AndNot(s.holeRows()).Count() }},
 	{"row_transitions", func(s stack) value {
-		changes := sum(width-1, func(x int) value { return s.columns[x].Xor(s.columns[x+1]).Count() })
-		return changes.Minus(s.columns[0].Count()).Minus(s.columns[width-1].Count())
+		// A row changes from filled to empty as often as back, and never twice running.
+		falls := func(x int) value { return s.columns[x].AndNot(s.columns[x+1]) }
+		inside := countAll(width/2-1, func(i int) value { return falls(2*i + 1).Or(falls(2*i + 2)) })
+		return inside.Minus(s.columns[0].And(s.columns[1]).Count()).Twice()
 	}},
 	{"bumpiness", func(s stack) value { return sum(width-2, s.step) }},
 	{"steepness", func(s stack) value {
@@ -76,9 +80,9 @@ var stackFeatures = []feature{
 		})
 	}},
 	{"edge_height", func(s stack) value { return s.height(0).Plus(s.height(9)).Minus(s.height(4)).Minus(s.height(5)) }},
-	{"min_height", func(s stack) value { return s.lowest().Right(4) }},
+	{"min_height", func(s stack) value { return s.wellHeight() }},
 	{"well_rows", func(s stack) value { return s.wellRows().Min(s.Number(4)) }},
 	{"deep_well_rows", func(s stack) value { return s.excess(s.wellRows(), 4) }},
-	{"tetris_ready", func(s stack) value { return s.wellRows().Right(2).OneIfAny() }},
-	{"well_at_wall", func(s stack) value { return s.Number(1 | 1<<(width-1)).RightBy(s.well()).And(s.Number(1)) }},
+	{"tetris_ready", func(s stack) value { return s.wellRows().ShiftRight(2).OneIfAny() }},
+	{"well_at_wall", func(s stack) value { return s.pastWell(width - 1).Xor(s.pastWell(1)).Plus(s.Number(1)) }},
 }

@@ -2,7 +2,10 @@
 // assembly. The generator takes its offsets from these types.
 package abi
 
-import "github.com/flipstack/flipstack/internal/tetris/bitboard"
+import (
+	"github.com/flipstack/flipstack/internal/simd"
+	"github.com/flipstack/flipstack/internal/tetris/bitboard"
+)
 
 const (
 	// MaxVector is the size in bytes of the widest vector.
@@ -40,9 +43,10 @@ type Frame struct {
 	Fatal, HoleRows, Aggregate, Remaining Vector
 	// Piece is the piece's own cells, written only if KeepPiece is set.
 	Piece [bitboard.MaxWidth]Plane
+	// Spills are the compiler's.
+	Spills [8]Vector
 
-	// Weights has each feature's weight in the low and in the high half of a word.
-	Weights   [MaxFeatures][2]uint32
+	Weights   [MaxFeatures]simd.Weight
 	Enabled   uint64
 	KeepPiece uint64
 	// MayOverflow has bit n set if a placement in lanes of n bytes can be fatal.

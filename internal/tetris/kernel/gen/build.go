@@ -22,64 +22,64 @@ const boardColumnSize = int(unsafe.Sizeof(bitboard.Column(0)))
 // drop's placements, over its unused lanes, so that scoring gets full vectors.
 func (g *gen) emitBuild() string {
 	return g.onFrame("build", []string{"drops *byte", "count int"}, func(arguments []*register) {
-		end := g.addressOf(at(g.frame, 0))
-		drops := []cursor{{at(arguments[0], 0), int(unsafe.Sizeof(drop))}}
-		g.loop(repeats{variable: arguments[1]}, drops, func(_ int, places []address) {
-			field := func(offset uintptr) address { return places[0].plus(int(offset)) }
-			board := g.word(field(unsafe.Offsetof(drop.Columns)), 8)
-			table := g.word(field(unsafe.Offsetof(drop.Table)), 8)
-			filled, out := g.broadcast(field(unsafe.Offsetof(drop.Filled))), g.addressOf(at(end, 0))
-			g.advanceTimes(end, g.word(field(unsafe.Offsetof(drop.Slots)), 4), g.lane)
+		end := g.AddressOf(g.frame.At(0))
+		drops := []cursor{arguments[0].At(0).By(int(unsafe.Sizeof(drop)))}
+		g.Loop(repeats{Variable: arguments[1]}, drops, func(_ int, places []address) {
+			field := func(offset uintptr) address { return places[0].Plus(int(offset)) }
+			board := g.Word(field(unsafe.Offsetof(drop.Columns)), 8)
+			table := g.Word(field(unsafe.Offsetof(drop.Table)), 8)
+			filled, out := g.Broadcast(field(unsafe.Offsetof(drop.Filled))), g.AddressOf(end.At(0))
+			g.AdvanceTimes(end, g.Word(field(unsafe.Offsetof(drop.Slots)), 4), g.Lane)
 			// Columns that are written out can stay in registers for all the drop's vectors.
-			var columns []vec
-			for x := range g.width.constant {
-				columns = append(columns, g.broadcastColumn(address{board, x * boardColumnSize}))
+			var columns []value
+			for x := range g.width.Constant {
+				columns = append(columns, g.broadcastColumn(board.At(0).Plus(x*boardColumnSize)))
 			}
-			again := g.newLabel()
-			g.place(again)
+			again := g.NewLabel()
+			g.Place(again)
 			g.buildVector(board, table, out, filled, columns)
-			g.advance(out, g.size)
-			g.jumpIfBelow(out, end, again)
+			g.Advance(out, g.Size)
+			g.JumpIfBelow(out, end, again)
 		})
 	})
 }
 
 // buildVector builds one vector's worth of placements, and moves table past them.
-func (g *gen) buildVector(board, table, out *register, filled vec, columns []vec) {
-	eachColumn := func(body func(cells func() vec, sink, piece vec, plane address)) {
+func (g *gen) buildVector(board, table, out *register, filled value, columns []value) {
+	eachColumn := func(body func(cells func() value, sink, piece value, plane address)) {
 		cursors := []cursor{
-			{at(board, 0), boardColumnSize}, {address{table, 2 * g.size}, 2 * g.size}, {at(out, 0), abi.PlaneSize},
+			board.At(0).By(boardColumnSize), table.At(0).Plus(2 * g.Size).By(2 * g.Size), out.At(0).By(abi.PlaneSize),
 		}
-		g.loop(g.width, cursors, func(x int, places []address) {
-			cells := func() vec {
+		g.Loop(g.width, cursors, func(x int, places []address) {
+			cells := func() value {
 				if columns != nil {
 					return columns[x]
 				}
 				return g.broadcastColumn(places[0])
 			}
-			body(cells, places[1], places[1].plus(g.size), places[2])
+			body(cells, g.At(places[1]), g.At(places[1].Plus(g.Size)), places[2])
 		})
 	}
 
-	g.move(g.copy(at(table, 0)), at(out, unsafe.Offsetof(frame.Profile)))
-	g.move(g.plus(filled, address{table, g.size}), at(out, unsafe.Offsetof(frame.Filled)))
-	beneath := g.total(opOr, g.zero)
-	eachColumn(func(cells func() vec, sink, _ vec, _ address) { beneath.take(g.times(cells(), sink)) })
-	lift := g.lift(g.keep(g.solid(beneath.result()), at(out, unsafe.Offsetof(frame.Under))))
+	g.At(out.At(unsafe.Offsetof(frame.Profile))).Set(g.At(table.At(0)))
+	g.At(out.At(unsafe.Offsetof(frame.Filled))).Set(filled.Plus(g.At(table.At(0).Plus(g.Size))))
+	beneath := g.total(value.Or, g.Number(0))
+	eachColumn(func(cells func() value, sink, _ value, _ address) { beneath.take(cells().Times(sink)) })
+	lift := g.lift(g.At(out.At(unsafe.Offsetof(frame.Under))).Set(beneath.result().Solid()))
 
-	g.ifAny(at(g.frame, unsafe.Offsetof(frame.KeepPiece)), needPiece(), func() {
-		eachColumn(func(_ func() vec, _, piece vec, plane address) {
-			g.move(g.times(lift, piece), plane.plus(int(unsafe.Offsetof(frame.Piece))))
+	g.IfAny(g.frame.At(unsafe.Offsetof(frame.KeepPiece)), needPiece(), func() {
+		eachColumn(func(_ func() value, _, piece value, plane address) {
+			g.At(plane.Plus(int(unsafe.Offsetof(frame.Piece)))).Set(lift.Times(piece))
 		})
 	})
-	eachColumn(func(cells func() vec, _, piece vec, plane address) {
-		g.move(g.or(g.times(lift, piece), cells()), plane.plus(int(unsafe.Offsetof(frame.Columns))))
+	eachColumn(func(cells func() value, _, piece value, plane address) {
+		g.At(plane.Plus(int(unsafe.Offsetof(frame.Columns)))).Set(lift.Times(piece).Or(cells()))
 	})
-	g.advance(table, (g.width.constant+1)*2*g.size)
-	if g.width.variable != nil {
-		g.advanceTimes(table, g.width.variable, 2*g.size)
+	g.Advance(table, (g.width.Constant+1)*2*g.Size)
+	if g.width.Variable != nil {
+		g.AdvanceTimes(table, g.width.Variable, 2*g.Size)
 	}
 }
 
 // lift returns the factor that takes a nibble to the four rows above the rows in under.
-func (g *gen) lift(under vec) vec { return g.plus(g.up(g.not(under), bitboard.Box), g.number(1)) }
+func (g *gen) lift(under value) value { return under.Not().Up(bitboard.Box).Plus(g.Number(1)) }

@@ -8,7 +8,7 @@ import (
 // must fit in 16 bits.
 type feature struct {
 	name    string
-	measure func(*boards) vec
+	measure func(*boards) value
 }
 
 // A stage is features that need the same preparation. The features of the move come

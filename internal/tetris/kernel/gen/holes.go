@@ -1,31 +1,31 @@
 package main
 
-func holes(b *boards) vec { return b.minus(b.aggregate(), b.filled()) }
+func holes(b *boards) value { return b.aggregate().Minus(b.filled()) }
 
-func (b *boards) covers(c column) vec { return b.and(b.over(c.holes()), c.cells()) }
+func (b *boards) covers(c column) value { return c.holes().Over().And(c.cells()) }
 
 // holeDepth is the filled cells that do not stand on the floor.
-func holeDepth(b *boards) vec {
-	base := b.bases()
-	return b.minus(b.filled(), b.sum(everyColumn, func(c column) vec { return base(c.cells()) }))
+func holeDepth(b *boards) value {
+	base := b.Bases()
+	return b.filled().Minus(b.sum(everyColumn, func(c column) value { return base(c.cells()) }))
 }
 
-func rowsWithHoles(b *boards) vec { return b.count(b.holeRows()) }
-func topHoleHeight(b *boards) vec { return b.height(b.holeRows()) }
+func rowsWithHoles(b *boards) value { return b.holeRows().Count() }
+func topHoleHeight(b *boards) value { return b.holeRows().Height() }
 
-func columnsWithHoles(b *boards) vec {
-	return b.sum(everyColumn, func(c column) vec { return b.oneIfAny(c.holes()) })
+func columnsWithHoles(b *boards) value {
+	return b.sum(everyColumn, func(c column) value { return c.holes().OneIfAny() })
 }
 
-func topHoles(b *boards) vec {
-	row := b.top(b.holeRows())
-	return b.sum(everyColumn, func(c column) vec { return b.oneIfAny(b.and(row, c.holes())) })
+func topHoles(b *boards) value {
+	row := b.holeRows().Top()
+	return b.sum(everyColumn, func(c column) value { return row.And(c.holes()).OneIfAny() })
 }
 
-func buriedRows(b *boards) vec {
-	rows := b.copy(b.holeRows())
-	buried := func(c column) vec { return b.and(b.negate(b.and(rows, c.cells())), c.holes()) }
-	return b.count(b.union(everyColumn, buried))
+func buriedRows(b *boards) value {
+	rows := b.holeRows().InRegister()
+	buried := func(c column) value { return rows.And(c.cells()).Negated().And(c.holes()) }
+	return b.union(everyColumn, buried).Count()
 }
 
 // The rest measure a set of rows, which their stage finds once and shares.
@@ -33,25 +33,25 @@ func buriedRows(b *boards) vec {
 func (b *boards) findCoverRows() { b.shared = b.union(everyColumn, b.covers) }
 
 func (b *boards) findDigRows() {
-	row := b.top(b.holeRows())
-	b.shared = b.union(everyColumn, func(c column) vec {
-		hole := b.and(row, c.holes())
-		return b.and(b.minus(hole, b.oneIfAny(hole)), c.cells())
+	row := b.holeRows().Top()
+	b.shared = b.union(everyColumn, func(c column) value {
+		hole := row.And(c.holes())
+		return hole.OverOne().And(c.cells())
 	})
 }
 
 func (b *boards) findLid() {
-	floor := b.number(1 << (b.bits() - 1))
-	b.shared = b.top(b.or(b.up(b.holeRows(), 1), floor))
+	floor := b.Cell(0)
+	b.shared = b.holeRows().Up(1).Or(floor).Top()
 }
 
-func rowCount(b *boards) vec  { return b.count(b.shared) }
-func cleanRows(b *boards) vec { return b.count(b.andNot(b.shared, b.holeRows())) }
+func rowCount(b *boards) value  { return b.shared.Count() }
+func cleanRows(b *boards) value { return b.shared.AndNot(b.holeRows()).Count() }
 
-func emptyCells(b *boards) vec {
-	return b.countAll(everyColumn, func(c column) vec { return b.andNot(b.shared, c.cells()) })
+func emptyCells(b *boards) value {
+	return b.countAll(everyColumn, func(c column) value { return b.shared.AndNot(c.cells()) })
 }
 
-func transitions(b *boards) vec {
-	return b.twice(b.countInPairs(b.or, func(c column) vec { return b.and(b.falls(c), b.shared) }))
+func transitions(b *boards) value {
+	return b.countInPairs(value.Or, func(c column) value { return b.falls(c).And(b.shared) }).Twice()
 }

@@ -6,40 +6,40 @@ import (
 	"github.com/flipstack/flipstack/internal/tetris/kernel/abi"
 )
 
-func landingRow(b *boards) vec  { return b.landing }
-func pieceHeight(b *boards) vec { return b.up(b.profile(), abi.ProfileHeightShift) }
-func lines(b *boards) vec       { return b.lines }
+func landingRow(b *boards) value  { return b.landing }
+func pieceHeight(b *boards) value { return b.profile().ShiftRight(abi.ProfileHeightShift) }
+func lines(b *boards) value       { return b.lines }
 
-func landingHeight(b *boards) vec {
-	return b.plus(b.twice(landingRow(b)), b.minus(pieceHeight(b), b.number(1)))
+func landingHeight(b *boards) value {
+	return landingRow(b).Twice().Plus(pieceHeight(b).Minus(b.Number(1)))
 }
 
 // erodedCells counts one cell of the piece in each full row, and the rest from its profile.
-func erodedCells(b *boards) vec {
+func erodedCells(b *boards) value {
 	lift := b.lift(b.under())
-	inFullRows := func(profile vec) vec {
-		rows := b.times(b.and(profile, b.number(15)), lift)
-		return b.partCount(b.and(rows, b.full))
+	inFullRows := func(profile value) value {
+		rows := profile.And(b.Number(15)).Times(lift)
+		return rows.And(b.full).PartCount()
 	}
-	rest := b.plus(inFullRows(b.profile()), b.twice(inFullRows(b.up(b.profile(), abi.ProfileTwosShift))))
-	return b.times(b.plus(b.lines, b.finishCount(rest)), b.lines)
+	rest := inFullRows(b.profile()).Plus(inFullRows(b.profile().ShiftRight(abi.ProfileTwosShift)).Twice())
+	return b.lines.Plus(rest.FinishCount()).Times(b.lines)
 }
 
 // countByPiece counts the cells that f gives for the piece's cells and all filled cells of each column.
-func (b *boards) countByPiece(f func(piece, filled vec) vec) vec {
-	parts := b.total(opPlus, b.zero)
-	b.eachBuilt(unsafe.Offsetof(frame.Piece), func(c column, piece vec) {
-		parts.take(b.partCount(f(piece, b.inRegister(c.cells()))))
+func (b *boards) countByPiece(f func(piece, filled value) value) value {
+	parts := b.total(value.Plus, b.Number(0))
+	b.eachBuilt(unsafe.Offsetof(frame.Piece), func(c column, piece value) {
+		parts.take(f(piece, c.cells().InRegister()).PartCount())
 	})
-	return b.finishCount(parts.result())
+	return parts.result().FinishCount()
 }
 
-func supports(b *boards) vec {
-	return b.countByPiece(func(piece, filled vec) vec { return b.and(b.over(filled), piece) })
+func supports(b *boards) value {
+	return b.countByPiece(func(piece, filled value) value { return filled.Over().And(piece) })
 }
 
-func gaps(b *boards) vec {
-	return b.countByPiece(func(piece, filled vec) vec {
-		return b.runsFrom(b.not(filled), b.andNot(b.twice(piece), filled))
+func gaps(b *boards) value {
+	return b.countByPiece(func(piece, filled value) value {
+		return filled.Not().RunsFrom(piece.Down(1).AndNot(filled))
 	})
 }

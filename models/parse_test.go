@@ -18,6 +18,7 @@ import (
 
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/feature"
+	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/env/tetris"
 )
 
@@ -250,6 +251,30 @@ func TestSamples(t *testing.T) {
 		model := checkNothingIsLost(t, data)
 		if model.Game() != game || len(model.Training.Commands) == 0 || model.Training.HeldOut == nil {
 			t.Errorf("%s: got %+v", game, model)
+		}
+	}
+}
+
+func TestEveryRuleSetKeepsEachChange(t *testing.T) {
+	changes := []string{
+		`"kicks": "srs"`, `"kicks": "srs+"`, `"kicks": {"usual": {"east-west": []}}`, `"half_turns": true`, `"half_turns": false`,
+		`"same_pieces": true`, `"same_pieces": false`, `"spawn": {"lift": "none", "above": 0}`, `"garbage": {"opener": 0, "cap": 0}`,
+		`"attack": "default"`, `"attack": "tetrio-s1"`, `"attack": {"mini": [0, 1, 2, 10], "surge_at": 0, "chain_grows": false}`,
+	}
+	for _, rule := range modern.SpinRules() {
+		changes = append(changes, `"spins": "`+rule.String()+`"`)
+	}
+	for _, name := range modern.RuleSets() {
+		for _, change := range changes {
+			rules := `{"name": "` + name + `", ` + change + `}`
+			var want modern.Rules
+			if err := json.Unmarshal([]byte(rules), &want); err != nil {
+				t.Fatal(err)
+			}
+			saved := mustEncode(t, mustParse(t, `{"rules": `+rules+`, "weights": {"holes": -1}}`))
+			if got := mustParse(t, string(saved)).Modern.Rules; got != want {
+				t.Errorf("%s comes back as %v", rules, got)
+			}
 		}
 	}
 }

@@ -43,7 +43,8 @@ func Find(name, ruleSet string) (*game.Game, error) {
 		if g.Name != name {
 			continue
 		}
-		if ruleSet == "" || g.RuleSets == nil || slices.Contains(g.RuleSets, text.Fold(ruleSet)) {
+		_, unknown := text.Choose("rules", ruleSet, g.RuleSets)
+		if ruleSet == "" || g.RuleSets == nil || unknown == nil {
 			return g, nil
 		}
 		ruleSets = append(ruleSets, g.RuleSets...)

@@ -128,12 +128,6 @@ func roundPortable(whole *[Width]int16, row *Row, scale float32) {
 	}
 }
 
-// Risk judges a board of the network's size.
-func (n *Network) Risk(columns *Columns, score Score) Log {
-	var room Inputs
-	return n.risk(n.layout.Inputs(&room, columns, score), score)
-}
-
 func (n *Network) risk(inputs []uint16, score Score) Log {
 	direct, layered := forward(n, inputs)
 	return Log(direct<<(logBits-unitBits)+layered>>(unitBits+weightBits-logBits)) + score.Prior()

@@ -101,14 +101,6 @@ func (r *Ranker) rank(jobs []kernel.Job, fewest int) {
 	r.judge()
 }
 
-// Risk asks the network about one safe slot of a job.
-func (r *Ranker) Risk(job *kernel.Job, slot int) Log {
-	r.candidates = slices.Grow(r.candidates[:0], 1)
-	r.add(job, newKey(r.scorer.Values(job)[slot], slot))
-	r.judge()
-	return r.candidates[0].Risk
-}
-
 // A key is a slot, packed so that a greater key has a greater value or, on a tie, an earlier slot.
 type key int64
 

@@ -121,7 +121,8 @@ func TestEveryKernelGivesTheSameRisk(t *testing.T) {
 		for _, most := range []float32{0.1, 0.3, 1, 10, 200} {
 			n := randomNetwork(random, randomSize(random), most)
 			for range 300 {
-				got = append(got, n.Risk(ColumnsOf(randomBoard(random, n.Size())), Score(-random.IntN(20_000))))
+				columns, score := ColumnsOf(randomBoard(random, n.Size())), Score(-random.IntN(20_000))
+				got = append(got, n.risk(n.layout.Inputs(new(Inputs), columns, score), score))
 			}
 		}
 		if want == nil {

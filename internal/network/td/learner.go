@@ -4,12 +4,14 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/base/seed"
+	"github.com/flipstack/flipstack/internal/network/backprop"
 	"github.com/flipstack/flipstack/internal/network/risk"
 	"github.com/flipstack/flipstack/internal/network/rows"
 	"github.com/flipstack/flipstack/internal/tetris/kernel"
@@ -26,19 +28,24 @@ const (
 // is used about four times, and is fresh: a large store of old examples slows learning.
 const shardBatch, shardMemory = 64, 1024
 
+// maxSurprise clips how far over its prediction a target counts, so that no single example swamps a batch.
+const maxSurprise = 2
+
+type row = rows.Row
+
 // A learner is a [State] at work.
 type learner struct {
 	*State
-	floatNetwork floatNetwork
-	playing      *risk.Network // the weights as they play
-	batch        *batch
-	shards       [shards]shard
-	workers      int
+	trainer *backprop.Trainer
+	playing *risk.Network // the weights as they play
+	shards  [shards]shard
+	workers int
 }
 
 type shard struct {
 	explorer
 	memory []example
+	inputs risk.Inputs
 	made   int // examples, in this generation
 	loss   float64
 	_      [64]byte // keeps the next shard off its cache line
@@ -46,10 +53,8 @@ type shard struct {
 
 func newLearner(bot agent.Bot, from *State, workers int) *learner {
 	l := &learner{State: from.clone(), playing: from.network(bot.Rules.Size, from.Weights), workers: max(workers, 1)}
-	l.floatNetwork = floatNetwork{
-		layout: l.playing.Layout(), weights: l.Weights, mean: make([]row, len(l.Weights)), square: l.Square,
-	}
-	l.batch = newBatch(shards*shardBatch, l.playing.Layout())
+	l.trainer = backprop.New(l.Weights, l.playing.Layout().Hidden, shards*shardBatch)
+	l.trainer.Square = l.Square
 	for i := range l.shards {
 		scorer := kernel.New(bot.Features, bot.Weights)
 		scorer.SetRules(bot.Rules)
@@ -71,7 +76,7 @@ func pieces(rules tetris.Rules) []tetris.Piece {
 
 // generation takes a number of steps, and returns their mean loss.
 func (l *learner) generation(ctx context.Context, from uint64, steps int64) (float64, error) {
-	clear(l.floatNetwork.mean)
+	clear(l.trainer.Mean)
 	for i := range l.shards {
 		s := &l.shards[i]
 		stream := seed.Stream(seed.Derive(from, "shard", uint64(i)))
@@ -93,18 +98,21 @@ func (l *learner) generation(ctx context.Context, from uint64, steps int64) (flo
 
 func (l *learner) step() {
 	logDiscount := math.Log(l.discount())
-	l.floatNetwork.transpose()
+	l.trainer.Begin()
 	l.inParallel(shards, func(i int) {
 		s := &l.shards[i]
 		s.advance(l.Walks[i*shardWalks:][:shardWalks], logDiscount, s.memory[s.made%shardMemory:])
 		s.made += shardWalks
 		for j := range shardBatch {
 			drawn := s.random.IntN(2 * min(s.made, shardMemory))
-			e, mirrored := s.memory[drawn/2], drawn%2 == 1
-			s.loss += l.floatNetwork.backpropagate(l.batch, i*shardBatch+j, e, s.size.Width, mirrored)
+			e := s.memory[drawn/2]
+			if drawn%2 == 1 { // The mirror image of a board is as good an example.
+				slices.Reverse(e.Columns[:s.size.Width])
+			}
+			s.loss += l.study(i*shardBatch+j, e, &s.inputs)
 		}
 	})
-	l.batch.index()
+	l.trainer.Index()
 	l.Boards += boardsPerStep
 
 	rates := rows.AdamRates{Step: float32(l.rate()), Mean: 0.1, Square: 0.001, Floor: 0.01, Tiny: 1e-12}
@@ -116,7 +124,7 @@ func (l *learner) step() {
 	}
 	l.inParallel((len(l.Weights)+rowsPerPart-1)/rowsPerPart, func(part int) {
 		for i := part * rowsPerPart; i < min((part+1)*rowsPerPart, len(l.Weights)); i++ {
-			if l.floatNetwork.update(l.batch, i, rates) {
+			if l.trainer.Update(i, rates) {
 				l.playing.SetRow(i, &l.Weights[i])
 			}
 			if share > 0 {
@@ -124,6 +132,25 @@ func (l *learner) step() {
 			}
 		}
 	})
+}
+
+// study passes an example through the network, puts it in place i of the batch, and returns its loss.
+func (l *learner) study(i int, e example, room *risk.Inputs) float64 {
+	layout, first, second := l.playing.Layout(), &l.trainer.First[i], &l.trainer.Second[i]
+	inputs := layout.Inputs(room, &e.Columns, e.Score)
+	rows.Sum(first, l.Weights, inputs)
+	predicted := first[0] + e.Score.Prior().Float()
+	rows.Gate(first, first)
+	first[0] = 1
+	rows.Mix(second, l.Weights[layout.Hidden:layout.Output], first[:], 1)
+	rows.Gate(second, second)
+	for unit, weight := range &l.Weights[layout.Output] {
+		predicted += float32(weight * second[unit])
+	}
+	surprise := min(float64(e.target-predicted), maxSurprise)
+	slope := 1 - math.Exp(max(surprise, -20))
+	l.trainer.Add(i, inputs, layout.Output, float32(slope))
+	return -slope - surprise
 }
 
 // rate is the learning rate. Like the discount it goes by the boards so far and never by

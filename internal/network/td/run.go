@@ -3,7 +3,7 @@
 // Games are steered into every degree of danger, and some into wide gaps (explorer.go). The target
 // for each board that they pass is the discounted risk after the bot's reply, or 1 for a loss, averaged
 // over all the pieces that could come, so it has no noise. Adam fits the network to the latest boards,
-// each mirrored at random (gradient.go), and the network plays on as it learns (learner.go).
+// each mirrored at random, and the network plays on as it learns (learner.go).
 // A loss comes once in billions of pieces, so this works only because the network gives a logarithm.
 package td
 

@@ -80,11 +80,7 @@ func (s *State) fits(size tetris.Size) bool {
 type table []row
 
 func (t table) MarshalBinary() ([]byte, error) {
-	data := make([]byte, 0, 4*risk.Width*len(t))
-	for _, value := range rows.Floats(t) {
-		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(value))
-	}
-	return data, nil
+	return binary.Append(nil, binary.LittleEndian, rows.Floats(t))
 }
 
 func (t *table) UnmarshalBinary(data []byte) error {

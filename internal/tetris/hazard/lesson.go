@@ -3,9 +3,12 @@ package hazard
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/base/seed"
+	"github.com/flipstack/flipstack/internal/network/backprop"
+	"github.com/flipstack/flipstack/internal/network/rows"
 	"github.com/flipstack/flipstack/internal/tetris/lockstep"
 )
 
@@ -27,6 +30,9 @@ const (
 	enoughBatches, mostBatchesPerSpell = 4000, 4
 	// memorySize is small, since an example's target was an older network's opinion.
 	memorySize = 8192
+	batchSize  = 256
+	// maxSurprise clips how far over its prediction a target counts, so that no example swamps a batch.
+	maxSurprise = 2.5
 	// noRisk is the target after a move to a safe board.
 	noRisk = -1000
 	// logDiscount keeps the network's errors from feeding on themselves in long stays away from safety.
@@ -37,6 +43,13 @@ const (
 	leastTilt, mostTilt = 0.7, 2.5
 	mostLogFavour       = 2
 )
+
+// An example is a view, the piece that came next, and the logarithm of the risk after the bot's move.
+type example struct {
+	view   view
+	piece  tetris.Piece
+	target float32
+}
 
 // An explorer is what a lesson knows of one game.
 type explorer struct {
@@ -53,9 +66,9 @@ type class struct {
 	*Lesson
 	rules    tetris.Rules
 	random   *rand.Rand
-	student  *student
-	mean     *runningMean
-	networks []*Network // the student's alone
+	trainer  *backprop.Trainer
+	networks []*Network // only the network that is learning
+	mean     *Network   // of its recent steps, which takes out most of their noise
 	forecast Forecast
 	archive  archive
 	memory   []example
@@ -67,11 +80,14 @@ type class struct {
 func (l *Lesson) Play(ctx context.Context, rules tetris.Rules, policy lockstep.Policy) (*Network, error) {
 	c := &class{Lesson: l, rules: rules, random: rand.New(new(seed.Stream(l.Seed))), memory: make([]example, memorySize)}
 	network := newNetwork(rules, c.random)
-	c.student, c.mean, c.networks = newStudent(rules.Size, network), newRunningMean(network), []*Network{network}
+	c.networks, c.mean = []*Network{network}, &Network{slices.Clone(network.weights)}
+	c.trainer = backprop.New(network.weights, network.second(), batchSize)
+	c.trainer.SecondHasConstant = true
 	if _, err := lockstep.Play(ctx, policy, explorers, l.Pieces, c.enter, c.moved); err != nil {
 		return nil, err
 	}
-	return c.mean.rounded(), nil
+	c.mean.round()
+	return c.mean, nil
 }
 
 // enter gives a free lane a game from the archive, or a new game.
@@ -150,13 +166,32 @@ func (c *class) study() {
 	// The step is steady for half of the lesson, and then sinks to a tenth.
 	left := float32(spells-spell) / float32(spells)
 	step := firstStep * min(0.1+float32(1.8*left), 1)
-	draw := func() *example { return &c.memory[c.random.IntN(min(c.examples, len(c.memory)))] }
 	for range min((enoughBatches+spells-1)/spells, mostBatchesPerSpell) {
-		c.student.study(draw, step)
+		c.studyBatch(step)
 	}
 	// The mean reaches back over about a twentieth of the lesson so far.
 	const spellsPerMean, meanShare = 8, 20
 	if spell%spellsPerMean == 0 {
-		c.mean.add(c.student.network, min(spellsPerMean*meanShare/float32(spell), 1))
+		share := min(spellsPerMean*meanShare/float32(spell), 1)
+		for i, latest := range c.trainer.Weights {
+			rows.Mix(&c.mean.weights[i], []rows.Row{c.mean.weights[i], latest}, []float32{1 - share, share}, 1)
+		}
+	}
+}
+
+// studyBatch takes one step of a given size, on examples drawn from the memory.
+func (c *class) studyBatch(step float32) {
+	network := c.networks[0]
+	c.trainer.Begin()
+	for i := range batchSize {
+		e := &c.memory[c.random.IntN(min(c.examples, len(c.memory)))]
+		p := pass{first: &c.trainer.First[i], second: &c.trainer.Second[i]}
+		network.forward(c.rules.Size, &e.view, &p)
+		surprise := min(e.target-network.logRisk(&p, e.piece), maxSurprise)
+		c.trainer.Add(i, e.view.selected(), network.outputs()+e.piece.Kind(), 1-exp(surprise))
+	}
+	c.trainer.Index()
+	for row := range network.weights {
+		c.trainer.Update(row, rows.AdamRates{Step: step, Mean: 0.1, Square: 0.002, Floor: 0.01, Tiny: 1e-12})
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/network/rows"
@@ -123,12 +122,10 @@ func (n *Network) UnmarshalText(encoded []byte) error {
 // maxWeight is far above any learned weight, and keeps every output finite.
 const maxWeight = 1e4
 
-// rounded returns a copy that loses nothing by being sent to another machine.
-func (n *Network) rounded() *Network {
-	rounded := &Network{slices.Clone(n.weights)}
-	weights := rows.Floats(rounded.weights)
+// round changes the weights so that they lose nothing by being sent to another machine.
+func (n *Network) round() {
+	weights := rows.Floats(n.weights)
 	for i, weight := range weights {
 		weights[i] = math.Float32frombits((math.Float32bits(weight) + 1<<15) &^ (1<<16 - 1))
 	}
-	return rounded
 }

@@ -38,9 +38,6 @@ type GamesReport struct {
 	sure float64 // the lines that a lower bound is sure of
 }
 
-// Played returns the part about played games, which is zero after splitting.
-func (r Report) Played() GamesReport { return r.GamesReport }
-
 // playGames plays wave after wave until the games or the budget run out.
 func (e *evaluation) playGames(ctx context.Context, report *Report) (err error) {
 	totals := gameTotals{settling: settlingPerCell * int64(e.bot.Rules.Size.Width*e.bot.Rules.Size.Height)}

@@ -80,7 +80,7 @@ func (r ModernReport) Against(base ModernReport) (attack Comparison, survival *C
 	if r.HasSurvival() && base.HasSurvival() {
 		survival = new(r.lasting().Against(base.lasting()))
 	}
-	return Report{Lines: r.AttackPerPiece}.Against(Report{Lines: base.AttackPerPiece}), survival
+	return r.AttackPerPiece.Against(base.AttackPerPiece), survival
 }
 
 // lasting is the survival as a report of standard Tetris, with pieces for its lines.

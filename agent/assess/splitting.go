@@ -26,9 +26,6 @@ type Level struct {
 	Losses int64    `json:"losses"`
 }
 
-// Split returns the part about splitting, which is zero after played games.
-func (r Report) Split() SplittingReport { return r.SplittingReport }
-
 const (
 	// tight is the ratio of an interval's ends at which an evaluation may stop early.
 	tight = 1.1

@@ -36,34 +36,32 @@ type Comparison struct {
 // Against compares the report's bot with base's bot, under the same rules.
 // Unlike [Compare], it draws no conclusion from a result that may be too high.
 func (r Report) Against(base Report) Comparison {
-	if r.Biased || base.Biased {
+	comparison := r.Lines.Against(base.Lines)
+	if r.Biased || base.Biased || comparison.Verdict != r.sureLines().Against(base.sureLines()).Verdict {
 		return Comparison{Verdict: Unknown}
 	}
-	if ratio, ok := Compare(base.Lines, r.Lines); ok {
-		switch {
-		case ratio.Low > 1:
-			return Comparison{&ratio, Better}
-		case ratio.High < 1:
-			return Comparison{&ratio, Worse}
-		}
-		return Comparison{&ratio, Chance}
-	}
-	above := func(low float64, other Estimate) bool { return !other.LowerBound && low > other.High }
-	switch {
-	case above(r.sureLow(), base.Lines):
-		return Comparison{Verdict: Better}
-	case above(base.sureLow(), r.Lines):
-		return Comparison{Verdict: Worse}
-	case above(r.Lines.Low, base.Lines) || above(base.Lines.Low, r.Lines):
-		return Comparison{Verdict: Unknown}
-	}
-	return Comparison{Verdict: Chance}
+	return comparison
 }
 
-// sureLow is the low end of the lines, less any part that supposes a steady risk.
-func (r Report) sureLow() float64 {
+// sureLines is the estimate of lines, less any part of a lower bound that supposes a steady risk.
+func (r Report) sureLines() Estimate {
 	if r.Lines.LowerBound && r.Method == Games {
-		return r.sure
+		return atLeast(r.sure)
 	}
-	return r.Lines.Low
+	return r.Lines
+}
+
+// Against compares two estimates of a measure of which more is better.
+func (e Estimate) Against(base Estimate) Comparison {
+	comparison := Comparison{Verdict: Chance}
+	better, worse := !base.LowerBound && e.Low > base.High, !e.LowerBound && base.Low > e.High
+	if ratio, ok := Compare(base, e); ok {
+		comparison.Ratio, better, worse = &ratio, ratio.Low > 1, ratio.High < 1
+	}
+	if better {
+		comparison.Verdict = Better
+	} else if worse {
+		comparison.Verdict = Worse
+	}
+	return comparison
 }

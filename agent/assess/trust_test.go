@@ -57,8 +57,8 @@ func TestAutoLetsItsGamesEnd(t *testing.T) {
 	bot := with(builtin(t, "lee", 6, 28), tetris.Standard, tetris.Bag, 0)
 	for seed := range uint64(8) {
 		report := evaluate(t, bot, assess.Options{Budget: 300_000, Seed: seed})
-		if mean := report.Lines.Mean; report.Played().Capped > 0 || len(report.Warnings) != 0 || mean < 155 || mean > 180 {
-			t.Errorf("seed %d: %v from %+v, where whole games give 167", seed, report.Lines, report.Played())
+		if mean := report.Lines.Mean; report.Capped > 0 || len(report.Warnings) != 0 || mean < 155 || mean > 180 {
+			t.Errorf("seed %d: %v from %+v, where whole games give 167", seed, report.Lines, report.GamesReport)
 		}
 	}
 }
@@ -129,7 +129,7 @@ func TestWarningsAreAListInJSON(t *testing.T) {
 func TestThePartsOfAReportAreSafeToRead(t *testing.T) {
 	bot := builtin(t, "dt10", 10, 6)
 	played, split := evaluate(t, bot, assess.Options{Games: 5}), evaluate(t, bot, assess.Options{Method: assess.Splitting, Budget: 20_000})
-	if played.Played().Games != 5 || played.Losses != 0 || split.Games != 0 || split.Split().Losses == 0 {
+	if played.Games != 5 || played.Losses != 0 || split.Games != 0 || split.Losses == 0 {
 		t.Errorf("%+v and %+v", played, split)
 	}
 	for key, report := range map[string]assess.Report{`"capped":0`: played, `"unsettled":`: split} {

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"errors"
-	"os"
-	"runtime/debug"
 	"slices"
 
 	"github.com/flipstack/flipstack/agent/evolve"
@@ -65,29 +63,12 @@ func trainCommand(e *Extension) frame.Command {
 	}
 }
 
-// trainMemory is the soft limit on the memory of a run, in bytes.
-const trainMemory = 72 << 20
-
-// tuneCollector suits Go's garbage collector to evolution, unless the user has tuned it.
-func tuneCollector() (undo func()) {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return func() {}
-	}
-	// Each candidate leaves a kernel's buffers behind. Collecting so small a heap
-	// at the usual pace would take a twentieth of the cores.
-	percent, limit := debug.SetGCPercent(400), debug.SetMemoryLimit(trainMemory)
-	return func() {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(limit)
-	}
-}
-
 func runTrain(c *Call) error {
 	request := training.Request{
 		Values: c.Values, From: files.From.Get(c), Resume: resumeFlag.Get(c), Force: files.Force.Get(c),
 		Out: files.Out.Get(c), Log: logFlag.Get(c), Plot: plotFlag.Get(c), Snapshots: snapshotsFlag.Get(c),
 		Limits: evolve.Limits{Budget: budgetFlag.Get(c), Generations: generationsFlag.Get(c), Time: timeFlag.Get(c)},
-		Files:  c.Set, Model: c.loadModel, Runner: c.Runner, Progress: c.ShowProgress, Evolving: tuneCollector,
+		Files:  c.Set, Model: c.loadModel, Runner: c.Runner, Progress: c.ShowProgress,
 		Own: c.Own(), Program: c.Program, Version: frame.Version(), RunnerFlags: c.typedRunnerFlags(),
 	}
 	var summaries []training.Summary

@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -197,21 +196,6 @@ func TestTrainKeepsAFileThatAppears(t *testing.T) {
 	command.Wait()
 	if _, err := models.Parse(f.read("m-2.json"), nil); err != nil || string(f.read("m.json")) != "theirs" {
 		t.Errorf("m.json holds %q, and m-2.json gives %v", f.read("m.json"), err)
-	}
-}
-
-func TestTrainObeysTheUsersMemorySettings(t *testing.T) {
-	for _, c := range []struct {
-		gogc, limit string
-		overrides   bool
-	}{{"", "", true}, {"50", "", false}, {"", "1GiB", false}} {
-		t.Setenv("GOGC", c.gogc)
-		t.Setenv("GOMEMLIMIT", c.limit)
-		before, undo := debug.SetMemoryLimit(-1), tuneCollector()
-		during := debug.SetMemoryLimit(-1)
-		if undo(); (during != before) != c.overrides || debug.SetMemoryLimit(-1) != before {
-			t.Errorf("%+v: the limit went from %d to %d", c, before, during)
-		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package training
 
 import (
-	"encoding"
 	"encoding/json"
 	"errors"
 
@@ -25,27 +24,25 @@ type networkBody struct {
 	Note     []byte          `json:"note"`
 }
 
-// A networkCheckpoint wraps its body, since the encoder would call MarshalBinary on a body that had it.
-type networkCheckpoint struct{ body networkBody }
-
-func (c networkCheckpoint) MarshalBinary() ([]byte, error) {
-	return checkpoint.Encode(checkpoint.Network, &c.body)
-}
+// An encoder encodes a checkpoint, and may be called while training goes on.
+type encoder func() ([]byte, error)
 
 // checkpoint returns the run and its plan as they stand.
-func (t *training) checkpoint() (encoding.BinaryMarshaler, error) {
+func (t *training) checkpoint() (encoder, error) {
 	note, err := json.Marshal(t.plan)
 	if err != nil {
 		return nil, err
 	}
 	if run, ok := t.run.(*td.Run); ok {
-		return networkCheckpoint{networkBody{t.settings, run.State(), note}}, nil
+		body := &networkBody{t.settings, run.State(), note}
+		return func() ([]byte, error) { return checkpoint.Encode(checkpoint.Network, body) }, nil
 	}
 	saved, err := t.run.(*evolve.Run).Checkpoint()
-	if err == nil {
-		saved.Note = note
+	if err != nil {
+		return nil, err
 	}
-	return saved, err
+	saved.Note = note
+	return saved.MarshalBinary, nil
 }
 
 // decodeSaved reads a checkpoint of either kind.
@@ -72,8 +69,8 @@ func (t *training) saveCheckpoint() error {
 	return t.writeCheckpoint(checkpoint)
 }
 
-func (t *training) writeCheckpoint(checkpoint encoding.BinaryMarshaler) error {
-	data, err := checkpoint.MarshalBinary()
+func (t *training) writeCheckpoint(encode encoder) error {
+	data, err := encode()
 	if err != nil {
 		return err
 	}
@@ -83,13 +80,13 @@ func (t *training) writeCheckpoint(checkpoint encoding.BinaryMarshaler) error {
 // checkpointSaver writes checkpoints in order while training goes on. If the
 // disk can't keep up, it skips to the newest.
 type checkpointSaver struct {
-	waiting chan encoding.BinaryMarshaler
+	waiting chan encoder
 	stopped chan struct{}
 	err     error // Set before stopped is closed.
 }
 
-func startCheckpointSaver(write func(encoding.BinaryMarshaler) error) *checkpointSaver {
-	s := &checkpointSaver{waiting: make(chan encoding.BinaryMarshaler, 1), stopped: make(chan struct{})}
+func startCheckpointSaver(write func(encoder) error) *checkpointSaver {
+	s := &checkpointSaver{waiting: make(chan encoder, 1), stopped: make(chan struct{})}
 	go func() {
 		defer close(s.stopped)
 		for checkpoint := range s.waiting {
@@ -102,7 +99,7 @@ func startCheckpointSaver(write func(encoding.BinaryMarshaler) error) *checkpoin
 }
 
 // save never waits. Its error is that of an earlier write.
-func (s *checkpointSaver) save(checkpoint encoding.BinaryMarshaler) error {
+func (s *checkpointSaver) save(checkpoint encoder) error {
 	select {
 	case <-s.stopped:
 		return s.err

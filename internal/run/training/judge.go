@@ -54,8 +54,7 @@ func (t *training) noteChange(outcome *Outcome, before, after *ability.Report) (
 		}
 		outcome.ChangeText += fmt.Sprintf("Before training: %v %s. After: %v.\n",
 			before.Value, before.Unit, after.Value)
-		verdicts = append(verdicts,
-			assess.Report{Lines: after.Value}.Against(assess.Report{Lines: before.Value}).Verdict)
+		verdicts = append(verdicts, after.Value.Against(before.Value).Verdict)
 	}
 	compare(&before.Measure, &after.Measure)
 	compare(before.Second, after.Second)

@@ -6,7 +6,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -19,29 +18,18 @@ import (
 	"github.com/flipstack/flipstack/internal/base/text"
 )
 
-// A log of the first release has only the firstColumns.
-var (
-	firstColumns = []string{
-		"optimizer", "seed", "generation", "pieces", "seconds", "train_size", "fitness_mean", "fitness_best",
-		"fitness_unit", "step",
-	}
-	measureColumns = []string{"measure", "measure_low", "measure_high", "measure_unit"}
-	logColumns     = slices.Concat(firstColumns, measureColumns)
-)
+var logColumns = []string{
+	"optimizer", "seed", "generation", "pieces", "seconds", "train_size", "fitness_mean", "fitness_best",
+	"fitness_unit", "step", "measure", "measure_low", "measure_high", "measure_unit",
+}
 
 // runColumns is how many of the first columns tell one run's row from another's.
 const runColumns = 4
 
-// runLog is the CSV of --log. A nil runLog writes nothing.
-type runLog struct {
-	file io.WriteCloser
-	row  func(evolve.Generation) []string
-}
-
 func (t *training) logRow(g evolve.Generation) []string {
 	number := func(x float64) string { return strconv.FormatFloat(x, 'g', 7, 64) }
 	course := t.trainer.Course()
-	measured := make([]string, len(measureColumns))
+	measured := []string{"", "", "", ""}
 	measuredNow := func(p Point) bool { return p.Generation == g.Number && p.Known() }
 	if i := slices.IndexFunc(t.plan.Curve, measuredNow); i >= 0 {
 		value, unit := t.plan.Curve[i].Value, cmp.Or(t.plan.Curve[i].Unit, course.Unit)
@@ -57,27 +45,24 @@ func (t *training) logRow(g evolve.Generation) []string {
 	}, measured...)
 }
 
-// openLog starts the log, or brings that of a resumed run level with the checkpoint.
-func (t *training) openLog() (_ *runLog, err error) {
+// openLog starts the CSV of --log, or brings the log of a resumed run level with the checkpoint.
+func (t *training) openLog() (err error) {
 	if t.plan.Log == "" {
-		return nil, nil
+		return nil
 	}
 	path := t.besideModel(t.plan.Log)
 	var rows [][]string
 	if t.Resume && !files.IsDevice(path) {
 		if rows, err = t.levelLog(path); err != nil {
-			return nil, text.InFile(path, fmt.Errorf("%w; move it away, and the log will be written anew", err))
+			return text.InFile(path, fmt.Errorf("%w; move it away, and the log will be written anew", err))
 		}
 	}
 	var start bytes.Buffer
 	if err := csv.NewWriter(&start).WriteAll(slices.Insert(rows, 0, logColumns)); err != nil {
-		return nil, err
+		return err
 	}
-	file, err := t.Files.StartFile(path, start.Bytes())
-	if err != nil {
-		return nil, err
-	}
-	return &runLog{file, t.logRow}, nil
+	t.log, err = t.Files.StartFile(path, start.Bytes())
+	return err
 }
 
 // levelLog returns the log's rows as they should be at the checkpoint. A run that was
@@ -139,16 +124,9 @@ func readLog(path string) (map[int][]string, error) {
 	return byGeneration, nil
 }
 
-func (l *runLog) add(generation evolve.Generation) error {
-	if l == nil {
+func (t *training) addToLog(generation evolve.Generation) error {
+	if t.log == nil {
 		return nil
 	}
-	return csv.NewWriter(l.file).WriteAll([][]string{l.row(generation)})
-}
-
-func (l *runLog) close() error {
-	if l == nil {
-		return nil
-	}
-	return l.file.Close()
+	return csv.NewWriter(t.log).WriteAll([][]string{t.logRow(generation)})
 }

@@ -179,8 +179,8 @@ func (t *training) printSettings() {
 	t.Notef("  %s from %s, seed %d, %s",
 		t.settings.Method, start, t.settings.Seed, text.Plural(t.runner.Capacity().Workers, "worker"))
 	t.Notef("  Stops at %s.", text.List(stops, "or"))
-	if history := t.run.History(); len(history) > 0 {
-		t.Notef("  Resuming after generation %d.", history[len(history)-1].Number)
+	if last := t.lastGeneration().Number; last > 0 {
+		t.Notef("  Resuming after generation %d.", last)
 	}
 }
 

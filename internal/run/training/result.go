@@ -19,7 +19,7 @@ import (
 
 func (t *training) print(outcome Outcome) {
 	outcome.Model, outcome.work, outcome.program = t.out, t.game.Work, t.Program
-	outcome.TrainSize = t.record(0, 0).TrainSize
+	outcome.TrainSize = t.lastGeneration().Size
 	t.report(outcome)
 }
 
@@ -119,15 +119,12 @@ func (t *training) saveModelAndPlot(result evolve.Result, outcome Outcome, bot g
 
 // record returns what a model says of the training that has led to it, whenever that was.
 func (t *training) record(generations int, spent int64) *models.Training {
-	record := &models.Training{
+	return &models.Training{
 		Version: t.Version, Platform: runtime.GOOS + "/" + runtime.GOARCH,
 		Optimizer: string(t.settings.Method), Population: t.settings.Population, Seed: t.settings.Seed,
 		Objective: t.trainer.Course().Objective, From: t.plan.From, Generations: generations, Pieces: spent,
+		TrainSize: t.lastGeneration().Size,
 	}
-	if history := t.run.History(); len(history) > 0 {
-		record.TrainSize = history[len(history)-1].Size
-	}
-	return record
 }
 
 func (t *training) saveModel(result evolve.Result, outcome Outcome, bot game.Bot) error {

@@ -63,11 +63,7 @@ func (t *training) resume() (err error) {
 
 // refuseSpentBudget keeps a model from recording a budget that its run exceeded.
 func (t *training) refuseSpentBudget() error {
-	history, budget := t.run.History(), t.plan.Limits.Budget
-	if budget == 0 || len(history) == 0 {
-		return nil
-	}
-	if last := history[len(history)-1]; last.Spent > budget {
+	if last, budget := t.lastGeneration(), t.plan.Limits.Budget; budget > 0 && last.Spent > budget {
 		return setting.Usagef("--budget counts from the run's start, and %s are already spent; give more, "+
 			"or --generations %d to end the run now",
 			text.Plural(last.Spent, t.game.Work), last.Number)

@@ -2,6 +2,8 @@ package training
 
 import (
 	"context"
+	"os"
+	"runtime/debug"
 
 	"github.com/flipstack/flipstack/agent/assess"
 	"github.com/flipstack/flipstack/agent/evolve"
@@ -20,6 +22,29 @@ type run interface {
 	History() []evolve.Generation
 	Weights() []float64
 	Measure(context.Context) (assess.Estimate, error)
+}
+
+// lastGeneration is zero before the first.
+func (t *training) lastGeneration() (last evolve.Generation) {
+	if history := t.run.History(); len(history) > 0 {
+		last = history[len(history)-1]
+	}
+	return last
+}
+
+// tuneCollector suits Go's garbage collector to evolution, unless the user has tuned it.
+func tuneCollector() (undo func()) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return func() {}
+	}
+	// Each candidate leaves a kernel's buffers behind. Collecting so small a heap
+	// at the usual pace would take a twentieth of the cores.
+	const softLimit = 72 << 20
+	percent, limit := debug.SetGCPercent(400), debug.SetMemoryLimit(softLimit)
+	return func() {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}
 }
 
 // checkStart refuses td without a model to start from, and warns if another optimiser would drop that model's network.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 
 	"github.com/flipstack/flipstack/agent/evolve"
 	"github.com/flipstack/flipstack/internal/base/files"
@@ -47,8 +48,6 @@ type Request struct {
 	Own game.Own
 	// Watch, if set, is called after each generation. Training waits for it, and is not changed by it.
 	Watch func(Stage)
-	// Evolving, if set, is called when weights start to evolve, and what it returns when the run ends.
-	Evolving func() (ended func())
 	// Program, Version and RunnerFlags are for the records and the commands that are suggested.
 	Program, Version, RunnerFlags string
 }
@@ -65,8 +64,8 @@ type training struct {
 	runner    work.Runner
 	settings  evolve.Settings
 	run       run
-	snapshots *files.Series // Nil without --snapshots.
-	log       *runLog
+	snapshots *files.Series  // Nil without --snapshots.
+	log       io.WriteCloser // Nil without --log.
 }
 
 // Train starts or resumes a run, or one for each of the [Seeds]. It calls report
@@ -110,12 +109,15 @@ func (t *training) train(ctx context.Context) (err error) {
 		return nil
 	}
 	t.printSettings()
-	if _, ok := t.run.(*evolve.Run); ok && t.Evolving != nil {
-		defer t.Evolving()()
+	if _, ok := t.run.(*evolve.Run); ok {
+		defer tuneCollector()()
 	}
 	// The log is closed last, so that a fault with it doesn't cost the model.
 	defer func() {
-		if failed := t.log.close(); failed != nil && (err == nil || errors.Is(err, context.Canceled)) {
+		if t.log == nil {
+			return
+		}
+		if failed := t.log.Close(); failed != nil && (err == nil || errors.Is(err, context.Canceled)) {
 			err = failed
 		}
 	}()
@@ -133,12 +135,10 @@ func (t *training) train(ctx context.Context) (err error) {
 // evolve trains, and keeps the log and the checkpoint up with it.
 func (t *training) evolve(ctx context.Context) (result evolve.Result, err error) {
 	// A run that was stopped while it measured does so now.
-	if history := t.run.History(); len(history) > 0 {
-		if err := t.measure(ctx, history[len(history)-1]); err != nil {
-			return result, err
-		}
+	if err := t.measure(ctx, t.lastGeneration()); err != nil {
+		return result, err
 	}
-	if t.log, err = t.openLog(); err != nil {
+	if err := t.openLog(); err != nil {
 		return result, err
 	}
 	saver := startCheckpointSaver(t.writeCheckpoint)
@@ -154,7 +154,7 @@ func (t *training) evolve(ctx context.Context) (result evolve.Result, err error)
 			t.Watch(Stage{generation, models.Of(t.trainer.Bot(t.run.Weights())), points, unit})
 		}
 		// The row goes first: a resumed run can drop rows more easily than find them.
-		if err := t.log.add(generation); err != nil {
+		if err := t.addToLog(generation); err != nil {
 			return err
 		}
 		checkpoint, err := t.checkpoint()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -91,5 +92,20 @@ func TestOnlookersChangeNothing(t *testing.T) {
 	want := slices.Sorted(slices.Values(bare.Weights))
 	if got := slices.Sorted(slices.Values(bot.Weights)); err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v (%v)", got, want, err)
+	}
+}
+
+func TestTrainObeysTheUsersMemorySettings(t *testing.T) {
+	for _, c := range []struct {
+		gogc, limit string
+		overrides   bool
+	}{{"", "", true}, {"50", "", false}, {"", "1GiB", false}} {
+		t.Setenv("GOGC", c.gogc)
+		t.Setenv("GOMEMLIMIT", c.limit)
+		before, undo := debug.SetMemoryLimit(-1), tuneCollector()
+		during := debug.SetMemoryLimit(-1)
+		if undo(); (during != before) != c.overrides || debug.SetMemoryLimit(-1) != before {
+			t.Errorf("%+v: the limit went from %d to %d", c, before, during)
+		}
 	}
 }

@@ -26,8 +26,8 @@ const (
 	smallRound, largeRound = 2, 1024
 	// A lane starts on an empty board and ends on a board that is only safe, which would flatter a bot in fewer pieces than this.
 	leastLane = 1000
-	// mostClosing is the most pieces that a run keeps for its last excursions to end in.
-	mostClosing = 200_000
+	// The largest excursions are the ones that end in a loss, and cutting them short would flatter the bot.
+	closingShare = 4
 )
 
 // An Estimator plays rounds of independent runs, and sums them up in constant memory.
@@ -163,10 +163,8 @@ func (e *Estimator) round(count, limit int64) ([]*Result, error) {
 	}
 	runs := make([]*Measurement, count)
 	for i := range runs {
-		run := e.windows.run(e.Seed("split", e.started), limit)
+		run := e.windows.run(e.Seed("split", e.started), limit, closingShare)
 		run.Lanes = min(run.Lanes, int(max(limit/leastLane, 1)))
-		// The largest excursions are the ones that end in a loss, and cutting them short would flatter the bot.
-		run.Open = max(run.Branch-min(run.Branch/4, mostClosing), 1)
 		if e.Learned != nil {
 			run.Safe = e.safe
 		}

@@ -42,11 +42,8 @@ type measuring struct {
 	ledger
 	learned  *Learned
 	lookouts [][]float64
-	rules    tetris.Rules
 	forecast hazard.Forecast
-	// Copies wait on a stack and go before originals, so that few are ever waiting.
-	copies    []copied
-	originals []tetris.State
+	copies   []copied
 
 	// lossRandom is nil unless a loss is wanted. It is a generator apart, so that asking for a loss changes nothing.
 	lossRandom *rand.Rand
@@ -56,7 +53,7 @@ type measuring struct {
 
 // Play performs the measurement, under valid rules and with a target for each level.
 func (m *Measurement) Play(ctx context.Context, rules tetris.Rules, policy lockstep.Policy) (*Result, error) {
-	s := &measuring{ledger: newLedger(&m.Run), learned: m.Learned, lookouts: m.Lookouts, rules: rules}
+	s := &measuring{ledger: newLedger(&m.Run, rules), learned: m.Learned, lookouts: m.Lookouts}
 	for _, targets := range m.Lookouts {
 		s.result.Lookouts = append(s.result.Lookouts, newCounts(len(targets)))
 	}
@@ -93,12 +90,10 @@ func (s *measuring) enter(game *tetris.State, p *tracked) bool {
 		s.copies = s.copies[:last]
 		return true
 	}
-	last := len(s.originals) - 1
-	if last < 0 || !s.open() {
+	*p = tracked{}
+	if !s.takeOriginal(game, &p.particle) {
 		return false
 	}
-	*game, s.originals = s.originals[last], s.originals[:last]
-	*p = tracked{particle: s.begin(game.Tally().Score)}
 	if s.lossRandom != nil {
 		p.way = wayFrom(*game)
 	}

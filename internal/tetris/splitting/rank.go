@@ -21,8 +21,9 @@ type Ranking struct {
 // A policy that is fast only on many games at once needs fillLanes. More games are
 // then unfinished at the end, which costs a ranking little.
 func NewRanking(last Windows, levels int, seed uint64, pieces int64, fillLanes bool) Ranking {
+	const rankClosingShare = 5
 	windows := last.resized(levels)
-	run := windows.run(seed, pieces)
+	run := windows.run(seed, pieces, rankClosingShare)
 	if fillLanes {
 		run.Lanes = min(max(run.Lanes, int(float64(pieces)/windows.recovery())), lockstep.Lanes)
 	}

@@ -13,10 +13,7 @@ import (
 // draws its own pieces, so a move costs little more than the policy's choice.
 type rankRun struct {
 	ledger
-	rules tetris.Rules
-	// Copies wait on a stack and go before originals, so that few are ever waiting.
-	splits    []split
-	originals []tetris.State
+	splits []split
 }
 
 // A split holds the copies of a game that wait for a lane.
@@ -28,7 +25,7 @@ type split struct {
 
 // Rank performs the run for a [Ranking], under valid rules and with a target for each level of danger.
 func (r *Run) Rank(ctx context.Context, rules tetris.Rules, policy lockstep.Policy) (*Result, error) {
-	s := &rankRun{ledger: newLedger(r), rules: rules}
+	s := &rankRun{ledger: newLedger(r, rules)}
 	for range r.Lanes {
 		s.originals = append(s.originals, s.newGame())
 	}
@@ -72,13 +69,7 @@ func (s *rankRun) enter(game *tetris.State, p *particle) bool {
 		game.Reseed(s.random.Uint64())
 		return true
 	}
-	last := len(s.originals) - 1
-	if last < 0 || !s.open() {
-		return false
-	}
-	*game, s.originals = s.originals[last], s.originals[:last]
-	*p = s.begin(game.Tally().Score)
-	return true
+	return s.takeOriginal(game, p)
 }
 
 // moved counts a move and reports whether its game keeps its lane.

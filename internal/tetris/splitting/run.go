@@ -3,6 +3,7 @@ package splitting
 import (
 	"math/rand/v2"
 
+	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/base/seed"
 	"github.com/flipstack/flipstack/internal/base/stats"
 )
@@ -102,18 +103,32 @@ type particle struct {
 // A ledger keeps the accounts of a run under way.
 type ledger struct {
 	*Run
+	rules  tetris.Rules
 	random *rand.Rand
 	result Result
-	spare  []*excursion // ended ones, to use again
+	// originals are the ordinary games that wait for a lane. Copies go first, so that few are ever waiting.
+	originals []tetris.State
+	spare     []*excursion // ended ones, to use again
 }
 
-func newLedger(run *Run) ledger {
-	return ledger{Run: run, random: newRandom(run.Seed), result: newResult(len(run.Targets))}
+func newLedger(run *Run, rules tetris.Rules) ledger {
+	return ledger{Run: run, rules: rules, random: newRandom(run.Seed), result: newResult(len(run.Targets))}
 }
 
 func newRandom(from uint64) *rand.Rand { return rand.New(new(seed.Stream(from))) }
 
 func (l *ledger) open() bool { return l.result.Pieces < l.Open }
+
+// takeOriginal gives a free lane a waiting original, if an excursion may still begin.
+func (l *ledger) takeOriginal(game *tetris.State, p *particle) bool {
+	last := len(l.originals) - 1
+	if last < 0 || !l.open() {
+		return false
+	}
+	*game, l.originals = l.originals[last], l.originals[:last]
+	*p = l.begin(game.Tally().Score)
+	return true
+}
 
 // begin starts an excursion for an ordinary game with some score so far.
 func (l *ledger) begin(score int64) particle {

@@ -126,12 +126,11 @@ func (w *Windows) recovery() float64 { return recoveryFactor * w.Away }
 // ample reports whether so many pieces leave a lane plenty of time to recover.
 func (w *Windows) ample(pieces int64) bool { return float64(pieces) >= 6*recoveryFactor*w.Away }
 
-// run sets up a run of at most limit pieces.
-func (w *Windows) run(seed uint64, limit int64) *Run {
+// run sets up a run of at most limit pieces. One piece in closingShare is kept for its last excursions to split in.
+func (w *Windows) run(seed uint64, limit, closingShare int64) *Run {
 	// At the end each lane needs time to recover, which may take up to a third of the run.
 	lanes := int(min(max(float64(limit)/6/w.recovery(), 1), lockstep.Lanes))
 	branch := limit - int64(min(w.recovery()*float64(lanes), float64(limit/3)))
-	// Before that, the last excursions need time to split.
-	open := max(branch-min(branch/5, mostLastSplitting), 1)
+	open := max(branch-min(branch/closingShare, mostLastSplitting), 1)
 	return &Run{Seed: seed, Open: open, Branch: branch, Limit: limit, Lanes: lanes, Safe: w.Safe, Targets: w.Targets}
 }

@@ -89,11 +89,11 @@ func (r result) briefReport(bot game.Bot) *ability.Report {
 
 // compare adds to the result's report whether it really differs from the first.
 func (r result) compare(first result, report *ability.Report) {
-	what := "as many lines"
-	if r.Comparison = new(r.Against(first.Report)); r.ScoreRate != nil {
-		byScore := func(r result) assess.Report { return assess.Report{Lines: *r.ScoreRate} }
-		what, r.Comparison = "as much score a piece", new(byScore(r).Against(byScore(first)))
+	what, comparison := "as many lines", r.Against(first.Report)
+	if r.ScoreRate != nil {
+		what, comparison = "as much score a piece", r.ScoreRate.Against(*first.ScoreRate)
 	}
+	r.Comparison = &comparison
 	base, name := text.Safe(first.Model), text.Safe(r.Model)
 	size, cell := fmt.Sprintf("No ratio to %s can be given.", base), ""
 	if r.Ratio != nil {

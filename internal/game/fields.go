@@ -3,11 +3,8 @@ package game
 import (
 	"encoding/json"
 	"slices"
-	"strconv"
 
 	"github.com/vmihailenco/msgpack/v5"
-
-	"github.com/flipstack/flipstack/internal/base/strictjson"
 )
 
 // Fields are the keys and values of an object, in an order that JSON and msgpack keep.
@@ -25,35 +22,6 @@ func FieldsOf(pairs ...any) (fields Fields) {
 		fields = append(fields, Field{pairs[i].(string), pairs[i+1]})
 	}
 	return fields
-}
-
-// FieldsOfJSON returns the object that a struct is in JSON, with its keys and those of inner objects in order.
-func FieldsOfJSON(value any) Fields {
-	encoded, _ := json.Marshal(value) // The caller's struct is made for JSON.
-	root, _ := strictjson.Parse(string(encoded), "")
-	return valueOf(root).(Fields)
-}
-
-func valueOf(node strictjson.Node) (value any) {
-	if members, notObject := node.Members(); notObject == nil && node.Present() {
-		fields := Fields{}
-		for _, member := range members {
-			fields = append(fields, Field{member.Key, valueOf(member)})
-		}
-		return fields
-	}
-	if items := node.Items(); items != nil {
-		list := make([]any, len(items))
-		for i, item := range items {
-			list[i] = valueOf(item)
-		}
-		return list
-	}
-	if whole, err := strconv.Atoi(node.Raw); err == nil {
-		return whole
-	}
-	_ = json.Unmarshal([]byte(node.Raw), &value) // The text has been parsed once already.
-	return value
 }
 
 // Set replaces the value of a key that the fields have.

@@ -2,8 +2,6 @@ package modernplay
 
 import (
 	"fmt"
-	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -23,57 +21,6 @@ type Rules modern.Rules
 func (r Rules) Core() modern.Rules { return modern.Rules(r) }
 func (r Rules) String() string     { return r.Core().String() }
 func (Rules) Game() *game.Game     { return Game }
-
-// Fields has the rules that users change most, and any other that differs from the rule set's.
-func (r Rules) Fields() game.Fields {
-	usual := r.Core().Unchanged()
-	garbage := changes(game.FieldsOfJSON(r.Garbage), game.FieldsOfJSON(usual.Garbage),
-		"messiness", "cap", "waits_on_clear", "rate")
-	// In msgpack these are floats even when they are whole.
-	garbage.Set("messiness", r.Garbage.Messiness)
-	garbage.Set("rate", r.Garbage.Rate)
-	fields := changes(game.FieldsOfJSON(r.Core()), game.FieldsOfJSON(usual), "name", "preview", "attack", "garbage")
-	fields.Set("garbage", garbage)
-	fields.Set("attack", attackField(r.Attack, usual.Attack))
-	if r.Kicks.Name() == "" {
-		fields.Set("kicks", changedKicks(r.Kicks, usual.Kicks))
-	}
-	return fields
-}
-
-func changedKicks(kicks, usual modern.Kicks) (fields game.Fields) {
-	for _, pieces := range []string{"usual", "i"} {
-		turns := changes(game.FieldsOfJSON(kicks.Tests()[pieces]), game.FieldsOfJSON(usual.Tests()[pieces]))
-		if len(turns) > 0 {
-			fields = append(fields, game.FieldsOf(pieces, turns)...)
-		}
-	}
-	return fields
-}
-
-// attackField returns a table's name, or else its main values and any other that differs from the usual table's.
-func attackField(table, usual modern.AttackTable) any {
-	if name := table.Name(); name != "" {
-		return name
-	}
-	fields := changes(game.FieldsOfJSON(table), game.FieldsOfJSON(usual), "lines", "mini", "full", "combo",
-		"back_to_back", "plain_mini_single", "perfect_clear", "perfect_clear_adds", "perfect_clear_keeps_combo")
-	// A list goes on with its last number, so the entries that no T-spin reaches can often be left out.
-	for key, length := range map[string]int{"mini": 2, "full": 3} {
-		list := fields.Get(key).([]any)
-		if len(slices.Compact(slices.Clone(list[length-1:]))) == 1 {
-			fields.Set(key, list[:length])
-		}
-	}
-	return fields
-}
-
-// changes returns the fields that differ from the usual fields, and those with the given keys.
-func changes(fields, usual game.Fields, always ...string) game.Fields {
-	return slices.DeleteFunc(fields, func(f game.Field) bool {
-		return !slices.Contains(always, f.Key) && reflect.DeepEqual(f.Value, usual.Get(f.Key))
-	})
-}
 
 func spinRuleNames() (names []string) {
 	for _, rule := range modern.SpinRules() {

@@ -27,7 +27,8 @@ func (o Options) Validate() error {
 	if o.On != 0 && (gridtext.IsSeparator(o.On) || o.On == '"' || !unicode.IsGraphic(o.On)) {
 		return fmt.Errorf("%q can't be a cell: it is a separator, or can't be seen", o.On)
 	}
-	return Rules{Size: cmp.Or(o.Size, Size{1, 1}), Goal: cmp.Or(o.Goal, Off), Toggle: cmp.Or(o.Toggle, Cross)}.Validate()
+	rules := Rules{Size: cmp.Or(o.Size, Size{1, 1}), Goal: cmp.Or(o.Goal, Off), Toggle: cmp.Or(o.Toggle, Cross)}
+	return rules.Validate()
 }
 
 // Puzzle is a board as read from text, with the rules that it is played under.

@@ -15,7 +15,9 @@ type pair struct{ on, off rune }
 var (
 	flipGamePair = pair{'b', 'w'}
 	fridgePair   = pair{'+', '-'}
-	usualPairs   = [...]pair{flipGamePair, {'1', '0'}, {'#', '.'}, {'x', '.'}, {'*', '.'}, {'o', '.'}, {'x', 'o'}, fridgePair}
+	usualPairs   = [...]pair{
+		flipGamePair, {'1', '0'}, {'#', '.'}, {'x', '.'}, {'*', '.'}, {'o', '.'}, {'x', 'o'}, fridgePair,
+	}
 )
 
 func (p pair) has(r rune) bool { return r == p.on || r == p.off }

@@ -92,10 +92,12 @@ func readHex(field line, name string, size Size, bits int) (string, error) {
 	end := len(digits)
 	digits = strings.TrimLeftFunc(digits, gridtext.IsSpace)
 	if i := strings.IndexFunc(digits, func(r rune) bool { return !isHex(r) }); i >= 0 {
-		return "", field.At(end-len(digits)+i).Errorf("%q in the game ID's %s is not a hex digit", []rune(digits[i:])[0], name)
+		return "", field.At(end-len(digits)+i).Errorf("%q in the game ID's %s is not a hex digit",
+			[]rune(digits[i:])[0], name)
 	}
 	if want := (bits + 3) / 4; len(digits) != want {
-		return "", field.Start().Errorf("the %s has %s, but that of a %v board has %s", name, text.Plural(len(digits), "hex digit"), size, text.Count(want))
+		return "", field.Start().Errorf("the %s has %s, but that of a %v board has %s",
+			name, text.Plural(len(digits), "hex digit"), size, text.Count(want))
 	}
 	data, _ := hex.DecodeString(digits + "0"[:len(digits)%2]) // The digits were checked above.
 	if used := bits % 8; used > 0 && data[len(data)-1]<<used != 0 {

@@ -15,9 +15,11 @@ func shapeWarning(size Size, usuallySquare bool) string {
 	switch {
 	case size == square:
 	case min(size.Width, size.Height) == 1 && square.Cells() == size.Cells():
-		return fmt.Sprintf("read as one %v board; if it is a %v one, join its rows with / or give --size %[2]v", size, square)
+		return fmt.Sprintf("read as one %v board; if it is a %v one, join its rows with / or give --size %[2]v",
+			size, square)
 	case usuallySquare || size.Width > 2 && size.Height%size.Width == 0:
-		return fmt.Sprintf("read as one %v board; if it is several joined, split them with blank lines or give --size", size)
+		return fmt.Sprintf("read as one %v board; if it is several joined, split them with blank lines or give --size",
+			size)
 	}
 	return ""
 }
@@ -36,7 +38,8 @@ func isPadded(l line, g *grid) bool {
 
 // emptyFieldsWarning covers a sheet in which only the cells that are on were filled in.
 func emptyFieldsWarning(size Size) string {
-	return fmt.Sprintf("read as a %v board, without the empty fields around it; if they are cells that are off, fill them with a symbol, such as 0 or a dot", size)
+	return fmt.Sprintf("read as a %v board, without the empty fields around it; "+
+		"if they are cells that are off, fill them with a symbol, such as 0 or a dot", size)
 }
 
 // neighbours holds puzzles back until those after them can no longer add a warning.
@@ -71,7 +74,8 @@ func (n *neighbours) flush() error {
 	for _, p := range n.held {
 		// Stray blank lines in a square board make it several.
 		if len(n.held) > 1 && n.rows == p.Rules.Size.Width {
-			p.Warning = fmt.Sprintf("read as %d boards; if they are one %v board, remove the lines between them or give --size", len(n.held), Size{n.rows, n.rows})
+			p.Warning = fmt.Sprintf("read as %d boards; if they are one %v board, "+
+				"remove the lines between them or give --size", len(n.held), Size{n.rows, n.rows})
 		}
 		if err := n.take(p); err != nil {
 			return err

@@ -44,6 +44,7 @@ func (w waller) ChooseAll(games []*tetris.State, moves []tetris.Placement) {
 	}
 }
 
+// The waller lasts about 800,000 lines in played games.
 func TestABlindSpotOfDangerIsLearned(t *testing.T) {
 	bot := builtin(t, "dt20", 10, 20)
 	measure := func(options assess.Options) assess.Report {

@@ -79,7 +79,6 @@ func NewTetris(goal TetrisGoal, runner assess.Runner) (Problem, error) {
 	return &tetrisProblem{goal, runner}, nil
 }
 
-// Features implements [Problem].
 func (t *tetrisProblem) Features() []Feature {
 	features := make([]Feature, len(t.goal.Features))
 	for i, f := range t.goal.Features {
@@ -88,7 +87,6 @@ func (t *tetrisProblem) Features() []Feature {
 	return features
 }
 
-// Cost implements [Problem].
 func (t *tetrisProblem) Cost(round Round) int64 {
 	games, pieces := t.goal.stage(round).workload(round)
 	return int64(round.Population) * int64(games) * pieces

@@ -31,7 +31,6 @@ type Set struct {
 	cleanups []func()
 }
 
-// NewSet returns an empty set.
 func NewSet(ctx context.Context, flags *setting.Values, stdin io.Reader) *Set {
 	return &Set{ctx: ctx, flags: flags, stdin: stdin}
 }

@@ -204,7 +204,6 @@ func (s Of[T]) Name() string { return s.spec.name }
 // Key returns the setting's name in a file.
 func (s Of[T]) Key() string { return cmp.Or(s.spec.key, strings.ReplaceAll(s.Name(), "-", "_")) }
 
-// Spec describes the setting.
 func (s Of[T]) Spec() Spec { return s.spec }
 
 // Union joins two settings of the same name. If they are choices, it takes the names of both.

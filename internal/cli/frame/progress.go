@@ -63,28 +63,28 @@ func (p *Progress) Update(done int64, status string) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.done, p.status = done, status
-	p.show(done, status)
+	p.show()
 }
 
 func (p *Progress) repeat() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if !p.finished {
-		p.show(p.done, p.status)
+		p.show()
 		p.timer.Reset(time.Second)
 	}
 }
 
-func (p *Progress) show(done int64, status string) {
+func (p *Progress) show() {
 	now := p.now()
 	if p.finished || now.Before(p.next) {
 		return
 	}
-	share := min(max(float64(done)/float64(max(p.total, 1)), 0), 1)
+	share := min(max(float64(p.done)/float64(max(p.total, 1)), 0), 1)
 	elapsed := now.Sub(p.start).Round(time.Second)
 	if p.onTerminal {
 		p.next = now.Add(barInterval)
-		p.draw(share, elapsed, status)
+		p.draw(share, elapsed)
 		return
 	}
 	p.next = now.Add(plainInterval)
@@ -92,10 +92,10 @@ func (p *Progress) show(done int64, status string) {
 	if p.total > 0 {
 		line = fmt.Sprintf("%s: %d%% after %v", p.label, int(share*100), elapsed)
 	}
-	p.call.Notef("%s", strings.TrimSuffix(line+", "+status, ", "))
+	p.call.Notef("%s", strings.TrimSuffix(line+", "+p.status, ", "))
 }
 
-func (p *Progress) draw(share float64, elapsed time.Duration, status string) {
+func (p *Progress) draw(share float64, elapsed time.Duration) {
 	if p.bar == nil {
 		steps := int64(barSteps)
 		if p.total <= 0 {
@@ -109,7 +109,7 @@ func (p *Progress) draw(share float64, elapsed time.Duration, status string) {
 			progressbar.OptionShowDescriptionAtLineEnd(),
 			progressbar.OptionSetSpinnerChangeInterval(0))
 	}
-	description := text.Safe(strings.TrimSuffix(fmt.Sprintf("%s %v, %s", p.label, elapsed, status), ", "))
+	description := text.Safe(strings.TrimSuffix(fmt.Sprintf("%s %v, %s", p.label, elapsed, p.status), ", "))
 	p.bar.Describe(fitClauses(description, p.columns()-barWidth-12)) // A line that wraps can't be redrawn in place.
 	p.bar.Set64(min(int64(share*barSteps), barSteps-1))              // A full bar would stop drawing.
 }

@@ -52,7 +52,6 @@ type source struct {
 // An entry is the next board of a group.
 type entry struct{ group, line uint32 }
 
-// New returns an empty batch.
 func New(options flipbfs.Options, method flipbfs.Method, limits Limits) *Batch {
 	return &Batch{options: options, method: method, limits: limits, byRules: map[flipbfs.Rules]uint32{}}
 }

@@ -31,10 +31,10 @@ type Trainer struct {
 	backward  [rows.Width]rows.Row // those weights, transposed
 	// For each example: the slopes of the loss by each layer's sums, and by its output's weights.
 	firstSlopes, secondSlopes, outputSlopes []rows.Row
-	// selected lists each example's inputs and output, and users[starts[r]:starts[r+1]] the examples that selected row r.
-	selected [][]uint16
-	starts   []int32
-	users    []uint16
+	selected                                [][]uint16 // each example's inputs and output
+	// users[starts[r]:starts[r+1]] lists the examples that selected row r.
+	starts []int32
+	users  []uint16
 }
 
 // New returns a trainer that changes weights in place. The second layer begins at secondRow.

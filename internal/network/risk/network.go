@@ -87,7 +87,6 @@ func (n *Network) Layout() *Layout { return &n.layout }
 // Size returns the only size of board that the network knows.
 func (n *Network) Size() tetris.Size { return n.layout.size }
 
-// Scale returns the scale that the network was made with.
 func (n *Network) Scale() Scale { return n.scale }
 
 // Boards returns how many boards the network has learned from.
@@ -100,7 +99,6 @@ func (n *Network) rowScale(i int) float32 {
 	return 1 << weightBits
 }
 
-// Row returns a row's weights.
 func (n *Network) Row(i int) (row Row) {
 	for unit, weight := range n.rows[i] {
 		row[unit] = float32(weight) / n.rowScale(i)

@@ -25,7 +25,6 @@ type FlipBoards struct {
 	holds  func(uint64) bool // for a half that is not listed
 }
 
-// SolvableFlipBoards returns all the solvable boards.
 func SolvableFlipBoards(rules flipbfs.Rules) (FlipBoards, error) {
 	if err := rules.Playable(); err != nil {
 		return FlipBoards{}, err

@@ -16,7 +16,6 @@ type Interleaved[Question any] struct {
 	Answer  func(context.Context, []Question) error
 }
 
-// Capacity implements [Runner].
 func (r Interleaved[Question]) Capacity() Capacity { return r.Size }
 
 type coroutine[Question any] struct {
@@ -40,7 +39,6 @@ func (r Interleaved[Question]) start(ctx context.Context, index int, task Task) 
 	return c
 }
 
-// Run implements [Runner].
 func (r Interleaved[Question]) Run(ctx context.Context, tasks []Task, done func(int, Result)) error {
 	var running []*coroutine[Question]
 	defer func() {

@@ -62,7 +62,6 @@ type Stamp struct {
 	sink [Box]Column
 }
 
-// newStamp returns the stamp of a shape given by its columns.
 func newStamp(columns ...Column) Stamp {
 	s := Stamp{Width: len(columns)}
 	for i, c := range columns {

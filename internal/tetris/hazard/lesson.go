@@ -71,14 +71,14 @@ type class struct {
 	mean     *Network   // of its recent steps, which takes out most of their noise
 	forecast Forecast
 	archive  archive
-	memory   []example
+	memory   [memorySize]example
 	examples int
 	moves    int64
 }
 
 // Play gives the lesson under valid rules.
 func (l *Lesson) Play(ctx context.Context, rules tetris.Rules, policy lockstep.Policy) (*Network, error) {
-	c := &class{Lesson: l, rules: rules, random: rand.New(new(seed.Stream(l.Seed))), memory: make([]example, memorySize)}
+	c := &class{Lesson: l, rules: rules, random: rand.New(new(seed.Stream(l.Seed)))}
 	network := newNetwork(rules, c.random)
 	c.networks, c.mean = []*Network{network}, &Network{slices.Clone(network.weights)}
 	c.trainer = backprop.New(network.weights, network.second(), batchSize)

@@ -24,7 +24,7 @@ const (
 	smallRun, largeRun, hugeRun = 400_000, 2_000_000, 8_000_000
 	// A round is at least this many runs, where the budget allows, and at most that many.
 	smallRound, largeRound = 2, 1024
-	// A lane starts on an empty board and ends on a board that is only safe, which would flatter a bot in fewer pieces than this.
+	// A lane starts on an empty board and ends on one that is only safe, so a shorter lane would flatter a bot.
 	leastLane = 1000
 	// The largest excursions are the ones that end in a loss, and cutting them short would flatter the bot.
 	closingShare = 4

@@ -14,14 +14,6 @@ const leastLosses = 8
 // many suggest a bot that sinks slowly and never recovers.
 func (e *Estimator) Unsettled() bool { return 3*e.stalled > e.measured }
 
-// stranded is the weight that may as well be lost.
-func (e *Estimator) stranded() float64 {
-	if !e.Unsettled() {
-		return 0
-	}
-	return e.Total.Stranded
-}
-
 // Lines estimates the lines per game. If ordinary games were lost clearly more often than their
 // copies explain, the copies have missed something, and the low end is that of plain play.
 func (e *Estimator) Lines() stats.Estimate {
@@ -34,8 +26,14 @@ func (e *Estimator) Lines() stats.Estimate {
 }
 
 func (e *Estimator) linesOfCopies() stats.Estimate {
-	seen, stranded := e.Total.Lines, e.stranded()
-	if lines, ok := ofLosses(seen, stranded); ok {
+	seen := e.Total.Lines
+	stranded := 0.0 // the weight that counts as lost for the low end
+	if e.Unsettled() {
+		stranded = e.Total.Stranded
+	}
+	if seen.WithLoss >= leastLosses && seen.Losses > 2*stranded {
+		lines := ofExcursions(&seen)
+		lines.Low *= seen.Losses / (seen.Losses + stranded)
 		return lines
 	}
 	worst := seen.Losses + stranded
@@ -52,17 +50,6 @@ func (e *Estimator) linesOfCopies() stats.Estimate {
 	// No weight is over 1, so the evidence is also at least that of plain play.
 	byCount := stats.GammaQuantile(worst+1, 1-stats.Tail)
 	return stats.Estimate{Low: seen.Gain / min(byLevel, byCount), LowerBound: true}
-}
-
-// ofLosses estimates the gain per game, with stranded weight counted as lost for the low end.
-// It reports false if the losses are too few for that, or too light beside what is stranded.
-func ofLosses(seen stats.Sample, stranded float64) (stats.Estimate, bool) {
-	if seen.WithLoss < leastLosses || 2*stranded >= seen.Losses {
-		return stats.Estimate{}, false
-	}
-	lines := ofExcursions(&seen)
-	lines.Low *= seen.Losses / (seen.Losses + stranded)
-	return lines, true
 }
 
 // ofExcursions estimates the gain per game from excursions, of which several ended

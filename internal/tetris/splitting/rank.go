@@ -73,7 +73,8 @@ func (r Ranking) linesPerLoss(results []*Result) []float64 {
 	lines := make([]float64, len(results))
 	for i, result := range results {
 		// Half a line ranks the runs that cleared none.
-		lines[i] = (result.Lines.Gain + 0.5) / ((1-nearMissShare)*result.Lines.Losses + nearMissShare*rate*nearMisses[i])
+		lines[i] = (result.Lines.Gain + 0.5) /
+			((1-nearMissShare)*result.Lines.Losses + nearMissShare*rate*nearMisses[i])
 	}
 	return lines
 }

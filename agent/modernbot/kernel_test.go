@@ -39,39 +39,55 @@ func testBoards() (boards []modern.Board) {
 	return boards
 }
 
+// checkKernels holds every kernel's scores against those of the features' Go definitions.
+func checkKernels(t *testing.T, boards []modern.Board, features Set, weights []float64) {
+	t.Helper()
+	plain := newScorer(features, weights)
+	plain.kernel = nil
+	var vector []*scorer
+	simd.Each(func(simd.Level) {
+		if s := newScorer(features, weights); s.kernel != nil {
+			if vector = append(vector, s); len(s.beyondKernel) > 0 {
+				t.Errorf("%s has no twin in the kernel", s.beyondKernel[0].Name)
+			}
+		}
+	})
+	scores := map[int64]bool{}
+	for i, b := range boards {
+		counters := packCounters(modern.Counters{Combo: i % 11, Incoming: i % 3})
+		n := node{board: srs.Board(b), spare: modern.I + modern.Piece(i%7), counters: counters}
+		for piece := modern.I; piece <= modern.Z; piece += 2 {
+			turn := turn{piece: piece, tWait: i % 8}
+			want, _, _ := plain.expand(nil, 0, &n, 0, turn, true)
+			for _, c := range want {
+				scores[c.score()] = true
+			}
+			for _, s := range vector {
+				if got, _, _ := s.expand(nil, 0, &n, 0, turn, true); !slices.Equal(got, want) {
+					t.Fatalf("%s differs for %v and %v on %v", features.Names(), piece, n.spare, b)
+				}
+			}
+		}
+	}
+	if len(scores) < 2 {
+		t.Errorf("%s is the same on all boards", features.Names())
+	}
+}
+
 func TestKernelsAgreeWithEachDefinition(t *testing.T) {
 	boards := testBoards()
 	for _, f := range boardFeatures {
-		plain := newScorer(Set{f}, []float64{1})
-		plain.kernel = nil
-		var vector []*scorer
-		simd.Each(func(simd.Level) {
-			if s := newScorer(Set{f}, []float64{1}); s.kernel != nil {
-				if vector = append(vector, s); len(s.beyondKernel) > 0 {
-					t.Errorf("%s has no twin in the kernel", f.Name)
-				}
-			}
-		})
-		scores := map[int64]bool{}
-		for i, b := range boards {
-			n := node{board: srs.Board(b), spare: modern.I + modern.Piece(i%7), counters: packCounters(modern.Counters{Combo: i % 11, Incoming: i % 3})}
-			for piece := modern.I; piece <= modern.Z; piece += 2 {
-				turn := turn{piece: piece, tWait: i % 8}
-				want, _, _ := plain.expand(nil, 0, &n, 0, turn, true)
-				for _, c := range want {
-					scores[c.score()] = true
-				}
-				for _, s := range vector {
-					if got, _, _ := s.expand(nil, 0, &n, 0, turn, true); !slices.Equal(got, want) {
-						t.Fatalf("%s differs for %v and %v on %v", f.Name, piece, n.spare, b)
-					}
-				}
-			}
-		}
-		if len(scores) < 2 {
-			t.Errorf("%s is the same on all boards", f.Name)
-		}
+		checkKernels(t, boards, Set{f}, []float64{1})
 	}
+}
+
+func TestKernelsAgreeOnAWeightedSum(t *testing.T) {
+	// The largest weights of both signs are a bit too wide for 16-bit lanes.
+	weights, random := []float64{1, -1}, rand.New(rand.NewPCG(5, 6))
+	for len(weights) < len(boardFeatures) {
+		weights = append(weights, 2*random.Float64()-1)
+	}
+	checkKernels(t, testBoards(), boardFeatures, weights)
 }
 
 func TestEveryKernelRanksAlike(t *testing.T) {

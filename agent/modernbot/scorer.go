@@ -28,6 +28,8 @@ type scorer struct {
 	// moves are those of the node last expanded, and clearing has the candidates among them that clear rows.
 	moves    []srs.Move
 	clearing []candidate
+	// loud is room for the indexes of the moves that clear or spin.
+	loud []int
 	// risenBoard is a node's board after its queued garbage has risen, and raised has the moves on that board.
 	risenBoard srs.Board
 	raised     []srs.Move
@@ -171,12 +173,18 @@ func (s *scorer) expand(list []candidate, floor candidate, n *node, i int, t tur
 			scored[j] = s.scoreInGo(n, i, t, m)
 		}
 	}
-	for _, c := range scored {
+	above, best := keepAbove(scored, floor)
+	return list[:kept+above], best, len(scored)
+}
+
+// keepAbove moves the candidates that are better than floor to the front, and counts them.
+func keepAbove(list []candidate, floor candidate) (kept int, best candidate) {
+	for _, c := range list {
 		best = max(best, c)
 		list[kept] = c // Always storing costs less than a branch that can't be predicted.
 		kept += oneIf(c > floor)
 	}
-	return list[:kept], best, len(scored)
+	return kept, best
 }
 
 func (s *scorer) scoreInGo(n *node, i int, t turn, m srs.Move) candidate {
@@ -213,20 +221,19 @@ func (s *scorer) scoreByKernel(scored []candidate, n *node, i int, t turn, unswa
 	tWaits := uint64(t.waitWith(n.spare))<<(8*t.piece) | uint64(t.waitWith(t.piece))<<(8*n.spare)
 	values, clears := s.kernel.Score(board, moves, tWaits)
 
-	moves = s.moves
+	// Most moves neither clear nor spin, and a piece's quiet moves share their value of play.
+	s.loud = resize(s.loud, len(moves))
 	for from, to := 0, unswapped; from < len(moves); from, to = to, len(moves) {
-		// Most moves neither clear nor spin, and a piece's quiet moves share their value of play.
-		key := n.playKey(t, moves[from].Piece())
+		key := n.playKey(t, s.moves[from].Piece())
 		quiet := int64(n.reward) + int64(s.transition(key).total)
-		for j := from; j < to; j++ {
-			m, score, cleared := moves[j], quiet, clears[j]
+		moves, values, clears, scored := s.moves[from:to], values[from:to], clears[from:to], scored[from:to]
+		for _, j := range s.scoreQuiet(scored, quiet, i, moves, values, clears) {
+			m, cleared := moves[j], clears[j]
 			if cleared != 0 && risen > 0 {
 				scored[j] = s.scoreInGo(n, i, t, m)
 				continue
 			}
-			if int(cleared)|m.Spin() != 0 {
-				score = int64(n.reward) + int64(s.transition(n.loudKey(key, t, m, cleared)).total)
-			}
+			score := int64(n.reward) + int64(s.transition(n.loudKey(key, t, m, cleared)).total)
 			if len(s.beyondKernel) > 0 {
 				s.load(&s.child, n, t, m)
 				score += sum(s.beyondKernel, &s.outcome)
@@ -238,6 +245,22 @@ func (s *scorer) scoreByKernel(scored []candidate, n *node, i int, t turn, unswa
 		}
 	}
 	return true
+}
+
+// scoreQuiet scores every move as if it were quiet, and returns the indexes of the moves that need more work.
+// It has no branch that depends on a move, since none could be predicted.
+func (s *scorer) scoreQuiet(scored []candidate, quiet int64, parent int,
+	moves []srs.Move, values []int32, clears []modernkernel.Clear) []int {
+	// A sum of the kernel is too small to carry a score from within these limits past the limits of a candidate.
+	redoAll := oneIf(len(s.beyondKernel) > 0 || quiet > 1<<30 || quiet < -1<<30)
+	base, loud, found := newCandidate(quiet, parent, 0), s.loud, 0
+	scored, values, clears = scored[:len(moves)], values[:len(moves)], clears[:len(moves)]
+	for j, m := range moves {
+		scored[j] = base + candidate(values[j])<<32 + candidate(m)
+		loud[found] = j
+		found += oneIf(int(clears[j])|m.Spin()|redoAll != 0)
+	}
+	return loud[:found]
 }
 
 // loudKey returns the key of a move that spins or clears, given the key of its piece's quiet moves.

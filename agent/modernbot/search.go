@@ -185,15 +185,18 @@ func (t *tree) selectBeam(l *level, width int) {
 
 // addNodes makes a node of each candidate, unless a line at least as good has reached the same position.
 func (t *tree) addNodes(l *level, list []candidate) {
-	for _, c := range list {
-		l.nodes = append(l.nodes, node{})
-		child := &l.nodes[len(l.nodes)-1]
-		t.makeNode(child, &l.parent.nodes[c.parent()], l.turn, c)
+	l.nodes = slices.Grow(l.nodes, len(list))
+	children := l.nodes[len(l.nodes):][:len(list)]
+	for i, c := range list {
+		t.makeNode(&children[i], &l.parent.nodes[c.parent()], l.turn, c)
 		if l.ply == 0 {
-			child.rootMove = uint16(slices.Index(t.rootMoves, c))
+			children[i].rootMove = uint16(slices.Index(t.rootMoves, c))
 		}
-		if !t.transpositions.improves(child.hash()^l.salt, child.reward) {
-			l.nodes = l.nodes[:len(l.nodes)-1]
+	}
+	// The table is seldom in the CPU's cache. In a loop of their own, its reads overlap.
+	for i := range children {
+		if child := &children[i]; t.transpositions.improves(child.hash()^l.salt, child.reward) {
+			l.nodes = append(l.nodes, *child)
 		}
 	}
 }

@@ -35,9 +35,10 @@ func plainBot(search Search) Bot {
 	return bot
 }
 
-// positions returns the states of a game under garbage.
-func positions(n int) (states []modern.State) {
-	rules := modern.DefaultRules()
+func positions(n int) []modern.State { return positionsUnder(modern.DefaultRules(), n) }
+
+// positionsUnder returns the states of a game under garbage.
+func positionsUnder(rules modern.Rules, n int) (states []modern.State) {
 	rules.Garbage.Rate = 0.6
 	policy := must(plainBot(Search{Nodes: 500}).Policy())
 	state := must(modern.New(rules, 1))
@@ -204,17 +205,25 @@ func TestCancelsGarbageThatWouldKill(t *testing.T) {
 }
 
 func BenchmarkSearch(b *testing.B) {
-	bot := plainBot(DefaultSearch())
-	for i := range bot.Weights {
-		bot.Weights[i] -= 0.001 // so that every feature is computed
+	for _, rules := range []modern.Rules{modern.DefaultRules(), must(modern.NamedRules(modern.Tetrio))} {
+		b.Run(rules.Name, func(b *testing.B) {
+			bot := plainBot(DefaultSearch())
+			if rules.Name == modern.Tetrio {
+				bot.Features = append(bot.Features, tetrioFeatures...)
+				bot.Weights = append(bot.Weights, make([]float64, len(tetrioFeatures))...)
+			}
+			for i := range bot.Weights {
+				bot.Weights[i] -= 0.001 // so that every feature is computed
+			}
+			policy, states, boards := must(bot.Policy()), positionsUnder(rules, 100), 0
+			for i := 0; b.Loop(); i++ {
+				must(policy.Choose(b.Context(), &states[i%len(states)]))
+				nodes, _ := policy.Effort()
+				boards += nodes
+			}
+			benchtest.Report(b, float64(boards), "boards")
+		})
 	}
-	policy, states, boards := must(bot.Policy()), positions(100), 0
-	for i := 0; b.Loop(); i++ {
-		must(policy.Choose(b.Context(), &states[i%len(states)]))
-		nodes, _ := policy.Effort()
-		boards += nodes
-	}
-	benchtest.Report(b, float64(boards), "boards")
 }
 
 func BenchmarkLargestSearch(b *testing.B) {

@@ -3,6 +3,7 @@ package replay
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/flipstack/flipstack/internal/game"
 )
@@ -15,6 +16,8 @@ type cursor struct {
 	unread       game.Chunk
 	played, size int
 	peak         peak
+	// clock is the time of the last move played, in a timed game.
+	clock time.Duration
 }
 
 // enter puts the cursor at the start of a chunk.
@@ -26,7 +29,7 @@ func (c *cursor) enter(rules game.Rules, chunk *bodyRecord) error {
 	if start.Rules() != rules {
 		return errors.New("a chunk's position is of another kind of game")
 	}
-	*c = cursor{Position: start, chunk: chunk, unread: chunk.Chunk, size: chunk.count(), peak: noPeak}
+	*c = cursor{Position: start, chunk: chunk, unread: chunk.Chunk, size: chunk.count(), peak: noPeak, clock: c.clock}
 	return nil
 }
 
@@ -34,6 +37,13 @@ func (c *cursor) exhausted() bool { return c.played == c.size }
 
 // step plays the chunk's next move.
 func (c *cursor) step() (Move, error) {
+	if len(c.unread.Timings) > 0 {
+		timing := c.unread.Timing(c.played)
+		if err := checkTiming(timing, c.clock); err != nil {
+			return Move{}, err
+		}
+		c.clock = timing.At
+	}
 	move, err := c.Redo(&c.unread, c.played)
 	if err == nil {
 		c.played++

@@ -27,6 +27,15 @@ type Header struct {
 	Colors string
 	// Model is the bot's model file, with the rules and search that the bot played by, or nil.
 	Model json.RawMessage
+	// Timed is true if every move has a Timing. The sides of a timed versus game move one at a time.
+	Timed bool
+	// Solo is true if the game was not played for attack, as in a sprint.
+	Solo bool
+}
+
+// Names returns the name of each side.
+func (h Header) Names() []string {
+	return []string{h.Player, h.Opponent}[:len(game.Sides(h.Start.State))]
 }
 
 // HeaderOf returns the header for a game from an opening, with no player named yet.
@@ -54,6 +63,8 @@ type headerRecord[Rules any] struct {
 
 	Opponent string `msgpack:"opponent,omitempty"`
 	Colors   string `msgpack:"colors,omitempty"`
+	Timed    bool   `msgpack:"timed,omitempty"`
+	Solo     bool   `msgpack:"solo,omitempty"`
 }
 
 // A bodyRecord is a chunk or the summary.
@@ -107,7 +118,7 @@ func (h *Header) record() headerRecord[game.Fields] {
 	rules := h.Start.Rules()
 	record := headerRecord[game.Fields]{
 		Game: rules.Game().Name, Rules: rules.Fields(), Seed: h.Seed, Start: h.Start.Snapshot(),
-		Player: h.Player, Opponent: h.Opponent, Colors: h.Colors,
+		Player: h.Player, Opponent: h.Opponent, Colors: h.Colors, Timed: h.Timed, Solo: h.Solo,
 	}
 	if h.Model != nil {
 		record.Model = new(string(h.Model))
@@ -125,7 +136,13 @@ func parseHeader(data []byte) (h Header, err error) {
 	if err != nil {
 		return h, err
 	}
-	h = Header{Seed: record.Seed, Player: record.Player, Opponent: record.Opponent, Colors: record.Colors}
+	if record.Timed && !rules.Game().Attacks {
+		return h, errors.New("only a modern game can be timed")
+	}
+	h = Header{
+		Seed: record.Seed, Player: record.Player, Opponent: record.Opponent, Colors: record.Colors,
+		Timed: record.Timed, Solo: record.Solo,
+	}
 	if record.Model != nil {
 		h.Model = json.RawMessage(*record.Model)
 		if !json.Valid(h.Model) || !utf8.Valid(h.Model) {

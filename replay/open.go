@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/flipstack/flipstack/internal/base/pack"
 	"github.com/flipstack/flipstack/internal/base/text"
@@ -22,9 +23,12 @@ type Summary struct {
 	Highest   int
 	HighestAt int64
 	// Winner is the side that won a versus game, 1 or 2, and is 0 if neither did.
-	// Forfeits has the cause for each side that gave it up. A cause is text from a file.
+	// Forfeits has the cause for each side that gave it up, or that lost
+	// although its board does not show it. A cause is text from a file.
 	Winner   int
 	Forfeits [2]string
+	// Duration is the time of a timed game's last move.
+	Duration time.Duration
 }
 
 // A DamageError says that a replay's bytes were changed, or that it breaks the rules.
@@ -127,6 +131,7 @@ func (r *Reader) scan(in io.Reader) error {
 		return err
 	}
 	r.final, r.summary.Tally = r.cursor.Position, r.cursor.Tally()
+	r.summary.Duration = r.cursor.clock
 	if summary != nil {
 		if !r.final.Snapshot().Equal(*summary.Final) {
 			return at.damage(errors.New("the summary is not what the moves lead to"))
@@ -174,7 +179,7 @@ func (r *Reader) readBody(in io.Reader, at mark) (*bodyRecord, int64, error) {
 		err = decodeRecord(r.buffer.Bytes(), record)
 	}
 	if err == nil {
-		err = record.check(r.rules.Game(), at.moves)
+		err = record.check(r.rules.Game(), r.header.Timed, at.moves)
 	}
 	if err != nil {
 		return nil, 0, at.damage(err)
@@ -183,7 +188,7 @@ func (r *Reader) readBody(in io.Reader, at mark) (*bodyRecord, int64, error) {
 }
 
 // check tests what can be told of a record without playing its moves.
-func (record *bodyRecord) check(g *game.Game, movesBefore int64) error {
+func (record *bodyRecord) check(g *game.Game, timed bool, movesBefore int64) error {
 	switch {
 	case record.Type == typeSummary && record.Final == nil:
 		return errors.New("the summary has no final position")
@@ -198,6 +203,8 @@ func (record *bodyRecord) check(g *game.Game, movesBefore int64) error {
 	case record.count() == 0 || record.count() > maxChunkMoves || len(record.Moves)%g.MoveBytes != 0:
 		return fmt.Errorf("a chunk holds 1 to %d moves of %d bytes, not %d bytes",
 			maxChunkMoves, g.MoveBytes, len(record.Moves))
+	case timed && len(record.Timings) != record.count()*game.TimingBytes || !timed && len(record.Timings) > 0:
+		return errors.New("a chunk's timings are not those of its moves")
 	case record.Start.Moves != movesBefore:
 		return fmt.Errorf("the next chunk starts after move %d", record.Start.Moves)
 	case g.Stacks && (record.Peak.Move <= movesBefore || record.Peak.Move > record.last()):

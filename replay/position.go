@@ -24,7 +24,7 @@ type Position struct{ game.State }
 type Move = game.Move
 
 // A Tally counts Moves, Lines, Score, Attack and the Garbage that rose. A game leaves at zero
-// what it does not count. A versus game counts rounds as its moves, and adds up both sides' other counts.
+// what it does not count. A versus game counts turns as its moves, and adds up both sides' other counts.
 type Tally = game.Tally
 
 // An End says why a game stopped.
@@ -35,6 +35,7 @@ const (
 	Lost        = game.Lost // in flip, the bot had no press left to try; in versus, either side lost
 	Solved      = game.Solved
 	Forfeit     = game.Forfeit
+	Finished    = game.Finished // a sprint reached its goal, or a side that is stored alone won its game
 	Capped      = game.Capped
 	OutOfPieces = game.OutOfPieces
 	Quit        = game.Quit
@@ -63,7 +64,7 @@ func (p Position) ending(fallback End) End {
 // checkSummary says why a game can't have stopped here with an ending and the causes of a forfeit.
 func (p Position) checkSummary(end End, causes []string) error {
 	resigned := end == Lost && p.Rules().Game().Resigns
-	chosen := end == Capped || end == Quit || end == Forfeit || resigned
+	chosen := end == Finished || end == Capped || end == Quit || p.needsCause(end) || resigned
 	if chosen && p.ending(end) == end || end != Unfinished && end == p.End() {
 		return p.checkForfeits(end, causes)
 	}

@@ -154,6 +154,7 @@ func (r *Reader) jump(move int64) error {
 			return err
 		}
 		if move < chunk.last() {
+			r.cursor.clock = 0
 			if err := r.cursor.enter(r.rules, chunk); err != nil {
 				return r.here.damage(err)
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"time"
 
 	"github.com/flipstack/flipstack/internal/base/pack"
 	"github.com/flipstack/flipstack/internal/game"
@@ -31,8 +32,9 @@ type Writer struct {
 	err     error
 
 	position Position
-	moves    int64      // played before the position
-	chunk    bodyRecord // being filled
+	moves    int64         // played before the position
+	clock    time.Duration // of the last move, in a timed game
+	chunk    bodyRecord    // being filled
 	chunkEnd int64
 	forfeits []string
 	tail     *tail // holds the chunks instead of out, if only the last moves are kept
@@ -106,7 +108,7 @@ func (w *Writer) Add(m Move, after Position) error {
 	if number != w.moves+1 {
 		return errors.New("the position is not one move after the last one stored")
 	}
-	if err := w.position.Record(&w.chunk.Chunk, m, after.State); err != nil {
+	if err := w.record(m, after); err != nil {
 		return fmt.Errorf("move %d can't be stored: %w", number, err)
 	}
 	if w.chunk.Peak != nil {
@@ -116,6 +118,24 @@ func (w *Writer) Add(m Move, after Position) error {
 	if number == w.chunkEnd {
 		return w.closeChunk()
 	}
+	return nil
+}
+
+func (w *Writer) record(m Move, after Position) error {
+	if m.Timed() != w.header.Timed {
+		return errors.New("the moves of a timed replay have a timing, and those of no other replay")
+	}
+	if !m.Timed() {
+		return w.position.Record(&w.chunk.Chunk, m, after.State)
+	}
+	if err := checkTiming(m.Timing, w.clock); err != nil {
+		return err
+	}
+	if err := w.position.Record(&w.chunk.Chunk, m, after.State); err != nil {
+		return err
+	}
+	w.chunk.AddTiming(m.Timing)
+	w.clock = m.Timing.At
 	return nil
 }
 
@@ -161,7 +181,7 @@ func (w *Writer) close(end End, forfeits []string) error {
 	}
 	if end != Unfinished {
 		end = w.position.ending(end)
-		if end == Forfeit {
+		if w.position.needsCause(end) {
 			w.forfeits = forfeits
 		}
 		if err := w.position.checkSummary(end, w.forfeits); err != nil {

@@ -1,6 +1,7 @@
 package modern
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 )
@@ -37,6 +38,17 @@ func (c *Counters) GarbageLines(rows uint64) int {
 	return bits.OnesCount64(rows & (1<<c.GarbageRows - 1))
 }
 
+// Timing is what a clock adds to a placement. The zero Timing is that of a game without a clock.
+type Timing struct {
+	// Multiplier scales the attack, up to [MaxMultiplier]. Zero stands for 1.
+	Multiplier float64
+	// Travelling counts the newest queued rows, which can be cancelled but cannot rise yet.
+	Travelling int
+}
+
+// MaxMultiplier is the limit of [Timing.Multiplier].
+const MaxMultiplier = 100
+
 // A Step is what follows from a [Lock].
 type Step struct {
 	Clear
@@ -59,13 +71,15 @@ func (s Step) Name() string {
 
 // Advance returns what follows from a placement, and brings the counters up to date. It is the one
 // statement of the rules of attack and garbage, for a [State] and for a search alike.
-func (r *Rules) Advance(c *Counters, lock Lock) Step {
+func (r *Rules) Advance(c *Counters, lock Lock) Step { return r.advance(c, lock, Timing{}) }
+
+func (r *Rules) advance(c *Counters, lock Lock, timing Timing) Step {
 	step := Step{Clear: Clear{Piece: lock.Piece, Spin: lock.Spin, Lines: lock.Lines}}
 	if lock.Lines == 0 {
 		c.Combo = 0
 	} else {
 		step.Clear = r.Attack.count(c, lock)
-		step.Packets = r.Attack.Packets(step.Clear)
+		step.Packets = r.Attack.multiplied(step.Clear, cmp.Or(timing.Multiplier, 1))
 	}
 
 	for i, rows := range step.Packets {
@@ -79,7 +93,7 @@ func (r *Rules) Advance(c *Counters, lock Lock) Step {
 		c.Opener = Opener{}
 	}
 
-	step.Risen = r.Garbage.rising(c.Incoming, lock.Lines)
+	step.Risen = r.Garbage.rising(max(c.Incoming-timing.Travelling, 0), lock.Lines)
 	c.Incoming -= step.Risen
 	if r.Attack.GarbageRowBonus > 0 {
 		c.GarbageRows = min(c.GarbageRows-lock.GarbageLines+step.Risen, Height)
@@ -128,7 +142,7 @@ func (g *GarbageRules) rising(incoming, lines int) int {
 	return incoming
 }
 
-// Deliver returns the packets that reach each of two players, given those that each sent in a round.
+// Deliver returns the packets that reach each of two players, given those that each sent in a turn.
 func (g GarbageRules) Deliver(sent [2]Packets) (arriving [2]Packets) {
 	if g.Crossing {
 		crossed := min(sent[0].Sum(), sent[1].Sum())

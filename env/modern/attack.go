@@ -112,32 +112,35 @@ func (t AttackTable) Name() string {
 func (t *AttackTable) Of(c Clear) int { return t.Packets(c).Sum() }
 
 // Packets returns the attack of a clear in its parts.
-func (t *AttackTable) Packets(c Clear) (packets Packets) {
+func (t *AttackTable) Packets(c Clear) Packets { return t.multiplied(c, 1) }
+
+func (t *AttackTable) multiplied(c Clear, multiplier float64) (packets Packets) {
+	scaled := func(rows int) int { return int(float64(rows) * multiplier) }
 	if c.Lines == 0 {
 		return packets
 	}
 	if !t.keepsChain(c) {
-		surge := t.Surge(c.Chain)
+		surge := scaled(t.Surge(c.Chain))
 		third := (surge + 1) / 3
 		packets = Packets{third, third, surge - 2*third}
 	}
 	switch {
 	case !c.Perfect || t.PerfectClearAdds:
-		packets[clearPacket] = t.ofRows(c)
+		packets[clearPacket] = t.ofRows(c, multiplier)
 	case t.PerfectClearKeepsCombo:
-		packets[clearPacket] = t.comboBonus(c)
+		packets[clearPacket] = scaled(t.comboBonus(c))
 	}
 	switch {
 	case c.Perfect && t.PerfectClearApart:
-		packets[perfectPacket] = int(t.PerfectClear)
+		packets[perfectPacket] = scaled(int(t.PerfectClear))
 	case c.Perfect:
-		packets[clearPacket] += int(t.PerfectClear)
+		packets[clearPacket] += scaled(int(t.PerfectClear))
 	}
 	return packets
 }
 
 // ofRows returns a clear's attack without a surge or a perfect clear. Fractions last until the one rounding.
-func (t *AttackTable) ofRows(c Clear) int {
+func (t *AttackTable) ofRows(c Clear, multiplier float64) int {
 	base := [...]*[4]uint8{NoSpin: &t.Lines, Mini: &t.Mini, Full: &t.Full}[c.Spin]
 	attack := float64(base[c.Lines-1]) + t.chainBonus(c)
 	if t.ComboMultiplies {
@@ -147,7 +150,7 @@ func (t *AttackTable) ofRows(c Clear) int {
 			attack = max(attack, math.Log1p(1.25*combo))
 		}
 	}
-	rows := int(attack) + t.comboBonus(c)
+	rows := int((float64(attack) + float64(t.comboBonus(c))) * multiplier)
 	if c.Garbage && c.Difficult() {
 		rows += int(t.GarbageRowBonus)
 	}

@@ -29,7 +29,16 @@ type Result struct {
 // and brings on the next piece. The piece placed tells whether hold was used; if
 // both choices are the same piece, it was not. The pose need not be canonical.
 // A placement that the keys cannot reach is an error and changes nothing.
-func (s *State) Play(p Placement) (Result, error) {
+func (s *State) Play(p Placement) (Result, error) { return s.PlayTimed(p, Timing{}) }
+
+// PlayTimed is [State.Play] in a game that has a clock.
+func (s *State) PlayTimed(p Placement, timing Timing) (Result, error) {
+	if !(timing.Multiplier >= 0 && timing.Multiplier <= MaxMultiplier) {
+		return Result{}, fmt.Errorf("a garbage multiplier of %v is past the limit of %d", timing.Multiplier, MaxMultiplier)
+	}
+	if timing.Travelling < 0 || timing.Travelling > s.Incoming() {
+		return Result{}, fmt.Errorf("%d rows are said to travel, and %d are queued", timing.Travelling, s.Incoming())
+	}
 	inHand := p.Piece == s.Piece() || p.Piece == s.HoldChoice()
 	if s.garbage.Due > 0 || !inHand || s.blockedOut() || !s.playfield().reaches(p) {
 		return Result{}, s.refusal(p)
@@ -41,7 +50,7 @@ func (s *State) Play(p Placement) (Result, error) {
 	s.dequeue()
 	s.swapped = false
 
-	r.Step = s.rules.Advance(&s.counters, s.counters.Lock(&s.board, p))
+	r.Step = s.rules.advance(&s.counters, s.counters.Lock(&s.board, p), timing)
 	s.tally.Moves++
 	s.tally.Lines += int64(r.Lines)
 	s.tally.Attack += int64(r.Attack)
@@ -105,7 +114,7 @@ func (s *State) swap() {
 	}
 }
 
-// Round plays one round of a versus game without a clock. Both players place,
+// Round plays one turn of a versus game without a clock. Both players place,
 // cancel and take their garbage, and only then is what each sent queued for the
 // other. If both have then lost, the game is a draw. If a move is refused,
 // neither state changes.

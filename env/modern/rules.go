@@ -63,7 +63,7 @@ type GarbageRules struct {
 	Rate float64 `json:"rate" most:"3.5"`
 	// HoleRepeats is true if a new hole may fall in the column of the last hole.
 	HoleRepeats bool `json:"hole_repeats"`
-	// Crossing is true if the attacks that both sides send in one round cancel each other.
+	// Crossing is true if the attacks that both sides send in one turn cancel each other.
 	Crossing bool `json:"crossing"`
 	// Opener is the number of placements in the opener phase. In it, an attack cancels twice its
 	// rows, as long as the rows queued are at least the rows that the player has sent.

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -16,7 +18,7 @@ import (
 	"github.com/flipstack/flipstack/replay/export"
 )
 
-var exportFormats = []string{"json", "gif", "fumen"}
+var exportFormats = []string{"json", "gif", "fumen", "replay"}
 
 // gifMoves is how many of the last moves a GIF shows by default.
 const gifMoves = 100
@@ -26,17 +28,18 @@ var (
 	fromMoveFlag = setting.Count("from-move", "MOVE", "the first move to export, counted from 1", 0, setting.NoLimit)
 	toMoveFlag   = setting.Count("to-move", "MOVE", "the last move to export", 0, setting.NoLimit)
 	lastFlag     = setting.Count("last", "N", "export only the last N moves", 1, setting.NoLimit)
-	gifSpeedFlag = setting.Number("speed", "N", "a GIF's moves a second (default 3, or 1 for flip)", 0.01, 1000)
+	gifSpeedFlag = setting.Number("speed", "N",
+		"a GIF's moves a second (default 3, or 1 for flip); for a timed game, times its real pace", 0.01, 1000)
 )
 
 func exportCommand(e *Extension) frame.Command {
 	return frame.Command{
 		Name:    "export",
 		Args:    "FILE",
-		Summary: "Convert a replay to JSON, an animated GIF or a fumen string",
+		Summary: "Convert a replay to JSON, an animated GIF, a fumen string or a flipstack replay",
 		About: "JSON and fumen go to standard output unless --out is given. A GIF shows the last 100 moves unless " +
 			"others are chosen, and is saved beside the replay. Fumen holds only tetrominoes, on a board 10 wide and " +
-			"up to 23 rows.",
+			"up to 23 rows. --to replay converts a round of a .ttrm or .ttr file from TETR.IO, or cuts a replay.",
 		Examples: []string{
 			"export game.replay --to gif # writes game.gif",
 			"export game.replay --from-move 200 --to-move 240 --speed 5 --out clip.gif",
@@ -44,7 +47,8 @@ func exportCommand(e *Extension) frame.Command {
 			"export game.replay --out moves.json",
 		},
 		Flags: []setting.Setting{
-			toFlag, fromMoveFlag, toMoveFlag, lastFlag, gifSpeedFlag, files.Out, files.Force, frame.JSONFlag,
+			toFlag, roundFlag, playerFlag.Help("export only one side, by its name or as 1 or 2, and count its moves"),
+			fromMoveFlag, toMoveFlag, lastFlag, gifSpeedFlag, files.Out, files.Force, frame.JSONFlag,
 		},
 		Run: e.Bind(runExport),
 	}
@@ -59,7 +63,7 @@ func runExport(c *Call) error {
 	if err != nil {
 		return err
 	}
-	r, err := c.openReplay(c.Args[0])
+	r, err := exportedGame(c)
 	if err != nil {
 		return err
 	}
@@ -71,6 +75,8 @@ func runExport(c *Call) error {
 		switch format {
 		case "gif":
 			return exportGIF(c, w, r, span)
+		case "replay":
+			return export.Replay(c.Context, w, r, span)
 		case "fumen":
 			return exportFumen(c, w, r, span)
 		}
@@ -91,6 +97,23 @@ func runExport(c *Call) error {
 	return text.InFile(files.InputName(c.Args[0]), err)
 }
 
+// exportedGame opens the round to export, or with --player one side of the round.
+func exportedGame(c *Call) (*replay.Reader, error) {
+	r, err := c.openReplay(c.Args[0])
+	if err != nil {
+		return nil, err
+	}
+	side, err := c.replaySide(r.Reader)
+	if err != nil || !c.Has(playerFlag) || len(r.Header().Names()) == 1 {
+		return r.Reader, err
+	}
+	var alone bytes.Buffer
+	if err := export.Side(c.Context, &alone, r.Reader, side); err != nil {
+		return nil, text.InFile(r.name(), err)
+	}
+	return replay.Open(bytes.NewReader(alone.Bytes()))
+}
+
 // formatNamedBy returns the export format that a path ends in, or "".
 func formatNamedBy(path string) string {
 	if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")); slices.Contains(exportFormats, ending) {
@@ -108,7 +131,7 @@ func exportFormat(c *Call) (string, error) {
 	case named:
 		format = ending
 	case format == "" && c.Has(files.Out):
-		return "", setting.Usagef("the ending of %s names no format; use .json, .gif or .fumen, or add --to",
+		return "", setting.Usagef("the ending of %s names no format; use .json, .gif, .fumen or .replay, or add --to",
 			text.Safe(files.Out.Get(c)))
 	case format == "":
 		format = "json"
@@ -121,13 +144,17 @@ func exportFormat(c *Call) (string, error) {
 
 // exportPath returns "" for standard output.
 func exportPath(c *Call, format string) (string, error) {
-	if format != "gif" || c.Has(files.Out) {
+	if format != "gif" && format != "replay" || c.Has(files.Out) {
 		return c.Output(files.Out)
 	}
-	path := "game.gif"
+	path := "game"
 	if input := c.Args[0]; input != files.Stdin {
-		path = strings.TrimSuffix(input, filepath.Ext(input)) + ".gif"
+		path = strings.TrimSuffix(input, filepath.Ext(input))
 	}
+	if c.Has(roundFlag) {
+		path += fmt.Sprint("-round-", roundFlag.Get(c))
+	}
+	path += "." + format
 	return path, c.CheckOutput("out", path, files.Force.Get(c))
 }
 
@@ -175,6 +202,9 @@ func exportFumen(c *Call, w io.Writer, r *replay.Reader, span export.Span) error
 
 func exportGIF(c *Call, w io.Writer, r *replay.Reader, span export.Span) error {
 	speed := gifSpeedFlag.Or(c, r.Position().Rules().Game().Speed)
+	if r.Header().Timed {
+		speed = gifSpeedFlag.Or(c, 1)
+	}
 	progress := c.Progress("drawing", span.To-span.From)
 	defer progress.Done()
 	return export.GIF(c.Context, w, r, span, speed, func(move int64) { progress.Update(move-span.From, "") })

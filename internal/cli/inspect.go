@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 
-	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/cli/frame"
@@ -22,45 +22,18 @@ func inspectCommand(e *Extension) frame.Command {
 		Args:    "FILE",
 		Summary: "Verify a replay move by move and sum it up",
 		About: "Tests every checksum and plays every move under the rules. A replay that was cut off opens as " +
-			"unfinished, with a warning. A damaged one is an error that says up to which move it is good.",
+			"unfinished, with a warning. A damaged one is an error that says up to which move it is good. " +
+			"A .ttrm or .ttr file from TETR.IO is simulated from its keystrokes, and checked against its statistics.",
 		Examples: []string{
 			"inspect game.replay",
 			"inspect game.replay --at 120 # also show the board after move 120",
 		},
-		Flags: []setting.Setting{atFlag.Help("also show the position after this many moves"), frame.JSONFlag},
-		Run:   e.Bind(runInspect),
+		Flags: []setting.Setting{
+			roundFlag.Help("which of the file's games, from 1 (default: all, or with --at the first)"), playerFlag,
+			atFlag.Help("also show the position after this many moves"), frame.JSONFlag,
+		},
+		Run: e.Bind(runInspect),
 	}
-}
-
-// openReplay opens a replay until the command ends, and warns if it is unfinished.
-func (c *Call) openReplay(path string) (*replay.Reader, error) {
-	in, err := c.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	r, err := replay.Open(in)
-	if err != nil {
-		return nil, text.InFile(files.InputName(path), err)
-	}
-	c.Defer(func() { r.Close() })
-	if summary := r.Summary(); summary.End == replay.Unfinished {
-		c.Notef("warning: %s is unfinished: it was cut off or is still being recorded, and is whole up to move %d",
-			text.Safe(files.InputName(path)), summary.Moves)
-	}
-	return r, nil
-}
-
-// replayPosition returns a flag that names one of a replay's positions.
-func (c *Call) replayPosition(flag setting.Of[int64], r *replay.Reader) (int64, error) {
-	at, last := flag.Get(c), r.Summary().Moves
-	switch {
-	case at > last:
-		return 0, setting.Usagef("--%s %d is past the end: the replay's last move is %d", flag.Name(), at, last)
-	case at < r.First():
-		return 0, setting.Usagef("--%s %d is before the start: the replay keeps only what follows move %d, "+
-			"up to move %d", flag.Name(), at, r.First(), last)
-	}
-	return at, nil
 }
 
 // gameReport is what record and inspect say of a game.
@@ -79,46 +52,99 @@ type highestStack struct {
 	At   int64 `json:"at"`
 }
 
+// A roundReport is an entry of inspect's "rounds". It has sides even if the game has only one.
+type roundReport struct {
+	Round int `json:"round"`
+	*gameReport
+	Sides   []outcome.Side `json:"sides"`
+	Refused string         `json:"refused,omitempty"`
+}
+
+// A fileReport is inspect's JSON. If it covers one round, that round's keys are also at the top.
+type fileReport struct {
+	File string `json:"file"`
+	*gameReport
+	Rounds []roundReport `json:"rounds"`
+}
+
 func runInspect(c *Call) error {
-	path := c.Args[0]
-	r, err := c.openReplay(path)
+	rounds, err := inspectedRounds(c)
 	if err != nil {
 		return err
 	}
-	at := r.First()
-	if c.Has(atFlag) {
-		if at, err = c.replayPosition(atFlag, r); err != nil {
+	whole := fileReport{File: c.Args[0]}
+	for i, r := range rounds {
+		entry, err := inspectRound(c, r)
+		if err != nil {
 			return err
 		}
+		whole.Rounds = append(whole.Rounds, entry)
+		if c.JSON() {
+			continue
+		}
+		if i > 0 {
+			c.Printf("\n")
+		}
+		entry.print(c, r)
 	}
-	progress := c.Progress("verifying", r.Summary().Moves-r.First())
-	err = r.Verify(c.Context, func(move int64) { progress.Update(move-r.First(), "") })
+	if !c.JSON() {
+		return nil
+	}
+	if len(rounds) == 1 {
+		whole.gameReport = whole.Rounds[0].gameReport
+	}
+	return c.PrintJSON(whole)
+}
+
+func inspectedRounds(c *Call) ([]round, error) {
+	if !c.Has(atFlag) {
+		return c.openRounds(c.Args[0])
+	}
+	r, err := c.openReplay(c.Args[0])
+	return []round{r}, err
+}
+
+// inspectRound verifies a round, and leaves its reader at the position of --at.
+func inspectRound(c *Call, r round) (roundReport, error) {
+	if r.refusal != nil {
+		return roundReport{Round: r.number, Sides: []outcome.Side{}, Refused: r.refusal.Error()}, nil
+	}
+	side, err := c.seekAt(r)
+	if setting.IsUsage(err) {
+		return roundReport{}, err
+	}
+	at, summary := r.Position().Tally().Moves, r.Summary()
+	progress := c.Progress("verifying", summary.Moves-r.First())
+	// Verifying finds the first damage, which a seek may have passed over.
+	err = cmp.Or(r.Verify(c.Context, func(move int64) { progress.Update(move-r.First(), "") }), r.SeekTo(at))
 	progress.Done()
-	if err == nil {
-		err = r.SeekTo(at)
-	}
 	if err != nil {
-		return text.InFile(files.InputName(path), err)
+		return roundReport{}, text.InFile(r.name(), err)
 	}
 
-	summary := r.Summary()
-	report := gameReport{File: path, Game: outcome.OfReplay(r), Moves: summary.Moves, StartsAt: r.First()}
+	report := &gameReport{File: c.Args[0], Game: outcome.OfReplay(r.Reader), Moves: summary.Moves, StartsAt: r.First()}
 	if r.Position().Rules().Game().Stacks {
 		report.Highest = &highestStack{summary.Highest, summary.HighestAt}
 	}
-	if c.Has(atFlag) {
+	switch {
+	case c.Has(atFlag) && c.Has(playerFlag):
+		report.Position = new(outcome.OfPosition(r.Position().Side(side)))
+	case c.Has(atFlag):
 		report.Position = new(outcome.OfPosition(r.Position()))
 	}
-	if c.JSON() {
-		return c.PrintJSON(report)
+	return roundReport{Round: r.number, gameReport: report, Sides: outcome.SidesOf(r.Reader)}, nil
+}
+
+func (entry roundReport) print(c *Call, r round) {
+	if entry.gameReport == nil {
+		c.Printf("%s: refused\n", text.Safe(r.name()))
+		return
 	}
-	c.Printf("%s: verified %s\n",
-		text.Safe(files.InputName(path)), text.Plural(summary.Moves-r.First(), counted(r.Position())))
-	report.print(c, r.Position())
-	if c.Has(atFlag) {
-		printReplayPosition(c, r, report.Position)
+	c.Printf("%s: verified %s\n", text.Safe(r.name()), text.Plural(entry.Moves-r.First(), entry.counted()))
+	entry.gameReport.print(c, r.Position())
+	if entry.Position != nil {
+		entry.printPosition(c, r.Reader)
 	}
-	return nil
 }
 
 func (report *gameReport) print(c *Call, position replay.Position) {
@@ -136,7 +162,10 @@ func (report *gameReport) print(c *Call, position replay.Position) {
 	if report.StartsAt > 0 {
 		moves += ", of which the last " + text.Count(report.Moves-report.StartsAt) + " are kept"
 	}
-	add(counted(position)+"s", moves)
+	add(report.counted()+"s", moves)
+	if report.Seconds != nil {
+		add("time", text.Clock(time.Duration(*report.Seconds*float64(time.Second))))
+	}
 	switch {
 	case report.Sides != nil:
 		for i, side := range report.Sides {
@@ -152,16 +181,19 @@ func (report *gameReport) print(c *Call, position replay.Position) {
 	}
 	if report.Highest != nil {
 		add("highest", fmt.Sprintf("%s, after %s %d",
-			text.Plural(report.Highest.Rows, "row"), counted(position), report.Highest.At))
+			text.Plural(report.Highest.Rows, "row"), report.counted(), report.Highest.At))
+	}
+	if report.Solo {
+		add("mode", "solo, so its attack went nowhere")
 	}
 	add("end", string(report.End))
 	c.PrintTable("", rows)
 }
 
-// counted returns what a replay's positions are numbered by.
-func counted(position replay.Position) string {
-	if _, versus := position.State.(game.Versus); versus {
-		return "round"
+// counted returns what a replay's positions are numbered by. The sides of a timed game take no turns.
+func (report *gameReport) counted() string {
+	if report.Sides != nil && report.Seconds == nil {
+		return "turn"
 	}
 	return "move"
 }
@@ -189,12 +221,19 @@ func (report *gameReport) describePlayer() string {
 	return description
 }
 
-// printReplayPosition draws each board in the form that --position reads.
-func printReplayPosition(c *Call, r *replay.Reader, position *outcome.Position) {
+// printPosition draws each board in the form that --position reads.
+func (report *gameReport) printPosition(c *Call, r *replay.Reader) {
+	position := report.Position
+	chosen, _ := c.replaySide(r) // The flag has been checked.
 	for i, side := range game.Sides(r.Position().State) {
-		own, heading := *position, fmt.Sprintf("After %s %d", counted(r.Position()), position.At)
-		if position.Boards != nil {
+		own, heading := *position, fmt.Sprintf("After %s %d", report.counted(), position.At)
+		switch {
+		case position.Boards != nil:
 			own, heading = position.Boards[i], fmt.Sprintf("%s, player %d", heading, i+1)
+		case i != chosen:
+			continue
+		case report.Sides != nil:
+			heading = fmt.Sprintf("After move %d of player %d", position.At, i+1)
 		}
 		if own.Piece != nil {
 			heading += ", piece " + *own.Piece

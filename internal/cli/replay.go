@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/cli/frame"
@@ -30,33 +29,35 @@ func replayCommand(e *Extension) frame.Command {
 		Args:    "FILE",
 		Summary: "Show a replay in the terminal",
 		About: "Space pauses, the arrows step and change the speed, q quits, and ? lists the other keys. For a bot's " +
-			"game, the why panel sets each move against the runner-up, feature by feature.",
+			"game, the why panel sets each move against the runner-up, feature by feature. " +
+			"A game from TETR.IO, in a .ttrm or .ttr file, runs at its real pace.",
 		Examples: []string{
 			"replay game.replay",
 			"replay game.replay --at 120 # start paused after move 120",
 			"replay loss.replay --speed 0.5 --ascii",
 		},
-		Flags: []setting.Setting{speedFlag, atFlag, networkFlag, asciiFlag, bellFlag},
-		Run:   e.Bind(runReplay),
+		Flags: []setting.Setting{
+			roundFlag, playerFlag, atFlag,
+			speedFlag.Help("moves a second, or max (default 3, or 1 for flip); for a timed game, times its real pace"),
+			networkFlag, asciiFlag, bellFlag,
+		},
+		Run: e.Bind(runReplay),
 	}
 }
 
 func runReplay(c *Call) error {
-	name := files.InputName(c.Args[0])
 	r, err := c.openReplay(c.Args[0])
 	if err != nil {
 		return err
 	}
-	options := playerOptions(c, r.Header())
+	if _, err := c.seekAt(r); err != nil {
+		return err
+	}
+	name, options := r.name(), playerOptions(c, r.Header())
 	options.Title = cmp.Or(options.Title, filepath.Base(name))
-	if options.Paused = c.Has(atFlag); options.Paused {
-		at, err := c.replayPosition(atFlag, r)
-		if err != nil {
-			return err
-		}
-		if err := r.SeekTo(at); err != nil {
-			return text.InFile(name, err)
-		}
+	options.Paused = c.Has(atFlag)
+	if r.total > 1 {
+		options.Round = fmt.Sprintf("round %d of %d", r.number, r.total)
 	}
 	own := slices.Clone(c.Own())
 	if c.Has(networkFlag) {
@@ -81,7 +82,7 @@ func runReplay(c *Call) error {
 	if err := needTerminal(c, "to read a replay without one, use inspect or export"); err != nil {
 		return err
 	}
-	return text.InFile(name, terminal.Replay(c.Context, r, options))
+	return text.InFile(name, terminal.Replay(c.Context, r.Reader, options))
 }
 
 var errNetworkMissing = errors.New("it only names its model's network; give that model's file as --network")

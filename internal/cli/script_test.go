@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -27,10 +28,17 @@ func TestMain(m *testing.M) {
 //
 //	exits CODE PROGRAM ARG...   run a program, which must exit with CODE
 //	json FILE PATH PATTERN      FILE (or stdout) is one JSON value, whose part at PATH matches
+//
+// $SAMPLES is the folder of sample replays.
 func TestScript(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata/script",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": scriptExits, "json": scriptJSON},
+		Setup: func(env *testscript.Env) error {
+			samples, err := filepath.Abs("../../replay/testdata")
+			env.Setenv("SAMPLES", samples)
+			return err
+		},
 	})
 }
 

@@ -1,8 +1,11 @@
 package game
 
 import (
+	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
+	"time"
 )
 
 // Recordable is the part of a [State] that replays need.
@@ -66,6 +69,31 @@ type Chunk struct {
 	Next []int `msgpack:"next,omitempty"`
 	// Events holds what chance brought after each move, if the moves don't tell.
 	Events []byte `msgpack:"events,omitempty"`
+	// Timings holds each move's [Timing] in a timed game, and is empty in any other game.
+	Timings []byte `msgpack:"timings,omitempty"`
+}
+
+// TimingBytes is the size of a stored [Timing].
+const TimingBytes = 4 + 8 + 2
+
+// AddTiming stores the timing of the chunk's next move.
+func (c *Chunk) AddTiming(t Timing) {
+	c.Timings = binary.BigEndian.AppendUint32(c.Timings, uint32(t.At.Milliseconds()))
+	c.Timings = binary.BigEndian.AppendUint64(c.Timings, math.Float64bits(t.Multiplier))
+	c.Timings = binary.BigEndian.AppendUint16(c.Timings, uint16(t.Travelling))
+}
+
+// Timing returns the timing of move number i, or zero if the chunk has no timings.
+func (c *Chunk) Timing(i int) Timing {
+	if len(c.Timings) == 0 {
+		return Timing{}
+	}
+	stored := c.Timings[TimingBytes*i:]
+	return Timing{
+		At:         time.Duration(binary.BigEndian.Uint32(stored)) * time.Millisecond,
+		Multiplier: math.Float64frombits(binary.BigEndian.Uint64(stored[4:])),
+		Travelling: int(binary.BigEndian.Uint16(stored[12:])),
+	}
 }
 
 // NextEvent takes a byte from the front of Events.

@@ -1,11 +1,27 @@
 package game
 
+import "time"
+
 // A Move is what goes where. Each game numbers its own shapes, columns and rows.
 type Move struct {
 	Shape, Column, Row int
 	// second is the same of the other side, in a [Round].
 	second [3]int
+	// Timing is zero unless the game was played against a clock.
+	Timing Timing
 }
+
+// Timing says when a move was made, and what the clock did to its attack and garbage.
+type Timing struct {
+	// At is the time since the start of the game, in whole milliseconds.
+	At time.Duration
+	// Multiplier, which is above 0, scaled the attack. Travelling counts the queued rows that could not rise yet.
+	Multiplier float64
+	Travelling int
+}
+
+// Timed reports whether the move was made against a clock.
+func (m Move) Timed() bool { return m.Timing != Timing{} }
 
 // A Tally counts what a game has done so far. Garbage is the rows that rose.
 type Tally struct{ Moves, Lines, Score, Attack, Garbage int64 }
@@ -23,6 +39,7 @@ const (
 	Capped      End = "capped"
 	OutOfPieces End = "out_of_pieces"
 	Forfeit     End = "forfeit"
+	Finished    End = "finished"
 	Quit        End = "quit"
 	Unfinished  End = "unfinished"
 )

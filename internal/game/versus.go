@@ -9,7 +9,7 @@ import (
 )
 
 // A Versus is the [State] of two sides that play against each other. Its moves
-// are made by [Round], and its tally counts the rounds and adds up both sides' other counts. It ends
+// are made by [Round], and its tally counts the turns and adds up both sides' other counts. It ends
 // as Lost when either side does.
 type Versus interface {
 	State
@@ -25,18 +25,24 @@ func Sides(state State) []State {
 	return []State{state}
 }
 
-// Round joins a move of each side. A side whose move is zero passes.
+// Round joins a move of each side into a turn. A side whose move is zero passes.
+// In a timed game, one side passes in every turn.
 func Round(first, second Move) Move {
 	first.second = [3]int{second.Shape, second.Column, second.Row}
+	first.Timing = cmp.Or(first.Timing, second.Timing)
 	return first
 }
 
 // Side returns one side's part of a [Round]. Any other move is all side 0's.
 func (m Move) Side(i int) Move {
-	if i == 0 {
-		return Move{Shape: m.Shape, Column: m.Column, Row: m.Row}
+	part := Move{Shape: m.Shape, Column: m.Column, Row: m.Row}
+	if i != 0 {
+		part = Move{Shape: m.second[0], Column: m.second[1], Row: m.second[2]}
 	}
-	return Move{Shape: m.second[0], Column: m.second[1], Row: m.second[2]}
+	if part != (Move{}) {
+		part.Timing = m.Timing
+	}
+	return part
 }
 
 // Forfeits holds the cause for each side that gives up a game. As an error, it ends the game.
@@ -72,7 +78,7 @@ func Verdicts(state State, end End, forfeits Forfeits) (verdicts [2]Verdict) {
 	out := func(i int) bool { return forfeits[i] != "" || v.Side(i).End() == Lost }
 	for i := range verdicts {
 		switch {
-		case forfeits[i] != "":
+		case forfeits[i] != "" && end != Lost:
 			verdicts[i] = Forfeited
 		case out(i) == out(1-i):
 			verdicts[i] = Drew
@@ -88,7 +94,7 @@ func Verdicts(state State, end End, forfeits Forfeits) (verdicts [2]Verdict) {
 // A Pair is the [Player] of both sides of a [Versus], and their referee.
 type Pair [2]Player
 
-// Ask returns a round of legal moves, or the causes for which sides forfeit. The only error is the context's.
+// Ask returns a turn of legal moves, or the causes for which sides forfeit. The only error is the context's.
 // Both sides are asked even if the first forfeits, so that neither seat is the better one.
 func (p Pair) Ask(ctx context.Context, state State) (round Move, forfeits Forfeits, _ error) {
 	var moves [2]Move

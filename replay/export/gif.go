@@ -25,7 +25,7 @@ const MaxGIFMoves = 10_000
 
 // GIF writes an animation that loops, at a speed in moves a second. Pieces
 // turn, slide and fall as far as the speed leaves time for, and full rows flash.
-// The two sides of a versus game stand side by side.
+// The two sides of a versus game stand side by side. For a timed game, the speed is a multiple of the real pace.
 // It tells progress, which may be nil, the move that it has reached.
 func GIF(ctx context.Context, w io.Writer, r *replay.Reader, span Span, speed float64,
 	progress func(move int64)) error {
@@ -40,8 +40,12 @@ func GIF(ctx context.Context, w io.Writer, r *replay.Reader, span Span, speed fl
 		return err
 	}
 	captions := [2]draw.Captions{{Player: r.Header().Player}, {Player: r.Header().Opponent}}
-	a := animator{gifWriter: gifWriter{out: w}, moveTime: 1 / speed, captions: captions}
-	err := span.each(ctx, r, func(before *moment, move game.Move) error {
+	pace, err := r.Pace()
+	if err != nil {
+		return err
+	}
+	a := animator{gifWriter: gifWriter{out: w}, speed: speed, pace: pace, captions: captions}
+	err = span.each(ctx, r, func(before *moment, move game.Move) error {
 		if progress != nil {
 			progress(before.Tally().Moves)
 		}
@@ -62,7 +66,8 @@ func GIF(ctx context.Context, w io.Writer, r *replay.Reader, span Span, speed fl
 
 type animator struct {
 	gifWriter
-	moveTime float64
+	speed    float64
+	pace     *replay.Pace     // nil unless the game is timed
 	captions [2]draw.Captions // by side
 }
 
@@ -90,16 +95,24 @@ func (a *animator) picture(m *moment, add func(side int, own *moment, on *scene.
 // move shows a move in as many frames as its time allows. The last frame shows the piece landed.
 func (a *animator) move(before *moment, move game.Move) error {
 	const mostFrames = 40
-	frames := min(max(math.Round(a.moveTime/frameTime), 1), mostFrames)
+	position, seconds := before.Tally().Moves, 1/a.speed
+	if a.pace != nil {
+		seconds *= (a.pace.Time(position+1) - a.pace.Time(position)).Seconds()
+	}
+	frames := min(max(math.Round(seconds/frameTime), 1), mostFrames)
 	for frame := range int(frames) {
 		progress := float64(frame) / frames
 		if frame == int(frames)-1 {
 			progress = max(progress, scene.Landed)
 		}
 		picture := a.picture(before, func(side int, own *moment, on *scene.Scene) {
-			own.Picture().Show(on, move.Side(side), progress)
+			part, shown := move.Side(side), progress
+			if a.pace != nil {
+				part, shown = a.pace.Underway(position, side, a.pace.Between(position, progress))
+			}
+			own.Picture().Show(on, part, shown)
 		})
-		if err := a.show(picture, a.moveTime/frames); err != nil {
+		if err := a.show(picture, seconds/frames); err != nil {
 			return err
 		}
 	}

@@ -1,5 +1,5 @@
-// Package export converts a replay, whole or in part, to JSON, an animated GIF
-// or a fumen string. Each is written as it is made, in constant memory.
+// Package export converts a replay, whole or in part, to JSON, an animated GIF,
+// a fumen string or another replay. Each is written as it is made, in constant memory.
 package export
 
 import (
@@ -44,7 +44,7 @@ func (m *moment) scene() *scene.Scene { return m.Picture().Scene(&m.paint) }
 // side returns one side of a versus game, or the whole of any other game.
 func (m *moment) side(i int) *moment { return &moment{game.Sides(m.State)[i], *m.paint.Side(i)} }
 
-// passes reports whether a side places nothing in a round.
+// passes reports whether a side places nothing in a turn.
 func (m *moment) passes(side int, move game.Move) bool {
 	return len(game.Sides(m.State)) > 1 && move.Side(side) == game.Move{}
 }

@@ -17,10 +17,12 @@ import (
 //
 //	Title    string        // heads the screen
 //	Seed     *uint64       // shown beside the title
+//	Round    string        // shown in place of the seed, as in "round 2 of 9"
 //	Colors   string        // colours the starting board, as in replay.Header
 //	Model    *models.Model // explains moves and gives hints; it must be for the game's rules
 //	Opponent Opponent      // the second side of a versus game
-//	Speed    float64       // moves a second: 0 is easy to follow, and +Inf is as fast as possible
+//	Speed    float64       // moves a second: 0 is easy to follow, and +Inf is as fast as possible;
+//	                       // for a timed replay, a multiple of its real pace
 //	Paused   bool          // wait for a key before the first move
 //	ASCII    bool          // draw with ASCII characters alone
 //	Bell     bool          // ring when rows clear and when the game ends

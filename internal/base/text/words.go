@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -43,6 +44,12 @@ func Amount(x float64) string {
 		return threeDigits(x/1e9) + " billion"
 	}
 	return strings.Replace(threeDigits(x), "e+", "e", 1)
+}
+
+// Clock writes a time of play as a stopwatch does: "1:07.4".
+func Clock(d time.Duration) string {
+	tenths := d.Milliseconds() / 100
+	return fmt.Sprintf("%d:%02d.%d", tenths/600, tenths/10%60, tenths%10)
 }
 
 // Fixed writes x with a fixed number of decimals. What rounds to zero has no minus sign.

@@ -22,6 +22,9 @@ type Game struct {
 	End replay.End `json:"end"`
 	// Sides is set only for a versus game.
 	Sides []Side `json:"sides,omitempty"`
+	// Seconds is the time of a timed game's last move.
+	Seconds *float64 `json:"seconds,omitempty"`
+	Solo    bool     `json:"solo,omitempty"`
 }
 
 // Attack holds the counts of a game that has attacks. Garbage is the rows that rose.
@@ -46,7 +49,25 @@ type Side struct {
 
 // OfReplay describes a replay's game.
 func OfReplay(r *replay.Reader) Game {
-	return OfGame(r.Header(), r.Final(), r.Summary().End, r.Summary().Forfeits)
+	described := OfGame(r.Header(), r.Final(), r.Summary().End, r.Summary().Forfeits)
+	if r.Header().Timed {
+		described.Seconds = new(float64(r.Summary().Duration.Milliseconds()) / 1000)
+	}
+	return described
+}
+
+// SidesOf describes each side of a replay's game, even if there is only one.
+func SidesOf(r *replay.Reader) []Side {
+	return sidesOf(r.Header(), r.Final(), r.Summary().End, r.Summary().Forfeits)
+}
+
+func sidesOf(header replay.Header, last replay.Position, end replay.End, forfeits [2]string) (sides []Side) {
+	verdicts := game.Verdicts(last.State, end, forfeits)
+	for i, player := range header.Names() {
+		own := last.Side(i).Tally()
+		sides = append(sides, Side{player, own.Moves, own.Lines, attackOf(own), verdicts[i], forfeits[i]})
+	}
+	return sides
 }
 
 // OfGame describes a game that has reached a position.
@@ -54,15 +75,10 @@ func OfGame(header replay.Header, last replay.Position, end replay.End, forfeits
 	rules, tally := last.Rules(), last.Tally()
 	described := Game{
 		Game: rules.Game().Name, Rules: rules.Fields(), Seed: header.Seed, Player: header.Player,
-		Lines: tally.Lines, Score: tally.Score, End: end,
+		Lines: tally.Lines, Score: tally.Score, End: end, Solo: header.Solo,
 	}
-	if versus, ok := last.State.(game.Versus); ok {
-		verdicts := game.Verdicts(versus, end, forfeits)
-		for i, player := range []string{header.Player, header.Opponent} {
-			own := versus.Side(i).Tally()
-			side := Side{player, own.Moves, own.Lines, attackOf(own), verdicts[i], forfeits[i]}
-			described.Sides = append(described.Sides, side)
-		}
+	if _, ok := last.State.(game.Versus); ok {
+		described.Sides = sidesOf(header, last, end, forfeits)
 	} else if rules.Game().Attacks {
 		described.Attack = attackOf(tally)
 	}

@@ -18,7 +18,7 @@ const (
 	endOfEvents = 0x00
 	pieceEvent  = 0x10 // joins the queue
 	holeEvent   = 0x20 // a row of garbage rises, with its hole in this column
-	attackEvent = 0x30 // comes from no opponent; the next byte has its rows
+	attackEvent = 0x30 // is queued apart from the turns; the next byte has its rows
 )
 
 func numbersOf[N ~uint8](list []N) []int {
@@ -86,13 +86,16 @@ func (s *State) Record(chunk *game.Chunk, m game.Move, after game.State) error {
 	if !ok {
 		return game.ErrOtherGame
 	}
-	return recordRound(chunk, []*State{s}, m, []*State{later})
+	return recordTurn(chunk, []*State{s}, m, []*State{later})
 }
 
 func (s *State) Redo(chunk *game.Chunk, i int) (game.Move, error) {
 	move := moveAt(chunk, i)
-	_, err := s.redo(chunk, move, true)
-	return move, err
+	move.Timing = chunk.Timing(i)
+	if err := s.Play(move); err != nil {
+		return move, err
+	}
+	return move, s.follow(chunk, true)
 }
 
 func moveAt(chunk *game.Chunk, i int) game.Move {
@@ -100,15 +103,15 @@ func moveAt(chunk *game.Chunk, i int) game.Move {
 	return game.Move{Shape: int(stored[0]), Column: int(stored[1]), Row: int(stored[2])}
 }
 
-// recordRound stores a move of each side and the events that lead to the later sides, and
+// recordTurn stores a move of each side and the events that lead to the later sides, and
 // then copies the later sides. It refuses sides that no events lead to.
-func recordRound(chunk *game.Chunk, sides []*State, m game.Move, after []*State) error {
-	var round game.Chunk
+func recordTurn(chunk *game.Chunk, sides []*State, m game.Move, after []*State) error {
+	var turn game.Chunk
 	var played [2]*State
 	var sent [2]modern.Packets
 	for i, side := range sides {
 		move := m.Side(i)
-		round.Moves = append(round.Moves, byte(move.Shape), byte(move.Column), byte(move.Row))
+		turn.Moves = append(turn.Moves, byte(move.Shape), byte(move.Column), byte(move.Row))
 		played[i] = side.scripted()
 		if move != pass || len(sides) == 1 {
 			result, err := played[i].play(move)
@@ -118,12 +121,12 @@ func recordRound(chunk *game.Chunk, sides []*State, m game.Move, after []*State)
 			sent[i] = result.Outgoing
 		}
 	}
-	arriving := sides[0].Core().Rules().Garbage.Deliver(sent)
+	arriving := deliver(sides[0], m, sent)
 	for i, later := range after {
-		if m.Side(i) != pass {
+		if m.Side(i) != pass || m.Timed() {
 			events := played[i].eventsUntil(later.Core(), arriving[i].Sum())
-			round.Events = append(round.Events, events...)
-			if err := played[i].follow(&game.Chunk{Events: events}, len(sides) == 1); err != nil {
+			turn.Events = append(turn.Events, events...)
+			if err := played[i].follow(&game.Chunk{Events: events}, len(sides) == 1 || m.Timed()); err != nil {
 				return err
 			}
 		}
@@ -132,11 +135,20 @@ func recordRound(chunk *game.Chunk, sides []*State, m game.Move, after []*State)
 			return errors.New("the position is not what the move leads to")
 		}
 	}
-	chunk.Moves, chunk.Events = append(chunk.Moves, round.Moves...), append(chunk.Events, round.Events...)
+	chunk.Moves, chunk.Events = append(chunk.Moves, turn.Moves...), append(chunk.Events, turn.Events...)
 	for i, side := range sides {
 		*side = *after[i]
 	}
 	return nil
+}
+
+// deliver returns what reaches each side as a turn ends. In a timed game nothing does: attacks
+// take their own time, and so are events.
+func deliver(side *State, turn game.Move, sent [2]modern.Packets) (arriving [2]modern.Packets) {
+	if turn.Timed() {
+		return arriving
+	}
+	return side.Core().Rules().Garbage.Deliver(sent)
 }
 
 // eventsUntil works out what chance brought to a scripted game that has just placed a piece.
@@ -168,17 +180,8 @@ func holeIn(board *modern.Board, row int) (column int) {
 	return column
 }
 
-// redo plays a stored move and its events.
-func (s *State) redo(chunk *game.Chunk, move game.Move, alone bool) (modern.Result, error) {
-	result, err := s.play(move)
-	if err == nil {
-		err = s.follow(chunk, alone)
-	}
-	return result, err
-}
-
 // follow applies the events of one move.
-func (s *State) follow(chunk *game.Chunk, alone bool) (err error) {
+func (s *State) follow(chunk *game.Chunk, takesAttacks bool) (err error) {
 	state := s.Core()
 	for err == nil {
 		event, ok := chunk.NextEvent()
@@ -195,7 +198,7 @@ func (s *State) follow(chunk *game.Chunk, alone bool) (err error) {
 			err = state.FeedHole(int(value))
 		case event != attackEvent:
 			return fmt.Errorf("there is no event %#x", event)
-		case !alone && state.Rules().Garbage.Rate == 0:
+		case !takesAttacks && state.Rules().Garbage.Rate == 0:
 			return errors.New("it brings garbage that the opponent did not send")
 		default:
 			rows, _ := chunk.NextEvent()
@@ -209,7 +212,11 @@ func (s *State) Describe(m game.Move) game.Fields {
 	after := s.scripted()
 	result, _ := after.play(m) // Only moves that were played are described.
 	p := PlacementOf(m).Canonical()
-	return game.FieldsOf("piece", p.Piece, "orientation", p.Orientation, "x", p.X, "y", p.Y, "spin", p.Spin,
+	fields := game.FieldsOf("piece", p.Piece, "orientation", p.Orientation, "x", p.X, "y", p.Y, "spin", p.Spin,
 		"hold", result.Held, "lines", result.Lines, "attack", result.Attack,
 		"sent", result.Sent, "garbage", after.Core().Due())
+	if m.Timed() {
+		fields = append(fields, game.Field{Key: "seconds", Value: float64(m.Timing.At.Milliseconds()) / 1000})
+	}
+	return fields
 }

@@ -102,15 +102,19 @@ func (s *State) Play(m game.Move) error {
 	return err
 }
 
+// Place is Play that also says what the move did.
+func (s *State) Place(m game.Move) (modern.Result, error) { return s.play(m) }
+
 func (s *State) play(m game.Move) (modern.Result, error) {
+	timing := modern.Timing{Multiplier: m.Timing.Multiplier, Travelling: m.Timing.Travelling}
 	if !IsSwapped(m) {
-		return s.Core().Play(PlacementOf(m))
+		return s.Core().PlayTimed(PlacementOf(m), timing)
 	}
 	swapped := *s.Core()
 	if _, err := swapped.Swap(); err != nil {
 		return modern.Result{}, err
 	}
-	result, err := swapped.Play(PlacementOf(m))
+	result, err := swapped.PlayTimed(PlacementOf(m), timing)
 	result.Held = true
 	if err == nil {
 		*s = State(swapped)

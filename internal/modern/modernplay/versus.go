@@ -17,13 +17,13 @@ type Versus struct {
 	Rounds int64
 }
 
-// pass is the move of a side that places nothing in a round.
+// pass is the move of a side that places nothing in a turn.
 var pass game.Move
 
 // versusGame is not among the known games: it is reached through the rules of one side.
 var versusGame = func() *game.Game {
 	g := *Game
-	g.Move, g.MoveBytes = "round", 2*moveBytes
+	g.Move, g.MoveBytes = "turn", 2*moveBytes
 	return &g
 }()
 
@@ -68,28 +68,35 @@ func (v *Versus) Moves() (moves []game.Move) {
 	return moves
 }
 
-func (v *Versus) Play(m game.Move) error { return v.round(m, (*State).play) }
+func (v *Versus) Play(m game.Move) error { return v.turn(m, nil) }
 
-// round is [modern.Round], except that one side may pass.
-func (v *Versus) round(m game.Move, play func(*State, game.Move) (modern.Result, error)) (err error) {
+// turn is [modern.Round], except that one side may pass. If the turn is stored, chunk has its events.
+func (v *Versus) turn(m game.Move, chunk *game.Chunk) error {
 	switch {
-	case m == pass:
+	case m.Side(0) == pass && m.Side(1) == pass:
 		return errors.New("neither side places a piece")
-	case v.End() == game.Lost:
+	case m.Timed() && m.Side(0) != pass && m.Side(1) != pass:
+		return errors.New("both sides place a piece at one time")
+	case !m.Timed() && v.End() == game.Lost: // With a clock, the winner plays on until the news arrives.
 		return errors.New("the game is over")
 	}
 	next := *v
-	var results [2]modern.Result
-	for i := range results {
-		if m.Side(i) == pass {
-			continue
+	var sent [2]modern.Packets
+	for i := range sent {
+		var result modern.Result
+		var err error
+		if m.Side(i) != pass {
+			result, err = next.side(i).play(m.Side(i))
 		}
-		if results[i], err = play(next.side(i), m.Side(i)); err != nil {
+		if err == nil && chunk != nil && (m.Side(i) != pass || m.Timed()) {
+			err = next.side(i).follow(chunk, m.Timed())
+		}
+		if err != nil {
 			return fmt.Errorf("player %d: %w", i+1, err)
 		}
+		sent[i] = result.Outgoing
 	}
-	sent := [2]modern.Packets{results[0].Outgoing, results[1].Outgoing}
-	for i, packets := range next.Sides[0].Rules().Garbage.Deliver(sent) {
+	for i, packets := range deliver(next.side(0), m, sent) {
 		next.Sides[i].Receive(packets[:]...)
 	}
 	next.Rounds++
@@ -122,7 +129,7 @@ func (v *Versus) Record(chunk *game.Chunk, m game.Move, after game.State) error 
 	if err := v.Clone().Play(m); err != nil {
 		return err
 	}
-	err := recordRound(chunk, []*State{v.side(0), v.side(1)}, m, []*State{later.side(0), later.side(1)})
+	err := recordTurn(chunk, []*State{v.side(0), v.side(1)}, m, []*State{later.side(0), later.side(1)})
 	if err == nil {
 		v.Rounds = later.Rounds
 	}
@@ -131,7 +138,8 @@ func (v *Versus) Record(chunk *game.Chunk, m game.Move, after game.State) error 
 
 func (v *Versus) Redo(chunk *game.Chunk, i int) (game.Move, error) {
 	move := game.Round(moveAt(chunk, 2*i), moveAt(chunk, 2*i+1))
-	return move, v.round(move, func(s *State, m game.Move) (modern.Result, error) { return s.redo(chunk, m, false) })
+	move.Timing = chunk.Timing(i)
+	return move, v.turn(move, chunk)
 }
 
 func (v *Versus) Describe(m game.Move) game.Fields {

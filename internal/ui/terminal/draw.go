@@ -92,7 +92,12 @@ func (t *timeline) count(at int64) string {
 	if t.live {
 		return text.Count(at) + " / " + text.Count(t.last) + "+"
 	}
-	return text.Count(at) + " / " + text.Count(t.last)
+	count := text.Count(at) + " / " + text.Count(t.last)
+	if t.clock != "" {
+		// The clock stands still while the count grows.
+		return fmt.Sprintf("%s  %*s", t.clock, 2*len(text.Count(t.last))+len(" / "), count)
+	}
+	return count
 }
 
 func (c canvas) drawTimeline(t *timeline, l *layout) {

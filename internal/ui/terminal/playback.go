@@ -53,10 +53,15 @@ type span struct {
 type recordedGame struct {
 	reader *replay.Reader
 	now    frame
+	pace   *replay.Pace // nil unless the game is timed
 }
 
 func newRecordedGame(reader *replay.Reader) (*recordedGame, error) {
-	g := &recordedGame{reader: reader}
+	pace, err := reader.Pace()
+	if err != nil {
+		return nil, err
+	}
+	g := &recordedGame{reader: reader, pace: pace}
 	return g, g.seek(reader.Position().Tally().Moves)
 }
 

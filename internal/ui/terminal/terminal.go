@@ -21,6 +21,8 @@ type Options struct {
 	Title string
 	// Seed, if set, is shown beside the title.
 	Seed *uint64
+	// Round, if set, says which of a file's games this is, and is shown in place of the seed.
+	Round string
 	// Opponent is the second side of a versus game.
 	Opponent Opponent
 	// Colors colour the starting board, as in [replay.Header]. [Replay] has its own.
@@ -29,6 +31,7 @@ type Options struct {
 	Model *models.Model
 	// Speed is the moves shown in a second at first. Zero is
 	// easy to follow, and +Inf is as fast as possible. [Play] ignores it.
+	// For a timed replay it is a multiple of the real pace, and zero is the real pace.
 	Speed float64
 	// Paused waits for a key before the first move.
 	Paused bool

@@ -41,6 +41,8 @@ type timeline struct {
 	highest int64 // or -1
 	pace    pace
 	speed   string
+	// clock is the time of a timed game, or "".
+	clock string
 }
 
 // A viewBuilder turns the frames of a game into views.
@@ -71,6 +73,7 @@ func newViewBuilder(start game.State, options Options) (*viewBuilder, error) {
 	if options.Seed != nil {
 		b.seed = fmt.Sprintf("seed %d", *options.Seed)
 	}
+	b.seed = cmp.Or(text.Safe(options.Round), b.seed)
 	if options.Model == nil {
 		return b, nil
 	}
@@ -133,13 +136,15 @@ func conclude(boards []*boardView, state game.State, end replay.End, forfeits ga
 	verdicts := game.Verdicts(state, end, forfeits)
 	for i, side := range game.Sides(state) {
 		b := boards[i]
-		switch verdicts[i] {
-		case game.Won:
+		switch verdict := verdicts[i]; {
+		case verdict == game.Won:
 			b.notice = "Won"
-		case game.Drew:
+		case verdict == game.Drew:
 			b.notice = "A draw"
-		case game.Forfeited:
+		case verdict == game.Forfeited:
 			b.notice, b.bad = "Forfeited: "+text.Safe(forfeits[i]), true
+		case forfeits[i] != "":
+			b.notice, b.bad = "Game over: "+text.Safe(forfeits[i]), true
 		default:
 			b.conclude(side, end)
 		}
@@ -150,6 +155,8 @@ func (b *boardView) conclude(state game.State, end replay.End) {
 	switch end {
 	case replay.Lost, replay.Solved:
 		b.notice, b.bad = state.Picture().Conclude(b.board), end == replay.Lost
+	case replay.Finished:
+		b.notice = "Finished"
 	case replay.Capped:
 		b.notice = "The end: capped"
 	case replay.OutOfPieces:

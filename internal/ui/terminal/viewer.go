@@ -11,13 +11,16 @@ import (
 
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/replay"
 )
 
 const (
 	// Above this many moves a second, moves are neither animated nor explained.
 	followableSpeed = 20
-	skipMoves       = 100
-	maxTypedDigits  = 18
+	// followablePace is the same for a timed game, as a multiple of its real pace.
+	followablePace = 5
+	skipMoves      = 100
+	maxTypedDigits = 18
 )
 
 var speeds = [...]float64{0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, 50, 100, 1e3, 1e4, 1e5, math.Inf(1)}
@@ -26,6 +29,9 @@ var speeds = [...]float64{0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, 50, 100, 1e3, 1e4, 
 type viewer struct {
 	games sideBySide
 	*viewBuilder
+
+	// timed is nil unless the game has times. The speed is then a multiple of the real pace.
+	timed *replay.Pace
 
 	paused bool
 	speed  float64
@@ -53,10 +59,12 @@ func newViewer(options Options, games ...playback) (*viewer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &viewer{
-		games: games, viewBuilder: builder, paused: options.Paused,
-		speed: cmp.Or(options.Speed, builder.game.Speed), resumeSpeed: builder.game.Speed,
-	}, nil
+	v := &viewer{games: games, viewBuilder: builder, paused: options.Paused, resumeSpeed: builder.game.Speed}
+	if recorded, ok := games[0].(*recordedGame); ok && recorded.pace != nil {
+		v.timed, v.resumeSpeed = recorded.pace, 1
+	}
+	v.speed = cmp.Or(options.Speed, v.resumeSpeed)
+	return v, nil
 }
 
 func (v *viewer) keys() []binding {
@@ -94,13 +102,14 @@ func (v *viewer) advance(elapsed time.Duration) error {
 	} else if math.IsInf(v.speed, 1) {
 		v.progress = v.speed
 	} else {
-		v.progress += v.speed * elapsed.Seconds()
+		v.progress += v.speed * elapsed.Seconds() / v.moveLength()
 	}
 	for v.progress >= 1 && v.games.frame().hasMove {
+		length := v.moveLength()
 		if err := v.games.forward(); err != nil {
 			return err
 		}
-		v.progress--
+		v.progress = (v.progress - 1) * length / v.moveLength()
 		if time.Since(began) > frameTime {
 			break
 		}
@@ -121,8 +130,21 @@ func (v *viewer) advance(elapsed time.Duration) error {
 	return v.games.flush()
 }
 
+// moveLength returns the seconds that the frame's move takes at a speed of 1.
+func (v *viewer) moveLength() float64 {
+	if v.timed == nil {
+		return 1
+	}
+	at := v.games.frame().number()
+	return max(v.timed.Time(at+1)-v.timed.Time(at), time.Millisecond).Seconds()
+}
+
 func (v *viewer) followable() bool {
-	return v.pace() == still || v.target == 0 && v.speed <= followableSpeed
+	limit := float64(followableSpeed)
+	if v.timed != nil {
+		limit = followablePace
+	}
+	return v.pace() == still || v.target == 0 && v.speed <= limit
 }
 
 func (v *viewer) do(a action, typed rune) error {
@@ -234,6 +256,9 @@ func (v *viewer) view() view {
 	}
 	out := v.viewOf(f.number(), frames...)
 	out.timeline = &timeline{span: s, at: f.number(), highest: -1, pace: v.pace(), speed: v.speedText()}
+	if v.timed != nil {
+		out.timeline.clock = text.Clock(v.timed.Between(f.number(), v.progress))
+	}
 	out.message, out.asking, out.typed = v.message, v.asking, v.typed
 	if v.game.Stacks && !s.live {
 		out.timeline.highest = v.games.highest()
@@ -260,10 +285,23 @@ func (v *viewer) animate(g playback, boards []*boardView) int {
 		conclude(boards, f.state(), g.span().end, g.span().forfeits)
 	} else if v.followable() {
 		for i, side := range sides {
-			side.Picture().Show(boards[i].board, f.move.Side(i), v.progress)
+			move, progress := v.underway(f, i)
+			side.Picture().Show(boards[i].board, move, progress)
 		}
 	}
 	return len(sides)
+}
+
+// underway returns the move that a side is making, and how much of the move to show.
+func (v *viewer) underway(f *frame, side int) (game.Move, float64) {
+	if v.timed == nil {
+		return f.move.Side(side), v.progress
+	}
+	move, progress := v.timed.Underway(f.number(), side, v.timed.Between(f.number(), v.progress))
+	if v.pace() == still {
+		progress = 0 // A position is studied with both pieces at the top.
+	}
+	return move, progress
 }
 
 func (v *viewer) speedText() string {
@@ -272,6 +310,8 @@ func (v *viewer) speedText() string {
 		return "max " + roughly(v.rate) + "/s"
 	case math.IsInf(v.speed, 1):
 		return "max"
+	case v.timed != nil:
+		return roughly(v.speed) + "x"
 	}
 	return roughly(v.speed) + "/s"
 }

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/flipstack/flipstack/internal/game"
@@ -39,7 +38,7 @@ func (p Position) checkForfeits(end End, causes []string) error {
 	case end == Forfeit && len(game.Sides(p.State)) == 1:
 		return errors.New("only a versus game can be forfeited")
 	case len(causes) != 2 || causes[0]+causes[1] == "":
-		return fmt.Errorf("the ending %q needs a cause for one of the two sides, since no board is lost", end)
+		return errors.New("a forfeit needs a cause for one of the two sides, as does a loss that no board shows")
 	}
 	return nil
 }

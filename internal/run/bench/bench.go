@@ -10,24 +10,27 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/flipstack/flipstack/agent"
+	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/base/seed"
 	"github.com/flipstack/flipstack/models"
 )
 
-// A case is cut into batches, which workers share, of games played in lock step.
-const (
-	batches    = 16
-	batchGames = 16
-)
+// A case is cut into batches, which workers share.
+const batches = 16
 
 // A Case is a built-in model playing a fixed number of moves.
 type Case struct {
-	Name   string
-	model  string
-	rules  tetris.Rules
-	search agent.Search
-	moves  int // of each game
+	Name  string
+	model string
+	game  game
+}
+
+// A game is what a model plays in a case.
+type game interface {
+	// playBatch returns a hash of the moves.
+	playBatch(ctx context.Context, model *models.Model, batch uint64) (hash uint64, err error)
+	batchPieces() int
 }
 
 // Cases returns the workloads. Changing one changes its signature.
@@ -38,14 +41,16 @@ func Cases() []Case {
 	// S and Z alone soon fill a board, so this case plays on tall stacks.
 	sz.Randomizer, sz.Size.Height = tetris.SZ, tetris.MaxHeight
 	return []Case{
-		{"greedy", "dt20", standard, agent.Search{Depth: 1}, 800},
-		{"greedy-tall", "dt20", sz, agent.Search{Depth: 1}, 800},
-		{"preview", "dt20", preview, agent.Search{Depth: 2, Beam: 6}, 100},
-		{"preview-no-beam", "dt20", preview, agent.Search{Depth: 2}, 40},
-		{"unseen-bag", "dt20", bag, agent.Search{Depth: 2, Beam: 6}, 40},
-		{"wide", "bcts", wide, agent.Search{Depth: 2, Beam: 6}, 40},
-		{"rookie", "rookie", wide, agent.Search{}, 20},
-		{"learned", "learned-greedy", standard, agent.Search{Depth: 1}, 50},
+		{"greedy", "dt20", standardGame{standard, agent.Search{Depth: 1}, 800}},
+		{"greedy-tall", "dt20", standardGame{sz, agent.Search{Depth: 1}, 800}},
+		{"preview", "dt20", standardGame{preview, agent.Search{Depth: 2, Beam: 6}, 100}},
+		{"preview-no-beam", "dt20", standardGame{preview, agent.Search{Depth: 2}, 40}},
+		{"unseen-bag", "dt20", standardGame{bag, agent.Search{Depth: 2, Beam: 6}, 40}},
+		{"wide", "bcts", standardGame{wide, agent.Search{Depth: 2, Beam: 6}, 40}},
+		{"rookie", "rookie", standardGame{wide, agent.Search{}, 20}},
+		{"learned", "learned-greedy", standardGame{standard, agent.Search{Depth: 1}, 50}},
+		{"modern", "evolved-versus", modernGame{modern.Name}},
+		{"tetrio", "evolved-versus", modernGame{modern.Tetrio}},
 	}
 }
 
@@ -62,17 +67,14 @@ func (c Case) Run(ctx context.Context, workers int, atLeast time.Duration) (Resu
 	if err != nil {
 		return Result{}, err
 	}
-	bot := *model.Tetris
-	bot.Rules, bot.Search = c.rules, c.search
-
 	var hashes [batches]uint64
 	began, pieces := time.Now(), 0
-	for ; pieces == 0 || time.Since(began) < atLeast; pieces += batches * batchGames * c.moves {
+	for ; pieces == 0 || time.Since(began) < atLeast; pieces += batches * c.game.batchPieces() {
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(workers)
 		for i := range hashes {
 			group.Go(func() (err error) {
-				hashes[i], err = c.playBatch(ctx, bot, uint64(i))
+				hashes[i], err = c.game.playBatch(ctx, model, uint64(i))
 				return err
 			})
 		}
@@ -84,34 +86,11 @@ func (c Case) Run(ctx context.Context, workers int, atLeast time.Duration) (Resu
 	return Result{c.Name, speed, fmt.Sprintf("%016x", seed.Derive(0, "signature", hashes[:]...))}, nil
 }
 
-func (c Case) playBatch(ctx context.Context, bot agent.Bot, batch uint64) (hash uint64, err error) {
-	policy, err := bot.Policy()
-	if err != nil {
-		return 0, err
+// sign adds a move's numbers, each less than 256, to a hash.
+func sign(hash uint64, numbers ...int) uint64 {
+	const fnvPrime = 1099511628211
+	for i, n := range numbers {
+		hash ^= uint64(n) << (8 * i)
 	}
-	games, moves := make([]*tetris.State, batchGames), make([]tetris.Placement, batchGames)
-	for i := range games {
-		game, err := tetris.New(bot.Rules, seed.Derive(0, "bench", batch, uint64(i)))
-		if err != nil {
-			return 0, err
-		}
-		games[i] = &game
-	}
-	for range c.moves {
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
-		policy.ChooseAll(games, moves)
-		for i, move := range moves {
-			const fnvPrime = 1099511628211
-			hash = (hash ^ uint64(move.Shape)<<16 ^ uint64(move.Column)<<8 ^ uint64(move.Row)) * fnvPrime
-			if _, err := games[i].Play(move); err != nil {
-				return 0, err
-			}
-			if games[i].Lost() {
-				games[i].Restart()
-			}
-		}
-	}
-	return hash, nil
+	return hash * fnvPrime
 }

@@ -22,8 +22,8 @@ func goForARM64(t *testing.T, args ...string) string {
 		t.Skipf("%s is not on PATH (Debian has it in qemu-user), so the arm64 code is not run", emulator)
 	}
 	// This tells the cache of test results about files that only the cross-compiler reads.
-	for _, file := range []string{"../../tetris/kernel/vector_arm64.s", "../../network/risk/vector_arm64.s", "../../network/rows/vector_arm64.s"} {
-		if _, err := os.Stat(file); err != nil {
+	for _, folder := range []string{"tetris/kernel", "modern/modernkernel", "modern/srs", "network/risk", "network/rows"} {
+		if _, err := os.Stat(filepath.Join("../..", folder, "vector_arm64.s")); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -40,6 +40,11 @@ func TestEmulatedKernelTests(t *testing.T) {
 	goForARM64(t, "test", "-exec", emulator, "../../tetris/kernel", "../../simd", "../../network/risk", "../../network/rows", "../../tetris/hazard")
 }
 
+func TestEmulatedModernTests(t *testing.T) {
+	tests := "TestPlacementsAreThoseThatKeysReach|TestTetrioPlacements|TestKernelsAgreeOnAWeightedSum"
+	goForARM64(t, "test", "-exec", emulator, "-short", "-run", tests, "../../../env/modern", "../../../agent/modernbot")
+}
+
 func TestEmulatedSignatures(t *testing.T) {
 	const test = "TestSignatures/neon"
 	if output := goForARM64(t, "test", "-exec", emulator, "-v", "-run", "^"+test, "."); !strings.Contains(output, "PASS: "+test) {
@@ -51,32 +56,55 @@ func TestEmulatedSignatures(t *testing.T) {
 func TestEmulatedInstructions(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "play")
 	goForARM64(t, "build", "-o", program, "./testdata/play")
-	model, err := models.Builtin("evolved-greedy") // It weighs the full set of features.
+	// Both models weigh the full set of features.
+	greedy, err := models.Builtin("evolved-greedy")
 	if err != nil {
 		t.Fatal(err)
 	}
-	var weights []string
-	for i, name := range model.Tetris.Features.Names() {
-		weights = append(weights, fmt.Sprint(name, "=", model.Tetris.Weights[i]))
+	versus, err := models.Builtin("evolved-versus")
+	if err != nil {
+		t.Fatal(err)
 	}
-	const games, moves = 4, 16
-	play := append([]string{program, fmt.Sprint("-games=", games), fmt.Sprint("-moves=", moves)}, weights...)
-	neon, portable := instructions(t, "neon", play)/(games*moves), instructions(t, "portable", play)/(games*moves)
-	t.Logf("instructions a piece: %d with neon, %d with portable", neon, portable)
-	if neon <= 0 || 4*neon > portable {
-		t.Error("neon should take at most a quarter of portable's")
+	standard := weighted(greedy.Tetris.Features.Names(), greedy.Tetris.Weights)
+	modern := weighted(versus.Modern.Features.Names(), versus.Modern.Weights)
+	cases := []struct {
+		rules, bot   string
+		games, moves int
+		// Portable must take at least so many times neon's instructions.
+		times int
+	}{{"standard", standard, 4, 16, 4}, {"modern", modern, 1, 4, 3}, {"tetrio", modern, 1, 4, 3}}
+	play := []string{program}
+	for _, c := range cases {
+		play = append(play, fmt.Sprintln(c.rules, c.games, c.moves, c.bot))
+	}
+	neon, neonBoards := instructions(t, "neon", play)
+	portable, portableBoards := instructions(t, "portable", play)
+	if neonBoards != portableBoards {
+		t.Errorf("neon leaves\n%sand portable\n%s", neonBoards, portableBoards)
+	}
+	for i, c := range cases {
+		pieces := c.games * c.moves
+		t.Logf("%s, instructions a piece: %d with neon, %d with portable", c.rules, neon[i]/pieces, portable[i]/pieces)
+		if neon[i] <= 0 || c.times*neon[i] > portable[i] {
+			t.Errorf("%s: neon should take at most 1/%d of portable's", c.rules, c.times)
+		}
 	}
 }
 
-// instructions counts what a program's thread executes between two calls of main.mark. The
-// emulator's log lists each block of instructions as it is translated, and names it
+// weighted returns features and their weights as testdata/play takes them.
+func weighted(names []string, weights []float64) string {
+	return strings.Join(names, ",") + " " + strings.ReplaceAll(strings.Trim(fmt.Sprint(weights), "[]"), " ", ",")
+}
+
+// instructions counts what a program's thread executes between each two calls of main.mark.
+// The emulator's log lists each block of instructions as it is translated, and names it
 // whenever it is entered.
-func instructions(t *testing.T, kernel string, commandLine []string) (executed int) {
+func instructions(t *testing.T, kernel string, commandLine []string) (executed []int, boards string) {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), emulator, append([]string{"-d", "in_asm,exec,nochain"}, commandLine...)...)
 	command.Env = append(os.Environ(), "FLIPSTACK_KERNEL="+kernel, "GOMAXPROCS=1", "GOGC=off", "GODEBUG=asyncpreemptoff=1")
-	var used bytes.Buffer
-	command.Stdout = &used
+	var output bytes.Buffer
+	command.Stdout = &output
 	log, err := command.StderrPipe()
 	if err == nil {
 		err = command.Start()
@@ -101,19 +129,21 @@ func instructions(t *testing.T, kernel string, commandLine []string) (executed i
 			thread, _, _ := strings.Cut(line, ":")
 			switch marks := strings.HasSuffix(line, " main.mark"); {
 			case marks && counted == "":
-				counted = thread
+				counted, executed = thread, append(executed, 0)
 			case marks:
 				counted = ""
 			case thread == counted:
 				size, listed := sizes[strings.TrimLeft(strings.Split(line, "/")[1], "0")]
-				if executed += size; !listed {
+				if executed[len(executed)-1] += size; !listed {
 					unlisted++
 				}
 			}
 		}
 	}
-	if err := command.Wait(); err != nil || used.String() != kernel || unlisted > 0 {
-		t.Fatalf("asked for the %s kernel and got %q, with %d blocks that the log did not list: %v", kernel, &used, unlisted, err)
+	err = command.Wait()
+	used, boards, _ := strings.Cut(output.String(), "\n")
+	if err != nil || used != kernel || unlisted > 0 {
+		t.Fatalf("asked for the %s kernel and got %q, with %d blocks that the log did not list: %v", kernel, used, unlisted, err)
 	}
-	return executed
+	return executed, boards
 }

@@ -1,17 +1,20 @@
-// Play makes so many moves in so many games, with features and weights given as
-// NAME=WEIGHT, and prints the kernel's name. It imports little, so that it starts quickly.
+// Play plays for each argument, which is "RULES GAMES MOVES FEATURES WEIGHTS" with commas within the lists. It prints
+// the kernel's name, and a board from each argument's end. It imports little, so that it starts quickly.
 package main
 
 import (
-	"flag"
+	"context"
 	"fmt"
 	"log"
+	"os"
 	"runtime"
 	"strconv"
 	"strings"
 
 	"github.com/flipstack/flipstack/agent"
 	"github.com/flipstack/flipstack/agent/feature"
+	"github.com/flipstack/flipstack/agent/modernbot"
+	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/env/tetris"
 )
 
@@ -28,29 +31,61 @@ func must[T any](value T, err error) T {
 func mark() {}
 
 func main() {
-	count, length := flag.Int("games", 1, ""), flag.Int("moves", 1, "")
-	flag.Parse()
-	bot := agent.Bot{Rules: tetris.DefaultRules(tetris.Standard), Search: agent.Search{Depth: 1}}
-	var names []string
-	for _, argument := range flag.Args() {
-		name, weight, _ := strings.Cut(argument, "=")
-		names, bot.Weights = append(names, name), append(bot.Weights, must(strconv.ParseFloat(weight, 64)))
+	runtime.LockOSThread()
+	fmt.Println(agent.Kernel())
+	for _, argument := range os.Args[1:] {
+		var rules, features, list string
+		var games, moves int
+		must(fmt.Sscan(argument, &rules, &games, &moves, &features, &list))
+		var weights []float64
+		for weight := range strings.SplitSeq(list, ",") {
+			weights = append(weights, must(strconv.ParseFloat(weight, 64)))
+		}
+		var move func() (board any)
+		if rules == "standard" {
+			move = standardGames(features, weights, games)
+		} else {
+			move = modernGame(features, weights, rules)
+		}
+		board := move()
+		mark()
+		for range moves {
+			board = move()
+		}
+		mark()
+		fmt.Println(board)
 	}
-	bot.Features = must(feature.Builtin().Select(strings.Join(names, ",")))
+}
+
+func standardGames(features string, weights []float64, count int) (move func() any) {
+	bot := agent.Bot{Rules: tetris.DefaultRules(tetris.Standard), Search: agent.Search{Depth: 1}, Weights: weights}
+	bot.Features = must(feature.Builtin().Select(features))
 	policy := must(bot.Policy())
-	games, moves := make([]*tetris.State, *count), make([]tetris.Placement, *count)
+	games, moves := make([]*tetris.State, count), make([]tetris.Placement, count)
 	for i := range games {
 		games[i] = new(must(tetris.New(bot.Rules, uint64(i))))
 	}
-	runtime.LockOSThread()
-	for turn := range 1 + *length {
+	return func() any {
 		policy.ChooseAll(games, moves)
 		for i, move := range moves {
 			must(games[i].Play(move))
 		}
-		if turn == 0 || turn == *length {
-			mark()
-		}
+		return games[count-1].Board()
 	}
-	fmt.Print(agent.Kernel())
+}
+
+func modernGame(features string, weights []float64, ruleSet string) (move func() any) {
+	bot := modernbot.Bot{Rules: must(modern.NamedRules(ruleSet)), Search: modernbot.Search{Nodes: 400}, Weights: weights}
+	bot.Features = must(modernbot.Builtin().Select(features))
+	policy := must(bot.Policy())
+	// A stack with an overhang and a slot gives the move generator work.
+	at := modern.Position{
+		Board: must(modern.ParseBoard("##......../#...##..##/##.#######/#######.##/###.######")),
+		Queue: must(modern.ParsePieces("LSTIZJOTL")),
+	}
+	state := must(modern.Scripted(bot.Rules, at, modern.Tally{}))
+	return func() any {
+		must(state.Play(must(policy.Choose(context.Background(), &state))))
+		return state.Board()
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/internal/modern/modernplay"
@@ -22,6 +23,7 @@ var modernSamples = map[string]replay.Summary{
 	"testdata/modern.replay": {Tally: replay.Tally{Moves: 150, Lines: 70, Attack: 37, Garbage: 26}, End: replay.Capped, Highest: 20, HighestAt: 117},
 	"testdata/versus.replay": {Tally: replay.Tally{Moves: 38, Lines: 30, Attack: 27, Garbage: 25}, End: replay.Lost, Highest: 21, HighestAt: 38, Winner: 2},
 	"testdata/tetrio.replay": {Tally: replay.Tally{Moves: 150, Lines: 263, Attack: 356, Garbage: 167}, End: replay.Capped, Highest: 20, HighestAt: 83},
+	"testdata/timed.replay":  {Tally: replay.Tally{Moves: 65, Lines: 20, Attack: 21, Garbage: 19}, End: replay.Lost, Highest: 23, HighestAt: 65, Winner: 2, Duration: 13504 * time.Millisecond},
 
 	"testdata/version2-jstris.replay": {Tally: replay.Tally{Moves: 3, Lines: 3, Attack: 10}, End: replay.Capped, Highest: 3},
 	"testdata/version3-jstris.replay": {Tally: replay.Tally{Moves: 3, Lines: 3, Attack: 11}, End: replay.Capped, Highest: 3},

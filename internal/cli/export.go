@@ -45,6 +45,7 @@ func exportCommand(e *Extension) frame.Command {
 			"export game.replay --from-move 200 --to-move 240 --speed 5 --out clip.gif",
 			"export game.replay --to fumen --last 30",
 			"export game.replay --out moves.json",
+			"export match.ttrm --round 2 --to replay # writes match-round-2.replay",
 		},
 		Flags: []setting.Setting{
 			toFlag, roundFlag, playerFlag.Help("export only one side, by its name or as 1 or 2, and count its moves"),

@@ -27,6 +27,7 @@ func inspectCommand(e *Extension) frame.Command {
 		Examples: []string{
 			"inspect game.replay",
 			"inspect game.replay --at 120 # also show the board after move 120",
+			"inspect match.ttrm --round 2 --player left --at 10",
 		},
 		Flags: []setting.Setting{
 			roundFlag.Help("which of the file's games, from 1 (default: all, or with --at the first)"), playerFlag,

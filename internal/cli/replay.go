@@ -57,7 +57,7 @@ func runReplay(c *Call) error {
 	options.Title = cmp.Or(options.Title, filepath.Base(name))
 	options.Paused = c.Has(atFlag)
 	if r.total > 1 {
-		options.Round = fmt.Sprintf("round %d of %d", r.number, r.total)
+		options.Round = fmt.Sprintf("round %d/%d", r.number, r.total)
 	}
 	own := slices.Clone(c.Own())
 	if c.Has(networkFlag) {

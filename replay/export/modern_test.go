@@ -71,3 +71,41 @@ func TestAVersusGIFIsTwoBoardsWide(t *testing.T) {
 		t.Errorf("the widths are %v", widths)
 	}
 }
+
+func TestAGIFOfATimedGameKeepsItsPace(t *testing.T) {
+	r := openSample(t, "timed")
+	var out bytes.Buffer
+	must(t, export.GIF(t.Context(), &out, r, export.Span{To: 5}, 2, nil))
+	animation, err := gif.DecodeAll(&out)
+	must(t, err)
+	hundredths := 0
+	for _, delay := range animation.Delay {
+		hundredths += delay
+	}
+	// The fifth move locks after 1.138 s, and the last position stays for 2 s.
+	if hundredths != 257 {
+		t.Errorf("at twice the pace, the GIF lasts %d hundredths of a second", hundredths)
+	}
+}
+
+func TestASideAloneHasTheSameMovesAndGarbage(t *testing.T) {
+	for _, name := range []string{"timed", "versus"} {
+		for side := range 2 {
+			r := openSample(t, name)
+			var out bytes.Buffer
+			must(t, export.Side(t.Context(), &out, r, side))
+			alone := replaytest.Open(t, out.Bytes())
+			must(t, alone.Verify(t.Context(), nil))
+			for play, err := range r.Plays(side) {
+				must(t, err)
+				before := alone.Position().Snapshot()
+				if move, _ := alone.Next(); move != play.Move || !before.Equal(replay.OfModern(play.Before).Snapshot()) {
+					t.Fatalf("%s, side %d differs at move %d", name, side, play.Number)
+				}
+			}
+			if want := [...]replay.End{replay.Lost, replay.Finished}[side]; alone.Summary().End != want {
+				t.Errorf("%s, side %d ends as %s", name, side, alone.Summary().End)
+			}
+		}
+	}
+}

@@ -17,7 +17,7 @@ import (
 //
 //	Title    string        // heads the screen
 //	Seed     *uint64       // shown beside the title
-//	Round    string        // shown in place of the seed, as in "round 2 of 9"
+//	Round    string        // shown beside a timed game's clock, as in "round 2/9"
 //	Colors   string        // colours the starting board, as in replay.Header
 //	Model    *models.Model // explains moves and gives hints; it must be for the game's rules
 //	Opponent Opponent      // the second side of a versus game

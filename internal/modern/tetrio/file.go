@@ -169,6 +169,9 @@ func (s *stream) parse(source json.RawMessage) error {
 		return errors.New("it is missing")
 	}
 	err := json.Unmarshal(source, s)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field == "events.data" {
+		err = nil // An event that changes no board, such as a choice of target, may hold a bare number.
+	}
 	// Another version may have another shape, so the version is the first thing to name.
 	var version float64
 	switch stated := s.Options["version"]; {

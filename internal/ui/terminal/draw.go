@@ -94,7 +94,7 @@ func (t *timeline) count(at int64) string {
 	}
 	count := text.Count(at) + " / " + text.Count(t.last)
 	if t.clock != "" {
-		// The clock stands still while the count grows.
+		// The count is padded, so that the clock keeps its place.
 		return fmt.Sprintf("%s  %*s", t.clock, 2*len(text.Count(t.last))+len(" / "), count)
 	}
 	return count

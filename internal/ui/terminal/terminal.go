@@ -21,7 +21,7 @@ type Options struct {
 	Title string
 	// Seed, if set, is shown beside the title.
 	Seed *uint64
-	// Round, if set, says which of a file's games this is, and is shown in place of the seed.
+	// Round, if set, says which of a file's games this is, and is shown beside a timed game's clock.
 	Round string
 	// Opponent is the second side of a versus game.
 	Opponent Opponent

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"image"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/gdamore/tcell/v2"
 	"github.com/flipstack/flipstack/env/modern"
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/models"
@@ -157,4 +159,21 @@ func TestCardsFitAnyWindowOrSaySo(t *testing.T) {
 			}
 		}
 	}
+}
+
+// In the sample, the second side locks at 0.288, 0.571 and 0.854 s, and the first at 0.754 s.
+func TestATimedReplayRunsAtItsRealPace(t *testing.T) {
+	r := open(t, must(os.ReadFile("../../../replay/testdata/timed.replay")))
+	s := replaying(t, r, 256, Options{Round: "round 2/2"})
+	s.wait(650 * time.Millisecond)
+	s.shows("1x", "round 2/2 0:00.6 2 / 65")
+	s.wait(300 * time.Millisecond)
+	s.shows("0:00.9 4 / 65")
+	s.key(tcell.KeyUp)
+	s.wait(5 * time.Second)
+	s.shows("2x", "0:10.9")
+	s.typeKeys("g3\r")
+	s.shows("0:00.7 3 / 65")
+	s.key(tcell.KeyEnd)
+	s.shows("0:13.5 65 / 65", "Won")
 }

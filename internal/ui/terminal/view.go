@@ -41,7 +41,7 @@ type timeline struct {
 	highest int64 // or -1
 	pace    pace
 	speed   string
-	// clock is the time of a timed game, or "".
+	// clock has the round and the time of a timed game, or is "".
 	clock string
 }
 
@@ -73,7 +73,6 @@ func newViewBuilder(start game.State, options Options) (*viewBuilder, error) {
 	if options.Seed != nil {
 		b.seed = fmt.Sprintf("seed %d", *options.Seed)
 	}
-	b.seed = cmp.Or(text.Safe(options.Round), b.seed)
 	if options.Model == nil {
 		return b, nil
 	}

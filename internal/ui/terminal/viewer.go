@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/flipstack/flipstack/internal/base/text"
@@ -32,6 +33,7 @@ type viewer struct {
 
 	// timed is nil unless the game has times. The speed is then a multiple of the real pace.
 	timed *replay.Pace
+	round string
 
 	paused bool
 	speed  float64
@@ -62,6 +64,7 @@ func newViewer(options Options, games ...playback) (*viewer, error) {
 	v := &viewer{games: games, viewBuilder: builder, paused: options.Paused, resumeSpeed: builder.game.Speed}
 	if recorded, ok := games[0].(*recordedGame); ok && recorded.pace != nil {
 		v.timed, v.resumeSpeed = recorded.pace, 1
+		v.round = text.Safe(options.Round)
 	}
 	v.speed = cmp.Or(options.Speed, v.resumeSpeed)
 	return v, nil
@@ -257,7 +260,8 @@ func (v *viewer) view() view {
 	out := v.viewOf(f.number(), frames...)
 	out.timeline = &timeline{span: s, at: f.number(), highest: -1, pace: v.pace(), speed: v.speedText()}
 	if v.timed != nil {
-		out.timeline.clock = text.Clock(v.timed.Between(f.number(), v.progress))
+		now := v.timed.Between(f.number(), v.progress)
+		out.timeline.clock = strings.TrimSpace(v.round + "  " + text.Clock(now))
 	}
 	out.message, out.asking, out.typed = v.message, v.asking, v.typed
 	if v.game.Stacks && !s.live {

@@ -4,6 +4,8 @@
 // made, and a [Reader] steps through them, seeks and verifies. All work in
 // constant memory. A replay holds the pieces and where each locked, so reading
 // it needs neither the bot nor the generator. docs/replay-format.md specifies the file.
+//
+// [OpenFile] also reads TETR.IO's files, and [Reader.Plays] gives a side's moves with what the player saw.
 package replay
 
 import (

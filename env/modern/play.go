@@ -34,7 +34,8 @@ func (s *State) Play(p Placement) (Result, error) { return s.PlayTimed(p, Timing
 // PlayTimed is [State.Play] in a game that has a clock.
 func (s *State) PlayTimed(p Placement, timing Timing) (Result, error) {
 	if !(timing.Multiplier >= 0 && timing.Multiplier <= MaxMultiplier) {
-		return Result{}, fmt.Errorf("a garbage multiplier of %v is past the limit of %d", timing.Multiplier, MaxMultiplier)
+		return Result{}, fmt.Errorf("a garbage multiplier of %v is past the limit of %d",
+			timing.Multiplier, MaxMultiplier)
 	}
 	if timing.Travelling < 0 || timing.Travelling > s.Incoming() {
 		return Result{}, fmt.Errorf("%d rows are said to travel, and %d are queued", timing.Travelling, s.Incoming())

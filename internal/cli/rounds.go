@@ -129,7 +129,8 @@ func (c *Call) replaySide(r *replay.Reader) (int, error) {
 	}
 	switch len(named) {
 	case 0:
-		return 0, setting.Usagef("--player: the game has no player %s; use %s", text.Quote(word), text.List(choices, "or"))
+		return 0, setting.Usagef("--player: the game has no player %s; use %s",
+			text.Quote(word), text.List(choices, "or"))
 	case 2:
 		return 0, setting.Usagef("--player: both sides are called %s; use 1 or 2", text.Quote(word))
 	}

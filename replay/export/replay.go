@@ -23,7 +23,8 @@ func Replay(ctx context.Context, w io.Writer, r *replay.Reader, span Span) error
 	if err != nil {
 		return err
 	}
-	if err := span.each(ctx, r, func(_ *moment, move game.Move) error { return out.Add(move, r.Position()) }); err != nil {
+	store := func(_ *moment, move game.Move) error { return out.Add(move, r.Position()) }
+	if err := span.each(ctx, r, store); err != nil {
 		return err
 	}
 	if span.To < r.Summary().Moves {

@@ -119,7 +119,8 @@ func parseContainer(source string) (rounds [][]seat, played time.Time, err error
 	case err != nil:
 		return nil, played, wordJSON(err)
 	case file.Version != nil && *file.Version != 1:
-		return nil, played, fmt.Errorf("TETR.IO's file format has version %v here; only version 1 can be read", *file.Version)
+		return nil, played, fmt.Errorf("TETR.IO's file format has version %v here; only version 1 can be read",
+			*file.Version)
 	}
 	played, _ = time.Parse(time.RFC3339, file.Saved) // Without a date, today's rules apply.
 
@@ -151,7 +152,8 @@ func keepSeats(rounds [][]seat) {
 
 func parseRound(seats []seat) (streams []*stream, err error) {
 	if len(seats) == 0 || len(seats) > 2 {
-		return nil, fmt.Errorf("it has %s, and only a game of one or two can be read", text.Plural(len(seats), "player"))
+		return nil, fmt.Errorf("it has %s, and only a game of one or two can be read",
+			text.Plural(len(seats), "player"))
 	}
 	for i, seat := range seats {
 		name := fmt.Sprintf("%.*s", maxNameLength, seat.Name)
@@ -176,7 +178,8 @@ func (s *stream) parse(source json.RawMessage) error {
 	var version float64
 	switch stated := s.Options["version"]; {
 	case stated != nil && (json.Unmarshal(stated, &version) != nil || version != engineVersion):
-		return fmt.Errorf("it is from engine version %s, and only version %d can be read", excerpt(stated), engineVersion)
+		return fmt.Errorf("it is from engine version %s, and only version %d can be read",
+			excerpt(stated), engineVersion)
 	case err != nil:
 		return wordJSON(err)
 	case stated == nil:
@@ -222,7 +225,8 @@ func (s *stream) blame(err error) error {
 // wordJSON says where a value is of the wrong kind, without the names of Go's types.
 func wordJSON(err error) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s holds an unexpected %s", text.Quote(cmp.Or(wrong.Field, "replay")), excerpt([]byte(wrong.Value)))
+		place := cmp.Or(wrong.Field, "replay")
+		return fmt.Errorf("%s holds an unexpected %s", text.Quote(place), excerpt([]byte(wrong.Value)))
 	}
 	return err
 }

@@ -36,15 +36,17 @@ func (tr trace) playerIn(source []byte) string {
 	return file.Replay.Rounds[tr.Round][tr.Player].Username
 }
 
-// describeLock words a move as a trace does. The reader stands after the move.
+// describeLock words a move as a trace does.
 func describeLock(play replay.Play, after *modern.State) string {
 	packets := slices.DeleteFunc(play.Result.Packets[:], func(rows int) bool { return rows == 0 })
 	holes := []int{}
 	for row := play.Result.Risen - 1; row >= 0; row-- {
-		holes = append(holes, slices.IndexFunc(after.Board()[:], func(column uint64) bool { return column>>row&1 == 0 }))
+		isHole := func(column uint64) bool { return column>>row&1 == 0 }
+		holes = append(holes, slices.IndexFunc(after.Board()[:], isHole))
 	}
 	p := replay.ModernPlacement(play.Move).Canonical()
-	return string(must(json.Marshal([]any{p.Piece, p.Orientation, p.X, p.Y, p.Spin, play.Result.Lines, packets, holes})))
+	lock := []any{p.Piece, p.Orientation, p.X, p.Y, p.Spin, play.Result.Lines, packets, holes}
+	return string(must(json.Marshal(lock)))
 }
 
 func TestRealGamesGiveTheirTraces(t *testing.T) {

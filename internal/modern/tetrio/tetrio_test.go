@@ -2,7 +2,6 @@ package tetrio_test
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"flag"
 	"io"
@@ -275,8 +274,7 @@ func FuzzImport(f *testing.F) {
 		if err != nil || file[0] != '{' {
 			return
 		}
-		if err := cmp.Or(r.Verify(t.Context(), nil), export.JSON(t.Context(), io.Discard, r, export.Whole(r))); err != nil {
-			t.Fatal(err)
-		}
+		must(0, r.Verify(t.Context(), nil))
+		must(0, export.JSON(t.Context(), io.Discard, r, export.Whole(r)))
 	})
 }

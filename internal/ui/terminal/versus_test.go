@@ -171,7 +171,7 @@ func TestATimedReplayRunsAtItsRealPace(t *testing.T) {
 	s.shows("0:00.9 4 / 65")
 	s.key(tcell.KeyUp)
 	s.wait(5 * time.Second)
-	s.shows("2x", "0:10.9")
+	s.shows("2x", "0:11.0 53 / 65")
 	s.typeKeys("g3\r")
 	s.shows("0:00.7 3 / 65")
 	s.key(tcell.KeyEnd)

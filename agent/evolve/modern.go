@@ -110,13 +110,22 @@ type drill struct {
 	pieces      int64 // of a game
 	// perilCost is the rows of attack that a move at full peril costs, and lossCost a loss.
 	perilCost, lossCost float64
+	// threatWorth is the rows of attack that a spike fatal to an opponent is worth, beyond its own rows.
+	threatWorth float64
+	// glimpse has the candidates see queued garbage on one move in so many.
+	glimpse int64
 }
 
 func (g ModernGoal) drill() drill {
-	if g.Objective == Attack {
-		return drill{pieces: 250, perilCost: 0.5, lossCost: 50}
+	switch {
+	case g.Objective == Attack:
+		return drill{pieces: 250, perilCost: 0.5, lossCost: 50, glimpse: 4}
+	case g.Rules.Garbage.Crossing:
+		// Steady attacks cancel on the way, so games are won by spikes, and saved by answering queued garbage.
+		return drill{garbageRate: 0.6, pieces: 200, perilCost: 6, lossCost: 40, threatWorth: 30, glimpse: 1}
 	}
-	return drill{garbageRate: 0.6, pieces: 150, perilCost: 6, lossCost: 40}
+	// The Tetris Bot Protocol never shows queued garbage, so a bot must do well without seeing it.
+	return drill{garbageRate: 0.6, pieces: 150, perilCost: 6, lossCost: 40, glimpse: 4}
 }
 
 // chargeCredit is what a row of surge counts for if a game ends before releasing it. At 0, short
@@ -125,7 +134,8 @@ const chargeCredit = 0.7
 
 func (d drill) fitness(t work.ModernTotals) float64 {
 	cost := d.perilCost*float64(t.Peril)/work.FullPeril + d.lossCost*float64(t.Losses)
-	return (float64(t.Attack) + chargeCredit*float64(t.Charged) - cost) / float64(t.Moves)
+	gain := float64(t.Attack) + chargeCredit*float64(t.Charged) + d.threatWorth*float64(t.Threat)/work.FullThreat
+	return (gain - cost) / float64(t.Moves)
 }
 
 type modernProblem struct {
@@ -214,12 +224,11 @@ func (p *modernProblem) Measure(ctx context.Context, weights []float64, seed uin
 	return report.AttackPerPiece, err
 }
 
-// play returns each candidate's fitness in each game. A bot must do well where
-// it is not told of queued garbage, so the candidates see it only now and then.
+// play returns each candidate's fitness in each game.
 func (p *modernProblem) play(ctx context.Context, candidates [][]float64, games int, seed uint64) ([][]float64, error) {
 	results, err := work.ModernGames{
 		Bot: p.bot, Weights: candidates, Seeds: gameSeeds(seed, games), Pieces: p.pieces, Restart: true,
-		Blind: true, Glimpse: 4, FollowCombos: p.goal.followsCombos(),
+		Blind: true, Glimpse: p.glimpse, FollowCombos: p.goal.followsCombos(),
 	}.Play(ctx, p.runner, nil)
 	fitness := make([][]float64, len(results))
 	for i := range results {

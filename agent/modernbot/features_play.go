@@ -57,6 +57,8 @@ var clearFeatures = Set{
 var chainFeatures = Set{
 	{Name: "surge_released", OfMove: true, Spread: 3, About: "rows of attack that came from a surge",
 		Measure: func(o *Outcome) int { return o.Released }},
+	{Name: "spike", OfMove: true, Spread: 3, About: "rows of one move's attack past the eighth",
+		Measure: func(o *Outcome) int { return max(o.Attack-8, 0) }},
 	{Name: "chain_broken", OfMove: true, Spread: 0.4, About: "a clear that ends a chain of difficult clears",
 		Measure: func(o *Outcome) int { return oneIf(o.Clear.Chain > 0 && o.Chain == 0) }},
 	{Name: "t_mini", OfMove: true, Spread: 0.4, About: "a mini T-spin that clears",
@@ -74,6 +76,8 @@ var chainFeatures = Set{
 		Measure: func(o *Outcome) int { return min(o.Chain, 5) }},
 	{Name: "surge", Spread: 3, About: "rows that breaking the chain would release",
 		Measure: func(o *Outcome) int { return o.Surge }},
+	{Name: "surplus_surge", Spread: 2, About: "such rows past the sixteenth",
+		Measure: func(o *Outcome) int { return max(o.Surge-16, 0) }},
 	{Name: "garbage_queued", Spread: 2, About: "rows of garbage that still wait to rise",
 		Measure: func(o *Outcome) int { return o.Incoming }},
 }

@@ -35,6 +35,8 @@ type ModernTotals struct {
 	Losses int64
 	// Peril sums the peril of the position after each move.
 	Peril int64
+	// Threat sums the threat of each attack.
+	Threat int64
 	// Charged is the surge that the last position has not released.
 	Charged int64
 	// Forfeit is the cause of a loss that a policy gave up. A task's bots never do.
@@ -50,6 +52,24 @@ const FullPeril = modern.VisibleHeight * modern.VisibleHeight * modern.VisibleHe
 func peril(b *modern.Board) int64 {
 	height := int64(min(bits.Len64(b[3]|b[4]|b[5]|b[6]), modern.VisibleHeight))
 	return height * height * height * height
+}
+
+// A pressure is the rows that an imagined opponent has been sent and has not yet dealt with.
+type pressure int64
+
+// The opponent deals with a row a move, and loses at fatalPressure.
+const fatalPressure = 30
+
+// FullThreat is the threat of attacks that take an opponent from no pressure to a loss.
+const FullThreat = fatalPressure * fatalPressure * fatalPressure
+
+// send adds a move's rows, and returns their threat: how much they raise the cube of the pressure.
+// So rows count for little alone, and for much in a spike.
+func (p *pressure) send(rows int) (threat int64) {
+	before := max(*p-1, 0)
+	after := min(before+pressure(rows), fatalPressure)
+	*p = after % fatalPressure
+	return int64(after*after*after - before*before*before)
 }
 
 // Play plays any number of games, and returns the results by weight vector and
@@ -133,6 +153,7 @@ func (g *ModernGames) playBy(ctx context.Context, policy modernbot.Policy) (resu
 // playSeed begins with the game that [modern.New] deals for the seed.
 func (g *ModernGames) playSeed(ctx context.Context, first uint64, policy modernbot.Policy) (ModernTotals, error) {
 	var totals ModernTotals
+	var opponent pressure
 	state, err := modern.New(g.Bot.Rules, first)
 	for err == nil && totals.Moves < g.Pieces {
 		var played modern.Result
@@ -144,6 +165,7 @@ func (g *ModernGames) playSeed(ctx context.Context, first uint64, policy modernb
 		totals.Attack += int64(played.Attack)
 		totals.Garbage += int64(len(played.Holes))
 		totals.Peril += peril(state.Board())
+		totals.Threat += opponent.send(played.Sent)
 		totals.Charged = int64(g.Bot.Rules.Attack.Surge(state.Counters().Chain))
 		if state.Lost() {
 			totals.Charged = 0

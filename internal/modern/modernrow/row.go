@@ -11,7 +11,7 @@ import (
 )
 
 // tetrioHint is the built-in model that advises a person under TETR.IO's rules.
-const tetrioHint = "evolved-versus"
+const tetrioHint = "evolved-tetrio"
 
 // Row is modern Tetris's row in the table of games.
 var Row = &ability.Row{

@@ -48,17 +48,9 @@ func rubble(random *rand.Rand) (b Board) {
 	return b
 }
 
-// trials is how many random boards a test tries. Tests under emulation are short.
-func trials() int {
-	if testing.Short() {
-		return 150
-	}
-	return 2000
-}
-
 func TestPlacementsAreThoseThatKeysReach(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range trials() {
+	for range 2000 {
 		b, piece := rubble(random), []Piece{I, I, O, T, T, T, L, J, S, Z}[random.IntN(10)]
 		want := byKeys(b.playfield(), piece)
 		simd.Each(func(level simd.Level) {
@@ -77,7 +69,7 @@ func TestPlacementsAreThoseThatKeysReachUnderAnyRules(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	tables := []Kicks{must(NamedKicks("srs")), must(NamedKicks("srs+")), must(NamedKicks("srs+")), {}}
 	must(0, tables[3].UnmarshalJSON([]byte(ownKicks)))
-	for i := range trials() {
+	for i := range 2000 {
 		rules := must(NamedRules(RuleSets()[1+i%2]))
 		if i%3 == 0 {
 			rules.Kicks, rules.HalfTurns = tables[random.IntN(len(tables))], random.IntN(2) == 0

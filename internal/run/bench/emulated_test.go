@@ -37,17 +37,20 @@ func goForARM64(t *testing.T, args ...string) string {
 }
 
 func TestEmulatedKernelTests(t *testing.T) {
-	goForARM64(t, "test", "-exec", emulator, "../../tetris/kernel", "../../simd", "../../network/risk", "../../network/rows", "../../tetris/hazard")
+	goForARM64(t, "test", "-exec", emulator,
+		"../../tetris/kernel", "../../simd", "../../network/risk", "../../network/rows", "../../tetris/hazard")
 }
 
 func TestEmulatedModernTests(t *testing.T) {
-	tests := "TestPlacementsAreThoseThatKeysReach|TestTetrioPlacements|TestKernelsAgreeOnAWeightedSum"
-	goForARM64(t, "test", "-exec", emulator, "-short", "-run", tests, "../../../env/modern", "../../../agent/modernbot")
+	tests := "TestVectorCodeFindsThePortableMoves|TestTetrioPlacements|TestKernelsAgreeOnAWeightedSum"
+	goForARM64(t, "test", "-exec", emulator, "-run", tests,
+		"../../modern/srs", "../../../env/modern", "../../../agent/modernbot")
 }
 
 func TestEmulatedSignatures(t *testing.T) {
 	const test = "TestSignatures/neon"
-	if output := goForARM64(t, "test", "-exec", emulator, "-v", "-run", "^"+test, "."); !strings.Contains(output, "PASS: "+test) {
+	output := goForARM64(t, "test", "-exec", emulator, "-v", "-run", "^"+test, ".")
+	if !strings.Contains(output, "PASS: "+test) {
 		t.Errorf("%s did not run:\n%s", test, output)
 	}
 }
@@ -143,7 +146,8 @@ func instructions(t *testing.T, kernel string, commandLine []string) (executed [
 	err = command.Wait()
 	used, boards, _ := strings.Cut(output.String(), "\n")
 	if err != nil || used != kernel || unlisted > 0 {
-		t.Fatalf("asked for the %s kernel and got %q, with %d blocks that the log did not list: %v", kernel, used, unlisted, err)
+		t.Fatalf("asked for the %s kernel and got %q, with %d blocks that the log did not list: %v",
+			kernel, used, unlisted, err)
 	}
 	return executed, boards
 }

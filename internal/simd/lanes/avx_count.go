@@ -55,6 +55,11 @@ func (m *avx) over(cells Value) Value {
 		return m.result("VPSRLVD", m.result("VPLZCNTD", cells), g.Number(1<<31-1))
 	}
 	cells = cells.Up(1)
+	if g.Lane == 4 {
+		// Dropping each cell that rests on another keeps rounding from raising the exponent.
+		exponent := m.result("VCVTDQ2PS", cells.AndNot(cells.Up(1))).ShiftRight(23)
+		return m.result("VPSRLVD", g.Number(floorExponent).Minus(exponent), g.Number(-1))
+	}
 	for n := 1; n < g.Bits(); n *= 2 {
 		cells = cells.Or(cells.Up(n))
 	}

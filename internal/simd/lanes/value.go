@@ -69,7 +69,7 @@ func (a Value) Set(b Value) Value {
 
 func (a Value) inMemory() bool { return isAddress(a.place) }
 
-// InRegister loads a, if it is in memory. That takes a constant out of a loop, or keeps what is about to be overwritten.
+// InRegister loads a, if it is in memory. That takes a constant out of a loop, or keeps what will be overwritten.
 func (a Value) InRegister() Value {
 	if a.inMemory() {
 		return a.g.compute("load", a.g.move(), a)

@@ -43,25 +43,24 @@ var slotFeatures = []feature{
 
 // stackFeatures measure the board after its ready T-spins.
 var stackFeatures = []feature{
-	{"holes", func(s stack) value { return countAll(width, s.holes) }},
+	{"holes", func(s stack) value { return sum(width, s.height).Minus(s.cellsIn(s.Number(-1))) }},
 	{"overhangs", func(s stack) value {
-		open := func(x int) value { return s.sky(x).And(s.sky(x + 1)) }
-		return countAll(width, func(x int) value {
-			switch {
-			case x < 2:
-				return s.holes(x).And(open(x + 1))
-			case x >= width-2:
-				return s.holes(x).And(open(x - 2))
-			}
-			return s.holes(x).And(open(x - 2).Or(open(x + 1)))
+		// The three columns at a wall have at most one overhang in a row.
+		groups := [][]int{{0, 1, 2}, {3}, {4}, {5}, {6}, {7, 8, 9}}
+		return countAll(len(groups), func(i int) value {
+			return union(len(groups[i]), func(j int) value { return s.overhangs(groups[i][j]) })
 		})
 	}},
 	{"rows_with_holes", func(s stack) value { return s.holeRows().Count() }},
-	{"roofs", func(s stack) value { return countAll(width, s.roofed) }},
-	{"hole_depth", func(s stack) value { return countAll(width, s.cover) }},
-	{"dig_gaps", func(s stack) value {
-		return countAll(width, func(x int) value { return s.lid().AndNot(s.columns[x]) })
+	{"roofs", func(s stack) value {
+		// No roof is on the floor or on another, so where two columns have one in a row, their sum carries into a free row.
+		roofs := func(x int) value { return s.holes(x).Up(1).And(s.columns[x]) }
+		return countAll(width/2, func(i int) value {
+			return roofs(i).Plus(roofs(i + width/2)).Or(roofs(i).And(roofs(i + width/2)))
+		})
 	}},
+	{"hole_depth", func(s stack) value { return countAll(width, s.cover) }},
+	{"dig_gaps", func(s stack) value { return s.lid().Count().ShortTimes(s.Number(width)).Minus(s.cellsIn(s.lid())) }},
 	{"cover_rows", func(s stack) value { return union(width, s.cover).AndNot(s.holeRows()).Count() }},
 	{"row_transitions", func(s stack) value {
 		// A row changes from filled to empty as often as back, and never twice running.

@@ -119,7 +119,7 @@ func (g gen) stamp() value {
 	return union(4, func(o int) value { return stamps(o).WhereEqual(g.field(12, 2), g.Number(o)) })
 }
 
-// lock stores the board with each lane's piece and the lanes' modernkernel.Clears, and returns the rows that are filled.
+// lock stores the board with each lane's piece, and each lane's Clear. It returns a variable with the rows to clear.
 func (g gen) lock(clears lanes.Address) (full value) {
 	centredIn := func(x int) value { return g.stamp().WhereEqual(g.field(8, 4), g.Number(x)) }
 	boxTop := g.Number(g.Bits() - 2).Minus(g.field(2, 6))

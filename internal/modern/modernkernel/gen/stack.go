@@ -42,28 +42,37 @@ func (s stack) sky(x int) value    { return s.columns[x].Sky() }
 func (s stack) holes(x int) value  { return s.columns[x].Holes() }
 func (s stack) holeRows() value    { return union(width, s.holes) }
 
-// lacking returns the rows with exactly n empty cells, for n from 1 to 4.
-func (s stack) lacking(n int) value {
-	// Full adders count each row's cells, as a number with four digits.
+// digits returns the four binary digits of each row's number of cells, the lowest first. It is a tree of full adders.
+func (s stack) digits() [4]value {
 	add := func(a, b, c value) (sum, carry value) { return a.Xor(b).Xor(c), a.Xor(b).And(c).Or(a.And(b)) }
 	c := s.columns
-	var carries [5]value
-	ones := c[0].Xor(c[1])
-	carries[0] = c[0].And(c[1])
+	ones, carries := c[0].Xor(c[1]), [5]value{c[0].And(c[1])}
 	for i := 1; i < len(carries); i++ {
 		ones, carries[i] = add(c[2*i], c[2*i+1], ones)
 	}
 	twos, firstCarry := add(carries[0], carries[1], carries[2])
 	twos, secondCarry := add(carries[3], carries[4], twos)
+	return [4]value{ones, twos, firstCarry.Xor(secondCarry), firstCarry.And(secondCarry)}
+}
+
+// cellsIn counts the filled cells of some rows.
+func (s stack) cellsIn(rows value) value {
+	nextDigit := func(count, digit value) value { return count.Twice().Plus(digit) }
+	return lanes.Fold(4, nextDigit, func(i int) value { return s.digits()[3-i].And(rows).PartCount() }).FinishCount()
+}
+
+// lacking returns the rows with exactly n empty cells, for n from 1 to 4.
+func (s stack) lacking(n int) value {
+	digits := s.digits()
 	// The rows with 8 or 9 cells, or else those with 6 or 7.
-	rows := firstCarry.And(secondCarry).AndNot(twos)
+	rows := digits[3].AndNot(digits[1])
 	if n > 2 {
-		rows = firstCarry.Xor(secondCarry).And(twos)
+		rows = digits[2].And(digits[1])
 	}
 	if n%2 == 0 {
-		return rows.AndNot(ones)
+		return rows.AndNot(digits[0])
 	}
-	return rows.And(ones)
+	return rows.And(digits[0])
 }
 
 // inner returns the union of a pattern over the columns that have two neighbours.
@@ -127,6 +136,18 @@ func (s stack) wellRows() value {
 func (s stack) step(i int) value {
 	height := func(i int) value { return s.pastWell(i+1).Pick(s.height(i+1), s.height(i)) }
 	return height(i).Minus(height(i + 1)).Abs()
+}
+
+// overhangs returns a column's holes that a piece can slide into from a side.
+func (s stack) overhangs(x int) value {
+	open := func(x int) value { return s.sky(x).And(s.sky(x + 1)) }
+	switch {
+	case x < 2:
+		return s.holes(x).And(open(x + 1))
+	case x >= width-2:
+		return s.holes(x).And(open(x - 2))
+	}
+	return s.holes(x).And(open(x - 2).Or(open(x + 1)))
 }
 
 func (s stack) cover(x int) value { return s.holes(x).Over().And(s.columns[x]) }

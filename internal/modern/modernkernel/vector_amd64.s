@@ -18,30 +18,30 @@ DATA constants<>+96(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA constants<>+104(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA constants<>+112(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA constants<>+120(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+128(SB)/8, $0xe060a020c0408000
-DATA constants<>+136(SB)/8, $0xf070b030d0509010
-DATA constants<>+144(SB)/8, $0xe060a020c0408000
-DATA constants<>+152(SB)/8, $0xf070b030d0509010
-DATA constants<>+160(SB)/8, $0xe060a020c0408000
-DATA constants<>+168(SB)/8, $0xf070b030d0509010
-DATA constants<>+176(SB)/8, $0xe060a020c0408000
-DATA constants<>+184(SB)/8, $0xf070b030d0509010
-DATA constants<>+192(SB)/8, $0x0e060a020c040800
-DATA constants<>+200(SB)/8, $0x0f070b030d050901
-DATA constants<>+208(SB)/8, $0x0e060a020c040800
-DATA constants<>+216(SB)/8, $0x0f070b030d050901
-DATA constants<>+224(SB)/8, $0x0e060a020c040800
-DATA constants<>+232(SB)/8, $0x0f070b030d050901
-DATA constants<>+240(SB)/8, $0x0e060a020c040800
-DATA constants<>+248(SB)/8, $0x0f070b030d050901
-DATA constants<>+256(SB)/8, $0x0607040502030001
-DATA constants<>+264(SB)/8, $0x0e0f0c0d0a0b0809
-DATA constants<>+272(SB)/8, $0x0607040502030001
-DATA constants<>+280(SB)/8, $0x0e0f0c0d0a0b0809
-DATA constants<>+288(SB)/8, $0x0607040502030001
-DATA constants<>+296(SB)/8, $0x0e0f0c0d0a0b0809
-DATA constants<>+304(SB)/8, $0x0607040502030001
-DATA constants<>+312(SB)/8, $0x0e0f0c0d0a0b0809
+DATA constants<>+128(SB)/8, $0x0607040502030001
+DATA constants<>+136(SB)/8, $0x0e0f0c0d0a0b0809
+DATA constants<>+144(SB)/8, $0x0607040502030001
+DATA constants<>+152(SB)/8, $0x0e0f0c0d0a0b0809
+DATA constants<>+160(SB)/8, $0x0607040502030001
+DATA constants<>+168(SB)/8, $0x0e0f0c0d0a0b0809
+DATA constants<>+176(SB)/8, $0x0607040502030001
+DATA constants<>+184(SB)/8, $0x0e0f0c0d0a0b0809
+DATA constants<>+192(SB)/8, $0xe060a020c0408000
+DATA constants<>+200(SB)/8, $0xf070b030d0509010
+DATA constants<>+208(SB)/8, $0xe060a020c0408000
+DATA constants<>+216(SB)/8, $0xf070b030d0509010
+DATA constants<>+224(SB)/8, $0xe060a020c0408000
+DATA constants<>+232(SB)/8, $0xf070b030d0509010
+DATA constants<>+240(SB)/8, $0xe060a020c0408000
+DATA constants<>+248(SB)/8, $0xf070b030d0509010
+DATA constants<>+256(SB)/8, $0x0e060a020c040800
+DATA constants<>+264(SB)/8, $0x0f070b030d050901
+DATA constants<>+272(SB)/8, $0x0e060a020c040800
+DATA constants<>+280(SB)/8, $0x0f070b030d050901
+DATA constants<>+288(SB)/8, $0x0e060a020c040800
+DATA constants<>+296(SB)/8, $0x0f070b030d050901
+DATA constants<>+304(SB)/8, $0x0e060a020c040800
+DATA constants<>+312(SB)/8, $0x0f070b030d050901
 DATA constants<>+320(SB)/8, $0x000e000e000e000e
 DATA constants<>+328(SB)/8, $0x000e000e000e000e
 DATA constants<>+336(SB)/8, $0x000e000e000e000e
@@ -502,14 +502,14 @@ TEXT ·scoreShortAVX512(SB), NOSPLIT, $0-48
 	VMOVDQU64 constants<>+0(SB), Z0
 	VPBROADCASTW 0(BX), Z1
 	VPANDD constants<>+64(SB), Z1, Z2
-	VMOVDQU64 constants<>+128(SB), Z3
+	VMOVDQU64 constants<>+192(SB), Z3
 	VPSHUFB Z2, Z3, Z2
 	VPSRLW $4, Z1, Z1
 	VPANDD constants<>+64(SB), Z1, Z1
-	VMOVDQU64 constants<>+192(SB), Z4
+	VMOVDQU64 constants<>+256(SB), Z4
 	VPSHUFB Z1, Z4, Z1
 	VPORD Z1, Z2, Z1
-	VPSHUFB constants<>+256(SB), Z1, Z1
+	VPSHUFB constants<>+128(SB), Z1, Z1
 	VMOVDQU64 Z1, 0(AX)
 	VPBROADCASTW 8(BX), Z1
 	VPANDD constants<>+64(SB), Z1, Z2
@@ -518,7 +518,7 @@ TEXT ·scoreShortAVX512(SB), NOSPLIT, $0-48
 	VPANDD constants<>+64(SB), Z1, Z1
 	VPSHUFB Z1, Z4, Z1
 	VPORD Z1, Z2, Z1
-	VPSHUFB constants<>+256(SB), Z1, Z1
+	VPSHUFB constants<>+128(SB), Z1, Z1
 	VMOVDQU64 Z1, 64(AX)
 	VPBROADCASTW 16(BX), Z1
 	VPANDD constants<>+64(SB), Z1, Z2
@@ -527,7 +527,7 @@ TEXT ·scoreShortAVX512(SB), NOSPLIT, $0-48
 	VPANDD constants<>+64(SB), Z1, Z1
 	VPSHUFB Z1, Z4, Z1
 	VPORD Z1, Z2, Z1
-	VPSHUFB constants<>+256(SB), Z1, Z1
+	VPSHUFB constants<>+128(SB), Z1, Z1
 	VMOVDQU64 Z1, 128(AX)
 	VPBROADCASTW 24(BX), Z1
 	VPANDD constants<>+64(SB), Z1, Z2
@@ -536,7 +536,7 @@ TEXT ·scoreShortAVX512(SB), NOSPLIT, $0-48
 	VPANDD constants<>+64(SB), Z1, Z1
 	VPSHUFB Z1, Z4, Z1
 	VPORD Z1, Z2, Z1
-	VPSHUFB constants<>+256(SB), Z1, Z1
+	VPSHUFB constants<>+128(SB), Z1, Z1
 	VMOVDQU64 Z1, 192(AX)
 	VPBROADCASTW 32(BX), Z1
 	VPANDD constants<>+64(SB), Z1, Z2
@@ -545,7 +545,7 @@ TEXT ·scoreShortAVX512(SB), NOSPLIT, $0-48
 	VPANDD constants<>+64(SB), Z1, Z1
 	VPSHUFB Z1, Z4, Z1
 	VPORD Z1, Z2, Z1
-	VPSHUFB constants<>+256(SB), Z1, Z1
+	VPSHUFB constants<>+128(SB), Z1, Z1
 	VMOVDQU64 Z1, 256(AX)
 	VPBROADCASTW 40(BX), Z1
 	VPANDD constants<>+64(SB), Z1, Z2
@@ -554,7 +554,7 @@ TEXT ·scoreShortAVX512(SB), NOSPLIT, $0-48
 	VPANDD constants<>+64(SB), Z1, Z1
 	VPSHUFB Z1, Z4, Z1
 	VPORD Z1, Z2, Z1
-	VPSHUFB constants<>+256(SB), Z1, Z1
+	VPSHUFB constants<>+128(SB), Z1, Z1
 	VMOVDQU64 Z1, 320(AX)
 	VPBROADCASTW 48(BX), Z1
 	VPANDD constants<>+64(SB), Z1, Z2
@@ -563,7 +563,7 @@ TEXT ·scoreShortAVX512(SB), NOSPLIT, $0-48
 	VPANDD constants<>+64(SB), Z1, Z1
 	VPSHUFB Z1, Z4, Z1
 	VPORD Z1, Z2, Z1
-	VPSHUFB constants<>+256(SB), Z1, Z1
+	VPSHUFB constants<>+128(SB), Z1, Z1
 	VMOVDQU64 Z1, 384(AX)
 	VPBROADCASTW 56(BX), Z1
 	VPANDD constants<>+64(SB), Z1, Z2
@@ -572,7 +572,7 @@ TEXT ·scoreShortAVX512(SB), NOSPLIT, $0-48
 	VPANDD constants<>+64(SB), Z1, Z1
 	VPSHUFB Z1, Z4, Z1
 	VPORD Z1, Z2, Z1
-	VPSHUFB constants<>+256(SB), Z1, Z1
+	VPSHUFB constants<>+128(SB), Z1, Z1
 	VMOVDQU64 Z1, 448(AX)
 	VPBROADCASTW 64(BX), Z1
 	VPANDD constants<>+64(SB), Z1, Z2
@@ -581,7 +581,7 @@ TEXT ·scoreShortAVX512(SB), NOSPLIT, $0-48
 	VPANDD constants<>+64(SB), Z1, Z1
 	VPSHUFB Z1, Z4, Z1
 	VPORD Z1, Z2, Z1
-	VPSHUFB constants<>+256(SB), Z1, Z1
+	VPSHUFB constants<>+128(SB), Z1, Z1
 	VMOVDQU64 Z1, 512(AX)
 	VPBROADCASTW 72(BX), Z1
 	VPANDD constants<>+64(SB), Z1, Z2
@@ -590,7 +590,7 @@ TEXT ·scoreShortAVX512(SB), NOSPLIT, $0-48
 	VPANDD constants<>+64(SB), Z1, Z1
 	VPSHUFB Z1, Z4, Z1
 	VPORD Z1, Z2, Z1
-	VPSHUFB constants<>+256(SB), Z1, Z1
+	VPSHUFB constants<>+128(SB), Z1, Z1
 	VMOVDQU64 Z1, 576(AX)
 l1:
 	VMOVDQU64 constants<>+384(SB), Z1
@@ -2599,7 +2599,7 @@ l6:
 	VPTERNLOGD $0x40, 2048(AX), Z7, Z6
 	VPORD Z4, Z6, Z4
 	VGF2P8AFFINEQB $0, constants<>+2112(SB), Z4, Z4
-	VPSHUFB constants<>+256(SB), Z4, Z4
+	VPSHUFB constants<>+128(SB), Z4, Z4
 	VPADDW constants<>+960(SB), Z4, Z6
 	VPANDND Z4, Z6, Z4
 	VPOPCNTW Z4, Z4
@@ -2652,14 +2652,14 @@ TEXT ·scoreShortAVX2(SB), NOSPLIT, $0-48
 	VMOVDQU constants<>+0(SB), Y2
 	VPBROADCASTW 0(BX), Y3
 	VPAND constants<>+64(SB), Y3, Y4
-	VMOVDQU constants<>+128(SB), Y5
+	VMOVDQU constants<>+192(SB), Y5
 	VPSHUFB Y4, Y5, Y4
 	VPSRLW $4, Y3, Y3
 	VPAND constants<>+64(SB), Y3, Y3
-	VMOVDQU constants<>+192(SB), Y6
+	VMOVDQU constants<>+256(SB), Y6
 	VPSHUFB Y3, Y6, Y3
 	VPOR Y3, Y4, Y3
-	VPSHUFB constants<>+256(SB), Y3, Y3
+	VPSHUFB constants<>+128(SB), Y3, Y3
 	VMOVDQU Y3, 0(AX)
 	VPBROADCASTW 8(BX), Y3
 	VPAND constants<>+64(SB), Y3, Y4
@@ -2668,7 +2668,7 @@ TEXT ·scoreShortAVX2(SB), NOSPLIT, $0-48
 	VPAND constants<>+64(SB), Y3, Y3
 	VPSHUFB Y3, Y6, Y3
 	VPOR Y3, Y4, Y3
-	VPSHUFB constants<>+256(SB), Y3, Y3
+	VPSHUFB constants<>+128(SB), Y3, Y3
 	VMOVDQU Y3, 64(AX)
 	VPBROADCASTW 16(BX), Y3
 	VPAND constants<>+64(SB), Y3, Y4
@@ -2677,7 +2677,7 @@ TEXT ·scoreShortAVX2(SB), NOSPLIT, $0-48
 	VPAND constants<>+64(SB), Y3, Y3
 	VPSHUFB Y3, Y6, Y3
 	VPOR Y3, Y4, Y3
-	VPSHUFB constants<>+256(SB), Y3, Y3
+	VPSHUFB constants<>+128(SB), Y3, Y3
 	VMOVDQU Y3, 128(AX)
 	VPBROADCASTW 24(BX), Y3
 	VPAND constants<>+64(SB), Y3, Y4
@@ -2686,7 +2686,7 @@ TEXT ·scoreShortAVX2(SB), NOSPLIT, $0-48
 	VPAND constants<>+64(SB), Y3, Y3
 	VPSHUFB Y3, Y6, Y3
 	VPOR Y3, Y4, Y3
-	VPSHUFB constants<>+256(SB), Y3, Y3
+	VPSHUFB constants<>+128(SB), Y3, Y3
 	VMOVDQU Y3, 192(AX)
 	VPBROADCASTW 32(BX), Y3
 	VPAND constants<>+64(SB), Y3, Y4
@@ -2695,7 +2695,7 @@ TEXT ·scoreShortAVX2(SB), NOSPLIT, $0-48
 	VPAND constants<>+64(SB), Y3, Y3
 	VPSHUFB Y3, Y6, Y3
 	VPOR Y3, Y4, Y3
-	VPSHUFB constants<>+256(SB), Y3, Y3
+	VPSHUFB constants<>+128(SB), Y3, Y3
 	VMOVDQU Y3, 256(AX)
 	VPBROADCASTW 40(BX), Y3
 	VPAND constants<>+64(SB), Y3, Y4
@@ -2704,7 +2704,7 @@ TEXT ·scoreShortAVX2(SB), NOSPLIT, $0-48
 	VPAND constants<>+64(SB), Y3, Y3
 	VPSHUFB Y3, Y6, Y3
 	VPOR Y3, Y4, Y3
-	VPSHUFB constants<>+256(SB), Y3, Y3
+	VPSHUFB constants<>+128(SB), Y3, Y3
 	VMOVDQU Y3, 320(AX)
 	VPBROADCASTW 48(BX), Y3
 	VPAND constants<>+64(SB), Y3, Y4
@@ -2713,7 +2713,7 @@ TEXT ·scoreShortAVX2(SB), NOSPLIT, $0-48
 	VPAND constants<>+64(SB), Y3, Y3
 	VPSHUFB Y3, Y6, Y3
 	VPOR Y3, Y4, Y3
-	VPSHUFB constants<>+256(SB), Y3, Y3
+	VPSHUFB constants<>+128(SB), Y3, Y3
 	VMOVDQU Y3, 384(AX)
 	VPBROADCASTW 56(BX), Y3
 	VPAND constants<>+64(SB), Y3, Y4
@@ -2722,7 +2722,7 @@ TEXT ·scoreShortAVX2(SB), NOSPLIT, $0-48
 	VPAND constants<>+64(SB), Y3, Y3
 	VPSHUFB Y3, Y6, Y3
 	VPOR Y3, Y4, Y3
-	VPSHUFB constants<>+256(SB), Y3, Y3
+	VPSHUFB constants<>+128(SB), Y3, Y3
 	VMOVDQU Y3, 448(AX)
 	VPBROADCASTW 64(BX), Y3
 	VPAND constants<>+64(SB), Y3, Y4
@@ -2731,7 +2731,7 @@ TEXT ·scoreShortAVX2(SB), NOSPLIT, $0-48
 	VPAND constants<>+64(SB), Y3, Y3
 	VPSHUFB Y3, Y6, Y3
 	VPOR Y3, Y4, Y3
-	VPSHUFB constants<>+256(SB), Y3, Y3
+	VPSHUFB constants<>+128(SB), Y3, Y3
 	VMOVDQU Y3, 512(AX)
 	VPBROADCASTW 72(BX), Y3
 	VPAND constants<>+64(SB), Y3, Y4
@@ -2740,7 +2740,7 @@ TEXT ·scoreShortAVX2(SB), NOSPLIT, $0-48
 	VPAND constants<>+64(SB), Y3, Y3
 	VPSHUFB Y3, Y6, Y3
 	VPOR Y3, Y4, Y3
-	VPSHUFB constants<>+256(SB), Y3, Y3
+	VPSHUFB constants<>+128(SB), Y3, Y3
 	VMOVDQU Y3, 576(AX)
 l1:
 	VMOVDQU constants<>+384(SB), Y3
@@ -5914,11 +5914,11 @@ TEXT ·scoreTallAVX512(SB), NOSPLIT, $0-48
 	VMOVDQU64 constants<>+0(SB), Z0
 	VPBROADCASTD 0(BX), Z1
 	VPANDD constants<>+64(SB), Z1, Z2
-	VMOVDQU64 constants<>+128(SB), Z3
+	VMOVDQU64 constants<>+192(SB), Z3
 	VPSHUFB Z2, Z3, Z2
 	VPSRLD $4, Z1, Z1
 	VPANDD constants<>+64(SB), Z1, Z1
-	VMOVDQU64 constants<>+192(SB), Z4
+	VMOVDQU64 constants<>+256(SB), Z4
 	VPSHUFB Z1, Z4, Z1
 	VPORD Z1, Z2, Z1
 	VPSHUFB constants<>+2496(SB), Z1, Z1
@@ -7932,11 +7932,11 @@ TEXT ·scoreTallAVX2(SB), NOSPLIT, $0-48
 	VMOVDQU constants<>+0(SB), Y2
 	VPBROADCASTD 0(BX), Y3
 	VPAND constants<>+64(SB), Y3, Y4
-	VMOVDQU constants<>+128(SB), Y5
+	VMOVDQU constants<>+192(SB), Y5
 	VPSHUFB Y4, Y5, Y4
 	VPSRLD $4, Y3, Y3
 	VPAND constants<>+64(SB), Y3, Y3
-	VMOVDQU constants<>+192(SB), Y6
+	VMOVDQU constants<>+256(SB), Y6
 	VPSHUFB Y3, Y6, Y3
 	VPOR Y3, Y4, Y3
 	VPSHUFB constants<>+2496(SB), Y3, Y3

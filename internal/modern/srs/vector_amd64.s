@@ -98,30 +98,30 @@ DATA constants<>+736(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA constants<>+744(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA constants<>+752(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA constants<>+760(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+768(SB)/8, $0xe060a020c0408000
-DATA constants<>+776(SB)/8, $0xf070b030d0509010
-DATA constants<>+784(SB)/8, $0xe060a020c0408000
-DATA constants<>+792(SB)/8, $0xf070b030d0509010
-DATA constants<>+800(SB)/8, $0xe060a020c0408000
-DATA constants<>+808(SB)/8, $0xf070b030d0509010
-DATA constants<>+816(SB)/8, $0xe060a020c0408000
-DATA constants<>+824(SB)/8, $0xf070b030d0509010
-DATA constants<>+832(SB)/8, $0x0e060a020c040800
-DATA constants<>+840(SB)/8, $0x0f070b030d050901
-DATA constants<>+848(SB)/8, $0x0e060a020c040800
-DATA constants<>+856(SB)/8, $0x0f070b030d050901
-DATA constants<>+864(SB)/8, $0x0e060a020c040800
-DATA constants<>+872(SB)/8, $0x0f070b030d050901
-DATA constants<>+880(SB)/8, $0x0e060a020c040800
-DATA constants<>+888(SB)/8, $0x0f070b030d050901
-DATA constants<>+896(SB)/8, $0x0405060700010203
-DATA constants<>+904(SB)/8, $0x0c0d0e0f08090a0b
-DATA constants<>+912(SB)/8, $0x0405060700010203
-DATA constants<>+920(SB)/8, $0x0c0d0e0f08090a0b
-DATA constants<>+928(SB)/8, $0x0405060700010203
-DATA constants<>+936(SB)/8, $0x0c0d0e0f08090a0b
-DATA constants<>+944(SB)/8, $0x0405060700010203
-DATA constants<>+952(SB)/8, $0x0c0d0e0f08090a0b
+DATA constants<>+768(SB)/8, $0x0405060700010203
+DATA constants<>+776(SB)/8, $0x0c0d0e0f08090a0b
+DATA constants<>+784(SB)/8, $0x0405060700010203
+DATA constants<>+792(SB)/8, $0x0c0d0e0f08090a0b
+DATA constants<>+800(SB)/8, $0x0405060700010203
+DATA constants<>+808(SB)/8, $0x0c0d0e0f08090a0b
+DATA constants<>+816(SB)/8, $0x0405060700010203
+DATA constants<>+824(SB)/8, $0x0c0d0e0f08090a0b
+DATA constants<>+832(SB)/8, $0xe060a020c0408000
+DATA constants<>+840(SB)/8, $0xf070b030d0509010
+DATA constants<>+848(SB)/8, $0xe060a020c0408000
+DATA constants<>+856(SB)/8, $0xf070b030d0509010
+DATA constants<>+864(SB)/8, $0xe060a020c0408000
+DATA constants<>+872(SB)/8, $0xf070b030d0509010
+DATA constants<>+880(SB)/8, $0xe060a020c0408000
+DATA constants<>+888(SB)/8, $0xf070b030d0509010
+DATA constants<>+896(SB)/8, $0x0e060a020c040800
+DATA constants<>+904(SB)/8, $0x0f070b030d050901
+DATA constants<>+912(SB)/8, $0x0e060a020c040800
+DATA constants<>+920(SB)/8, $0x0f070b030d050901
+DATA constants<>+928(SB)/8, $0x0e060a020c040800
+DATA constants<>+936(SB)/8, $0x0f070b030d050901
+DATA constants<>+944(SB)/8, $0x0e060a020c040800
+DATA constants<>+952(SB)/8, $0x0f070b030d050901
 DATA constants<>+960(SB)/8, $0xc0000000c0000000
 DATA constants<>+968(SB)/8, $0xc0000000c0000000
 DATA constants<>+976(SB)/8, $0xc0000000c0000000
@@ -373,14 +373,14 @@ TEXT ·findLandingsAVX512(SB), NOSPLIT, $0-20
 	VPBROADCASTD 72(BX), Z2
 	VPTERNLOGD $0xf8, constants<>+640(SB), Z2, Z1
 	VPANDD constants<>+704(SB), Z1, Z2
-	VMOVDQU64 constants<>+768(SB), Z3
+	VMOVDQU64 constants<>+832(SB), Z3
 	VPSHUFB Z2, Z3, Z2
 	VPSRLD $4, Z1, Z1
 	VPANDD constants<>+704(SB), Z1, Z1
-	VMOVDQU64 constants<>+832(SB), Z3
+	VMOVDQU64 constants<>+896(SB), Z3
 	VPSHUFB Z1, Z3, Z1
 	VPORD Z1, Z2, Z1
-	VPSHUFB constants<>+896(SB), Z1, Z1
+	VPSHUFB constants<>+768(SB), Z1, Z1
 	VPSRLD $2, Z1, Z1
 	VPORD constants<>+960(SB), Z1, Z1
 	VMOVDQU64 Z1, 1792(AX)
@@ -1843,21 +1843,21 @@ TEXT ·findLandingsAVX2(SB), NOSPLIT, $0-20
 	VPAND constants<>+320(SB), Y3, Y3
 	VPOR Y3, Y4, Y3
 	VPAND constants<>+704(SB), Y5, Y4
-	VMOVDQU constants<>+768(SB), Y6
+	VMOVDQU constants<>+832(SB), Y6
 	VPSHUFB Y4, Y6, Y4
 	VPSRLD $4, Y5, Y5
 	VPAND constants<>+704(SB), Y5, Y5
-	VMOVDQU constants<>+832(SB), Y7
+	VMOVDQU constants<>+896(SB), Y7
 	VPSHUFB Y5, Y7, Y5
 	VPOR Y5, Y4, Y5
-	VPSHUFB constants<>+896(SB), Y5, Y5
+	VPSHUFB constants<>+768(SB), Y5, Y5
 	VPAND constants<>+704(SB), Y3, Y4
 	VPSHUFB Y4, Y6, Y4
 	VPSRLD $4, Y3, Y3
 	VPAND constants<>+704(SB), Y3, Y3
 	VPSHUFB Y3, Y7, Y3
 	VPOR Y3, Y4, Y3
-	VPSHUFB constants<>+896(SB), Y3, Y3
+	VPSHUFB constants<>+768(SB), Y3, Y3
 	VPSRLD $2, Y5, Y5
 	VPSRLD $2, Y3, Y3
 	VPOR constants<>+1312(SB), Y5, Y5

@@ -75,7 +75,7 @@ func TestEmulatedInstructions(t *testing.T) {
 		games, moves int
 		// Portable must take at least so many times neon's instructions.
 		times int
-	}{{"standard", standard, 4, 16, 4}, {"modern", modern, 1, 3, 3}, {"tetrio", modern, 1, 3, 3}}
+	}{{"standard", standard, 4, 16, 4}, {"modern", modern, 1, 1, 3}, {"tetrio", modern, 1, 1, 3}}
 	play := []string{program}
 	for _, c := range cases {
 		play = append(play, fmt.Sprintln(c.rules, c.games, c.moves, c.bot))

@@ -51,7 +51,9 @@ func (a Value) FinishCount() Value { return a.g.finishCount(a) }
 func (a Value) Flipped() Value {
 	g := a.g
 	nibbles := g.repeat(15)
-	fromLow := a.And(nibbles).Lookup(g.Table(func(i int) int { return int(bits.Reverse8(uint8(i))) }))
-	fromHigh := a.ShiftRight(4).And(nibbles).Lookup(g.Table(func(i int) int { return int(bits.Reverse8(uint8(i << 4))) }))
-	return g.Table(func(i int) int { return i ^ (g.Lane - 1) }).Lookup(fromLow.Or(fromHigh))
+	reversed := func(place int) Value {
+		table := g.Table(func(i int) int { return int(bits.Reverse8(uint8(i << place))) })
+		return a.ShiftRight(place).And(nibbles).Lookup(table)
+	}
+	return g.Table(func(i int) int { return i ^ (g.Lane - 1) }).Lookup(reversed(0).Or(reversed(4)))
 }

@@ -201,7 +201,8 @@ func (l *listing) simplify() {
 				mentions[operand]--
 			}
 		} else if in.isMove && !in.pure && !isAddress(in.result()) {
-			if source := l.code[i-1]; source.pure && source.result() == in.operands[0] && mentions[in.operands[0]] == 2 {
+			source := l.code[i-1]
+			if source.pure && source.result() == in.operands[0] && mentions[in.operands[0]] == 2 {
 				source.operands[len(source.operands)-1], source.pure = in.result(), false
 				dropped[in] = true
 			}

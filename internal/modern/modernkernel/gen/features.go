@@ -53,7 +53,7 @@ var stackFeatures = []feature{
 	}},
 	{"rows_with_holes", func(s stack) value { return s.holeRows().Count() }},
 	{"roofs", func(s stack) value {
-		// No roof is on the floor or on another, so where two columns have one in a row, their sum carries into a free row.
+		// No roof is on the floor or on another, so the sum of two roofs in a row carries into a free row.
 		roofs := func(x int) value { return s.holes(x).Up(1).And(s.columns[x]) }
 		return countAll(width/2, func(i int) value {
 			return roofs(i).Plus(roofs(i + width/2)).Or(roofs(i).And(roofs(i + width/2)))

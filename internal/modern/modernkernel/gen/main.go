@@ -29,7 +29,9 @@ type gen struct {
 }
 
 func main() {
-	parameters := []string{"frame *byte", "board *uint64", "moves *uint32", "end *byte", "values *int32", "clears *Clear"}
+	parameters := []string{
+		"frame *byte", "board *uint64", "moves *uint32", "end *byte", "values *int32", "clears *Clear",
+	}
 	lanes.Generate("modernkernel", func(f *lanes.File) {
 		f.Dispatched(2, lanes.Signature{Name: "scoreShort", Parameters: parameters}, score)
 		f.Dispatched(4, lanes.Signature{Name: "scoreTall", Parameters: parameters}, score)

@@ -43,6 +43,7 @@ func (g gen) land(piece int) []plane {
 }
 
 func (g gen) landT() []plane {
+	ifCornered := func(class int, poses plane) plane { return g.where(unsafe.Offsetof(frame.Cornered), class, poses) }
 	var classes [srs.Full + 1][]plane
 	for o, corners := range srs.Corners {
 		solid := func(i int) plane { return g.solid().look(corners[i]) }
@@ -56,7 +57,6 @@ func (g gen) landT() []plane {
 		weak := cornered.and(g.byOthers(o).andNot(front))
 		strong := cornered.and(g.byOthers(o).and(front).or(g.byFifth(o)))
 
-		ifCornered := func(class int, poses plane) plane { return g.where(unsafe.Offsetof(frame.Cornered), class, poses) }
 		for class, poses := range []plane{
 			srs.NoSpin: g.resting(o).andNot(cornered.andNot(unturned).or(stuck)).or(ifCornered(srs.NoSpin, cornered)),
 			srs.Mini:   ifCornered(srs.Mini, weak.or(strong)).or(ifCornered(srs.Full, weak)),

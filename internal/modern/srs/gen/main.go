@@ -23,7 +23,8 @@ type gen struct {
 func main() {
 	lanes.Generate("srs", func(f *lanes.File) {
 		f.Dispatched(4, lanes.Signature{
-			Name: "findLandings", Parameters: []string{"frame *byte", "board *Board"}, Results: []string{"count uint32"},
+			Name: "findLandings", Parameters: []string{"frame *byte", "board *Board"},
+			Results: []string{"count uint32"},
 		}, find)
 		f.Dispatched(4, lanes.Signature{
 			Name: "listLandings", Parameters: []string{"frame *byte", "shared *Move", "planes int", "moves *Move"},

@@ -73,7 +73,8 @@ func (g *gen) function(verb string, parameters, results []string, body func([]*r
 
 // onFrame writes a function with no result, which takes the frame before its other parameters.
 func (g *gen) onFrame(verb string, parameters []string, body func(arguments []*register)) (name string) {
-	return g.function(verb, slices.Concat([]string{"frame *byte"}, parameters), nil, func(arguments []*register) []value {
+	parameters = slices.Concat([]string{"frame *byte"}, parameters)
+	return g.function(verb, parameters, nil, func(arguments []*register) []value {
 		g.frame = arguments[0]
 		g.SpillTo(g.frame.At(unsafe.Offsetof(frame.Spills)), unsafe.Sizeof(frame.Spills))
 		if g.width.Constant == 0 {

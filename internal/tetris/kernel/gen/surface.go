@@ -41,7 +41,8 @@ func (b *boards) findOpenWells() {
 const farStep = 7
 
 func (b *boards) setDifferences(r reach, d func(column) value) {
-	least, middle, most := b.Number(1).InRegister(), b.Number(farStep+1).InRegister(), b.Number(2*farStep+1).InRegister()
+	held := func(n int) value { return b.Number(n).InRegister() }
+	least, middle, most := held(1), held(farStep+1), held(2*farStep+1)
 	b.each(r, func(c column) { c.difference().Set(d(c).Plus(middle).Max(least).Min(most)) })
 }
 

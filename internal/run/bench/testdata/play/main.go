@@ -78,10 +78,10 @@ func modernGame(features string, weights []float64, ruleSet string) (move func()
 	bot := modernbot.Bot{Rules: must(modern.NamedRules(ruleSet)), Search: modernbot.Search{Nodes: 400}, Weights: weights}
 	bot.Features = must(modernbot.Builtin().Select(features))
 	policy := must(bot.Policy())
-	// A stack with an overhang and a slot gives the move generator work.
+	// The overhang gives the move generator work, and the short queue lets so few nodes make a beam.
 	at := modern.Position{
 		Board: must(modern.ParseBoard("##......../#...##..##/##.#######/#######.##/###.######")),
-		Queue: must(modern.ParsePieces("LSTIZJOTL")),
+		Queue: must(modern.ParsePieces("LSTIZ")),
 	}
 	state := must(modern.Scripted(bot.Rules, at, modern.Tally{}))
 	return func() any {

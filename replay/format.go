@@ -27,6 +27,8 @@ type Header struct {
 	Colors string
 	// Model is the bot's model file, with the rules and search that the bot played by, or nil.
 	Model json.RawMessage
+	// OpponentModel is the same for the second side of a versus game.
+	OpponentModel json.RawMessage
 	// Timed is true if every move has a Timing. The sides of a timed versus game move one at a time.
 	Timed bool
 	// Solo is true if the game was not played for attack, as in a sprint.
@@ -65,6 +67,8 @@ type headerRecord[Rules any] struct {
 	Colors   string `msgpack:"colors,omitempty"`
 	Timed    bool   `msgpack:"timed,omitempty"`
 	Solo     bool   `msgpack:"solo,omitempty"`
+
+	OpponentModel string `msgpack:"opponent_model,omitempty"`
 }
 
 // A bodyRecord is a chunk or the summary.
@@ -119,6 +123,7 @@ func (h *Header) record() headerRecord[game.Fields] {
 	record := headerRecord[game.Fields]{
 		Game: rules.Game().Name, Rules: rules.Fields(), Seed: h.Seed, Start: h.Start.Snapshot(),
 		Player: h.Player, Opponent: h.Opponent, Colors: h.Colors, Timed: h.Timed, Solo: h.Solo,
+		OpponentModel: string(h.OpponentModel),
 	}
 	if h.Model != nil {
 		record.Model = new(string(h.Model))
@@ -145,7 +150,12 @@ func parseHeader(data []byte) (h Header, err error) {
 	}
 	if record.Model != nil {
 		h.Model = json.RawMessage(*record.Model)
-		if !json.Valid(h.Model) || !utf8.Valid(h.Model) {
+	}
+	if record.OpponentModel != "" {
+		h.OpponentModel = json.RawMessage(record.OpponentModel)
+	}
+	for _, model := range []json.RawMessage{h.Model, h.OpponentModel} {
+		if model != nil && (!json.Valid(model) || !utf8.Valid(model)) {
 			return h, errors.New("the model is not JSON")
 		}
 	}

@@ -27,9 +27,11 @@ type Writer struct {
 	rules  game.Rules
 	// written counts the final bytes. If drafted, the bytes of Flush follow them.
 	written int64
-	drafted bool
-	buffer  []byte
-	err     error
+	// headerSize counts the bytes that Rewind keeps.
+	headerSize int64
+	drafted    bool
+	buffer     []byte
+	err        error
 
 	position Position
 	moves    int64         // played before the position
@@ -58,7 +60,9 @@ func NewWriter(out io.Writer, header Header) (*Writer, error) {
 			w.file = file
 		}
 	}
-	return w, w.write(headerFrame(w.rules.Game().ReplayFormat), header.record())
+	err = w.write(headerFrame(w.rules.Game().ReplayFormat), header.record())
+	w.headerSize = w.written
+	return w, err
 }
 
 func newWriter(header Header) (*Writer, error) {
@@ -168,6 +172,24 @@ func (w *Writer) Flush() error {
 			w.drafted = true
 		}
 	}
+	return w.err
+}
+
+// CanRewind reports whether the replay is going to a file that was empty, as [Writer.Rewind] needs.
+func (w *Writer) CanRewind() bool { return w.file != nil }
+
+// Rewind takes back every move, so that the game can be stored again from its start.
+func (w *Writer) Rewind() error {
+	if !w.CanRewind() {
+		return errors.New("the replay's output can't take moves back")
+	}
+	if w.err != nil {
+		return w.err
+	}
+	w.position, w.moves, w.clock = w.header.Start.Clone(), w.header.Start.Tally().Moves, 0
+	w.openChunk()
+	w.written, w.drafted = w.headerSize, true
+	w.err = w.put(nil)
 	return w.err
 }
 

@@ -1,15 +1,21 @@
 package versus
 
 import (
+	"encoding/json"
 	"io"
 
 	"github.com/flipstack/flipstack/replay"
 )
 
-// WriteReplay writes the game as a replay, with the names of its two players.
-func (g Game) WriteReplay(out io.Writer, names [2]string) error {
+// WriteReplay writes the game as a replay, with the names of its two players. Their model
+// files may follow in the same order, as from models.Model.Compact, so that a viewer can explain the moves.
+func (g Game) WriteReplay(out io.Writer, names [2]string, models ...json.RawMessage) error {
+	var files [2]json.RawMessage
+	copy(files[:], models)
 	position := replay.OfVersus(g.start)
-	w, err := replay.NewWriter(out, replay.Header{Start: position, Player: names[0], Opponent: names[1]})
+	w, err := replay.NewWriter(out, replay.Header{
+		Start: position, Player: names[0], Opponent: names[1], Model: files[0], OpponentModel: files[1],
+	})
 	if err != nil {
 		return err
 	}

@@ -133,6 +133,20 @@ func (s *State) Reseed(newSeed uint64) {
 	s.deal()
 }
 
+// Redeal replaces the known pieces, and what is left in the bag after them. If they don't fill
+// the preview of a game that has generators, call [State.Reseed] next.
+func (s *State) Redeal(queue []Piece, bag Bag) error {
+	if len(queue) > MaxKnown || slices.ContainsFunc(queue, func(p Piece) bool { return !p.valid() }) {
+		return fmt.Errorf("a queue holds pieces, and at most %d", MaxKnown)
+	}
+	if bag > fullBag || bag == 0 && !s.scripted {
+		return errors.New("the bag is not one that the game can deal from")
+	}
+	s.queue, s.bag = [MaxKnown]Piece{}, bag
+	copy(s.queue[:], queue)
+	return nil
+}
+
 // Rules returns the rules of the game.
 func (s *State) Rules() Rules { return s.rules }
 

@@ -25,6 +25,8 @@ type botGame struct {
 	game   *replay.Game
 	header replay.Header
 	model  *models.Model // with the flags applied
+	// opponent is the model of --against, or nil.
+	opponent *models.Model
 	// mirrored is true if the opponent must make the model's own moves, so that neither can win.
 	mirrored bool
 }
@@ -57,7 +59,7 @@ func newBotGame(c *Call, word string, baselineRules game.Rules) (b botGame, err 
 		if opponent, err = c.contestant(againstFlag.Get(c), who.rules); err != nil {
 			return b, err
 		}
-		if opening, err = openVersus(c, opening, word, opponent); err != nil {
+		if opening, err = openVersus(c, opening, c.Seed(), word, opponent); err != nil {
 			return b, err
 		}
 		second, err := opponent.player(c)
@@ -73,7 +75,10 @@ func newBotGame(c *Call, word string, baselineRules game.Rules) (b botGame, err 
 	b.game = replay.NewGame(opening, player)
 	b.header = replay.HeaderOf(opening)
 	b.header.Player, b.header.Opponent, b.header.Model = who.name, opponent.name, file
-	return b, nil
+	if b.opponent = opponent.model; b.opponent != nil {
+		b.header.OpponentModel, err = b.opponent.Compact()
+	}
+	return b, err
 }
 
 // retype returns the words of another command on the same MODEL, with the listed

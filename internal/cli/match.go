@@ -98,7 +98,7 @@ func runMatch(c *Call) error {
 	if err != nil {
 		return err
 	}
-	save, err := replaySaver(c, match.Games)
+	save, err := replaySaver(c, match.Games, bots)
 	if err != nil {
 		return err
 	}

@@ -1,14 +1,9 @@
 package cli
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/flipstack/flipstack/internal/base/files"
 	"github.com/flipstack/flipstack/internal/base/setting"
@@ -32,32 +27,43 @@ var (
 func playCommand(e *Extension) frame.Command {
 	return frame.Command{
 		Name:    "play",
-		Summary: "Play a game yourself, with hints",
+		Args:    "[FILE]",
+		Summary: "Play a game yourself, with hints, or practise from a replay",
 		About: "In Tetris the arrows, or a, d, w and s, move and turn the piece, and space drops it. Under the " +
 			"standard rules the piece waits above the board while you aim; under the wide rules it falls, and can " +
 			"slide under an overhang. Under the modern rules z and x turn, c holds, and v lowers the piece without " +
 			"locking it; under TETR.IO's, e makes a half turn. In flip, click a cell, or move the cursor and press " +
-			"space. h asks for a hint, q quits, and ? lists the keys.\n\n" +
+			"space. h asks for a hint, u undoes a move, r restarts, n deals a new game or a rematch, q quits, " +
+			"and ? lists the keys.\n\n" +
 			"The rules are those of --hint's model or of --against's, or else standard 10x20 with one preview; flags " +
-			"override them. Without --out, play offers to save the game on exit.",
+			"override them. FILE is a replay, flipstack's or TETR.IO's, to play on from at --at: under its rules, " +
+			"and with the pieces that really came. Without --out, play offers to save the games on exit.",
 		Examples: []string{
 			"play",
 			"play --rules wide --out mine.replay",
 			"play --rules modern",
 			"play --against evolved-versus --strength 3 --pps 0.8 # versus a bot",
 			"play --hint model.json --seed 7 # the pieces that watch --seed 7 deals",
+			"play game.replay --at 120 # try move 121 yourself",
+			"play --rules modern --position '###....###/####..####' --pieces TIOSZ",
 			"play --game flip --size 5x5",
 		},
 		Flags: slices.Concat([]setting.Setting{
 			catalog.Game.Help("the game (default: that of --hint, or tetris)"),
 			hintFlag, againstFlag, outside.Timeout, strengthFlag, ppsFlag,
-		}, botFlags(), []setting.Setting{setting.Seed, liveOutFlag, files.Force, asciiFlag, bellFlag}),
+		}, momentFlags, catalog.Settings(catalog.Start), botFlags(),
+			[]setting.Setting{setting.Seed, liveOutFlag, files.Force, asciiFlag, bellFlag}),
 		Run: e.Bind(runPlay),
 	}
 }
 
 func runPlay(c *Call) error {
-	opponent, err := playOpponent(c)
+	if path, err := c.replayArg(c.Args); err != nil {
+		return err
+	} else if path != "" {
+		return playMoment(c, path)
+	}
+	opponent, err := playOpponent(c, nil)
 	if err != nil {
 		return err
 	}
@@ -65,63 +71,70 @@ func runPlay(c *Call) error {
 	if err != nil {
 		return err
 	}
-	opening, err := model.Bot.Rules().Start(c.Values)
-	if err == nil && c.Has(againstFlag) {
-		opening, err = openVersus(c, opening, hintFlag.Get(c), opponent)
+	deal := func(values *setting.Values) (game.Opening, error) {
+		opening, err := model.Bot.Rules().Start(values)
+		if err != nil || !c.Has(againstFlag) {
+			return opening, err
+		}
+		return openVersus(c, opening, values.Seed(), hintFlag.Get(c), opponent)
 	}
-	if err != nil {
+	series := terminal.Series{}
+	if series.First, err = deal(c.Values); err != nil {
 		return err
 	}
-	header := replay.HeaderOf(opening)
-	header.Opponent = opponent.name
-	path, err := playerOutput(c)
-	if err != nil {
+	// A flip puzzle brings its size.
+	if err := model.Bot.Configure(game.Sides(series.First.State)[0].Rules(), new(setting.Values)); err != nil {
+		return err
+	}
+	if series.First.Seed != nil && !c.Has(game.Position) {
+		series.Deal = func() (game.Opening, error) { return deal(new(setting.Values)) }
+	}
+	return playSeries(c, series, "Your game", model, opponent)
+}
+
+// playSeries lets the person play, and keeps the games.
+func playSeries(c *Call, series terminal.Series, title string, hints *models.Model, opponent contestant) (err error) {
+	s := &sitting{Call: c, opponent: opponent.name}
+	if s.out, err = playerOutput(c); err != nil {
 		return err
 	}
 	if err := needTerminal(c, "a program can play through serve"); err != nil {
 		return err
 	}
-	options := playerOptions(c, header)
-	options.Title, options.Model = "Your game", model
+	options := playerOptions(c, replay.Header{Player: title, Opponent: opponent.name})
+	options.Model = hints
 	if c.Has(againstFlag) {
 		rival, err := opponent.player(c)
 		if err != nil {
 			return err
 		}
 		if isOutside(opponent.word) { // A program that can't move at all is no opponent to win against.
-			if _, err := rival.Choose(c.Context, game.Sides(opening.State)[1]); err != nil {
+			if _, err := rival.Choose(c.Context, game.Sides(series.First.State)[1]); err != nil {
 				return fmt.Errorf("the opponent made no move: %w", err)
 			}
+		}
+		if s.opponentModel, err = opponent.model.Compact(); err != nil {
+			return err
 		}
 		options.Title, options.Paused = "You", true
 		options.Opponent.Choose, options.Opponent.Speed = replay.ChooserOf(rival), ppsFlag.Get(c)
 	}
-	show := func(w *replay.Writer) (replay.Position, error) {
-		return terminal.Play(c.Context, header.Start, w, options)
-	}
-	if path != "" {
-		return showInto(c, path, header, show)
-	}
-
-	var recording bytes.Buffer
-	w, err := replay.NewWriter(&recording, header)
-	if err != nil {
-		return err
-	}
-	last, err := show(w)
-	printOutcome(c, header, last)
-	if err != nil || last.Tally().Moves == 0 {
-		return err
-	}
-	return offerToSave(c, recording.Bytes())
+	series.Record = s.record
+	return s.end(terminal.PlaySeries(c.Context, series, options))
 }
 
-// playOpponent returns the contestant of --against, or the zero one.
-func playOpponent(c *Call) (contestant, error) {
-	if !c.Has(againstFlag) {
+// playOpponent returns the contestant of --against, or the zero one. It plays under a replay's rules, if not nil.
+func playOpponent(c *Call, replayed game.Rules) (opponent contestant, err error) {
+	word := againstFlag.Get(c)
+	switch {
+	case !c.Has(againstFlag):
 		return contestant{}, c.Refuse("there is no --against", strengthFlag, ppsFlag)
+	case replayed == nil:
+		opponent, err = c.contestant(word, nil)
+	default:
+		opponent = contestant{word: word, name: playerName(word), rules: replayed}
+		opponent.model, err = c.modelUnder(word, replayed)
 	}
-	opponent, err := c.contestant(againstFlag.Get(c), nil)
 	switch {
 	case err != nil:
 	case catalog.Of(opponent.rules).Against == nil:
@@ -147,12 +160,7 @@ func playHintModel(c *Call, opponent game.Rules) (*models.Model, error) {
 		return model, err
 	}
 	if opponent != nil {
-		ruleSet, _ := opponent.Fields().Get(game.RuleSet.Key()).(string)
-		model, err := models.Builtin(catalog.Of(opponent).HintUnder(ruleSet))
-		if err == nil {
-			err = model.Bot.Configure(opponent, c.Values)
-		}
-		return model, err
+		return c.modelUnder("", opponent)
 	}
 	g, err := catalog.Chosen(c.Values)
 	if err != nil {
@@ -170,49 +178,4 @@ func playHintModel(c *Call, opponent game.Rules) (*models.Model, error) {
 		return nil, err
 	}
 	return model, cmp.Or(catalog.Configure(model.Bot, suiting), catalog.Configure(model.Bot, c.Values))
-}
-
-// offerToSave asks whether and where to save a replay, until it is saved or declined.
-func offerToSave(c *Call, recording []byte) error {
-	keyboard, err := c.Open(files.Stdin)
-	if err != nil || !frame.IsTerminal(c.Stdin) {
-		c.Notef("The game was not saved, since standard input is not a terminal to ask; use --out.")
-		return nil
-	}
-	for answers := bufio.NewScanner(keyboard); ; {
-		path := files.FreeName("game.replay")
-		fmt.Fprintf(c.Stderr, "Save the replay as %s? [Y/n, or another name] ", path)
-		if !answers.Scan() {
-			c.Notef("")
-			return c.Context.Err()
-		}
-		switch answer := strings.TrimSpace(answers.Text()); text.Fold(answer) {
-		case "n", "no", "q":
-			return nil
-		case "", "y", "yes":
-		default:
-			path = replayPath(answer)
-		}
-		if files.Exists(path) {
-			c.Notef("%s already exists.", text.Safe(path))
-		} else if err := c.WriteFile(path, recording); err != nil {
-			c.Notef("%v", err)
-		} else {
-			c.Printf("Wrote %s\n", text.Safe(path))
-			return nil
-		}
-	}
-}
-
-// replayPath completes a name that was typed with no shell to expand it.
-func replayPath(name string) string {
-	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
-		if home, err := os.UserHomeDir(); err == nil {
-			name = filepath.Join(home, rest)
-		}
-	}
-	if filepath.Ext(name) == "" {
-		name += ".replay"
-	}
-	return name
 }

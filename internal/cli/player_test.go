@@ -306,3 +306,33 @@ func TestTmuxWatchingATrainingRunChangesNothing(t *testing.T) {
 		t.Errorf("watched:%s\nplain:%s", watched, plain)
 	}
 }
+
+func TestTmuxPractiseFromAReplayAndComeBack(t *testing.T) {
+	sample, _ := filepath.Abs("../../replay/testdata/match.ttrm")
+	p := newPane(t, "flipstack replay '"+sample+"' --round 2 --player 2 --at 10")
+	place := p.await(`paused.* (\d+ / 65)`)[1]
+	p.keys("t")
+	p.await(`(?s)Practice from move 11.*Moves +0.*PPS`)
+	p.keys("Space", "Left", "Space", "u", "r", "Right", "Space", "Left", "Space")
+	p.await(`Moves +2`)
+	p.keys("q")
+	p.await(`paused.* ` + place)
+	p.keys("q")
+	p.await(`Save the 2 replays as game.replay`)
+	p.keys("mine", "Enter")
+	p.exits(0)
+	p.inspects("mine.replay", "moves 1")
+	p.inspects("mine-2.replay", "moves 2")
+}
+
+func TestTmuxARematchOverwritesNoReplay(t *testing.T) {
+	p := newPane(t, "echo kept >v-2.replay; flipstack play --against modern-basic --strength 1 --seed 3 --out v.replay")
+	p.await(`Paused`)
+	p.keys("p", "Space", "n", "n", "p", "Space", "r", "q")
+	p.exits(0)
+	p.inspects("v.replay", "seed 3", "a person")
+	p.inspects("v-3.replay", "a person")
+	if p.output("sh", "-c", "cat v-2.replay; ls *.replay | wc -l | tr -d ' '") != "kept\n3\n" {
+		t.Error("a replay was overwritten, or an empty game was kept")
+	}
+}

@@ -28,7 +28,8 @@ func replayCommand(e *Extension) frame.Command {
 		Name:    "replay",
 		Args:    "FILE",
 		Summary: "Show a replay in the terminal",
-		About: "Space pauses, the arrows step and change the speed, q quits, and ? lists the other keys. For a bot's " +
+		About: "Space pauses, the arrows step and change the speed, t lets you play on from the position shown, " +
+			"q quits, and ? lists the other keys. For a bot's " +
 			"game, the why panel sets each move against the runner-up, feature by feature. " +
 			"A game from TETR.IO, in a .ttrm or .ttr file, runs at its real pace.",
 		Examples: []string{
@@ -50,12 +51,13 @@ func runReplay(c *Call) error {
 	if err != nil {
 		return err
 	}
-	if _, err := c.seekAt(r); err != nil {
+	side, err := c.seekAt(r)
+	if err != nil {
 		return err
 	}
 	name, options := r.name(), playerOptions(c, r.Header())
 	options.Title = cmp.Or(options.Title, filepath.Base(name))
-	options.Paused = c.Has(atFlag)
+	options.Paused, options.Side = c.Has(atFlag), side
 	if r.total > 1 {
 		options.Round = fmt.Sprintf("round %d/%d", r.number, r.total)
 	}
@@ -71,7 +73,10 @@ func runReplay(c *Call) error {
 		}
 		own = append(own, network)
 	}
-	options.Model, err = replayModel(r.Header(), own...)
+	var opponentErr error
+	options.Model, err = replayModel(r.Header(), r.Header().Model, own...)
+	options.OpponentModel, opponentErr = replayModel(r.Header(), r.Header().OpponentModel, own...)
+	err = cmp.Or(err, opponentErr)
 	if errors.Is(err, errNetworkMissing) && c.Has(networkFlag) {
 		return setting.Usagef("--network: the network of %s is not the one that played %s",
 			text.Safe(networkFlag.Get(c)), text.Safe(name))
@@ -82,17 +87,19 @@ func runReplay(c *Call) error {
 	if err := needTerminal(c, "to read a replay without one, use inspect or export"); err != nil {
 		return err
 	}
-	return text.InFile(name, terminal.Replay(c.Context, r.Reader, options))
+	practised := &sitting{Call: c}
+	options.Practice = practised.practise
+	return practised.end(text.InFile(name, terminal.Replay(c.Context, r.Reader, options)))
 }
 
 var errNetworkMissing = errors.New("it only names its model's network; give that model's file as --network")
 
-// replayModel returns the model that played a replay, or nil if a person did.
-func replayModel(header replay.Header, own ...any) (*models.Model, error) {
-	if header.Model == nil {
+// replayModel reads one of a header's model files. It returns nil if there is none, as when a person played.
+func replayModel(header replay.Header, file []byte, own ...any) (*models.Model, error) {
+	if file == nil {
 		return nil, nil
 	}
-	model, err := models.ParseWith(header.Model, own)
+	model, err := models.ParseWith(file, own)
 	if errors.Is(err, models.ErrNoNetwork) {
 		return nil, errNetworkMissing
 	}

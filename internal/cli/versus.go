@@ -43,7 +43,7 @@ var againstFlag = setting.Model("against", "play a versus game against this mode
 
 // openVersus turns a game into a versus one against the contestant of --against,
 // who is dealt pieces of its own unless the rules give both sides the same.
-func openVersus(c *Call, opening game.Opening, name string, opponent contestant) (game.Opening, error) {
+func openVersus(c *Call, opening game.Opening, dealt uint64, name string, opponent contestant) (game.Opening, error) {
 	rules := opening.State.Rules()
 	against := catalog.Of(rules).Against
 	if against == nil {
@@ -57,7 +57,7 @@ func openVersus(c *Call, opening game.Opening, name string, opponent contestant)
 	if err := catalog.SameRules(name, opponent.word, rules, opponent.rules); err != nil && !isOutside(opponent.word) {
 		return opening, err
 	}
-	second, err := rules.Start(setting.WithSeed(seed.Derive(c.Seed(), "opponent")))
+	second, err := rules.Start(setting.WithSeed(seed.Derive(dealt, "opponent")))
 	if err == nil {
 		opening.State = against(opening.State, second.State)
 	}

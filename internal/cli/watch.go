@@ -53,7 +53,7 @@ func runWatch(c *Call) error {
 		return err
 	}
 	options := playerOptions(c, b.header)
-	options.Model = b.model
+	options.Model, options.OpponentModel = b.model, b.opponent
 	show := func(w *replay.Writer) (replay.Position, error) { return terminal.Watch(c.Context, *b.game, w, options) }
 	if path != "" {
 		return showInto(c, path, b.header, show)

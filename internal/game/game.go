@@ -115,7 +115,8 @@ type Opening struct {
 	Seed *uint64
 	// Colors has the kinds of the board's cells, if they are known, as scene.Well.Color takes them.
 	Colors string
-	// Refill, if set, is called after each move to bring on the given pieces.
+	// Refill, if set, is called after each move to bring on the given pieces. It goes
+	// by the state alone, so a game can be taken back or played again.
 	Refill func(State) error
 }
 

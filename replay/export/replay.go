@@ -44,8 +44,9 @@ func Side(ctx context.Context, w io.Writer, r *replay.Reader, side int) error {
 	}
 	header.Start, header.Player, header.Opponent = r.Position().Side(side), header.Names()[side], ""
 	if side > 0 {
-		header.Model, header.Colors = nil, ""
+		header.Model, header.Colors = header.OpponentModel, ""
 	}
+	header.OpponentModel = nil
 	out, err := replay.NewWriter(w, header)
 	if err != nil {
 		return err

@@ -26,6 +26,10 @@ import (
 //	Paused   bool          // wait for a key before the first move
 //	ASCII    bool          // draw with ASCII characters alone
 //	Bell     bool          // ring when rows clear and when the game ends
+//
+//	OpponentModel *models.Model // explains the second side's moves
+//	Side          int           // the side in focus at first, 0 or 1
+//	Practice      func(r *replay.Reader, side int) error // what the key t of Replay calls, at the position shown
 type Options = terminal.Options
 
 // An Opponent is the second side of a versus game. It has a Name and, for [Play],

@@ -29,6 +29,11 @@ func (s *Set) OutputOrFree(name string, suffixes ...string) (string, error) {
 	if s.flags.Has(Out) {
 		return s.Output(Out)
 	}
+	return s.FreeOutput(name, suffixes...)
+}
+
+// FreeOutput is [Set.OutputOrFree] whatever [Out] says.
+func (s *Set) FreeOutput(name string, suffixes ...string) (string, error) {
 	for n := 1; ; n++ {
 		path := freeName(name, &n, suffixes)
 		if err := s.CheckOutput(Out.Name(), path, false); !errors.Is(err, errBusy) && !errors.Is(err, errExists) {

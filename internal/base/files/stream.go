@@ -43,20 +43,32 @@ func (s *Set) openStream(path string) (out *stream, err error) {
 // its first write, as a replay is past its header. It is kept after Ctrl-C.
 // If it is new, it can be read as it grows, and outlasts a failure too.
 func (s *Set) GrowFile(path string, write func(io.Writer) error) error {
-	out, err := s.openStream(path)
+	out, finish, err := s.Grow(path)
 	if err != nil {
 		return err
 	}
+	return finish(write(out))
+}
+
+// Grow is [Set.GrowFile] in two steps. Call finish once, with the error of the writing.
+func (s *Set) Grow(path string) (_ io.Writer, finish func(error) error, _ error) {
+	out, err := s.openStream(path)
+	if err != nil {
+		return nil, nil, err
+	}
 	// If there is a file already, it stays until the stream is whole.
 	out.shown, _ = os.OpenFile(RealPath(path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	err = write(out)
+	return out, out.finish, nil
+}
+
+func (s *stream) finish(err error) error {
 	if err == nil || errors.Is(err, context.Canceled) {
-		return cmp.Or(out.Close(), err)
+		return cmp.Or(s.Close(), err)
 	}
-	useless := out.writes < 2 && out.stillShown()
-	out.discard()
+	useless := s.writes < 2 && s.stillShown()
+	s.discard()
 	if useless {
-		os.Remove(RealPath(path))
+		os.Remove(RealPath(s.path))
 	}
 	return err
 }

@@ -36,6 +36,9 @@ type Row struct {
 
 	// Controls lets a person play from a state on. The controls follow the state as it changes.
 	Controls func(game.State) Controls
+	// Resume has a restored game, whose tally is zero, go on with some pieces after its known ones, and then
+	// from a seed. It returns a [game.Opening.Refill]. It is nil if the game leaves nothing to chance.
+	Resume func(start game.State, coming []int, seed uint64) func(game.State) error
 	// Hint is the built-in model that advises a person, and HintSettings the rules that change for the person.
 	Hint         string
 	HintSettings map[string]any

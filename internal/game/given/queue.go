@@ -12,13 +12,12 @@ type Scripted[P any] interface {
 	Feed(P) error
 }
 
-// Refill feeds a game from the front of some pieces, until the preview is full.
-func Refill[P any](state Scripted[P], preview int, pieces *[]P) error {
-	for len(*pieces) > 0 && state.Known() <= preview {
-		if err := state.Feed((*pieces)[0]); err != nil {
+// Refill feeds a game until its preview is full. The game has used some of the pieces, and knows those that follow.
+func Refill[P any](state Scripted[P], preview int, pieces []P, used int) error {
+	for next := used + state.Known(); next < len(pieces) && state.Known() <= preview; next++ {
+		if err := state.Feed(pieces[next]); err != nil {
 			return err
 		}
-		*pieces = (*pieces)[1:]
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"bytes"
 	"image"
 	"strings"
 )
@@ -97,6 +98,24 @@ func (w *Well) Color(picture string) {
 		}
 		row--
 	}
+}
+
+// Colors returns the picture that [Well.Color] takes, without the empty rows on top.
+func (w *Well) Colors() string {
+	var rows []string
+	for row := int(w.height) - 1; row >= 0; row-- {
+		if rows == nil && w.rows[row] == 0 {
+			continue
+		}
+		letters := bytes.Repeat([]byte("."), int(w.width))
+		for column := range letters {
+			if w.code(column, row) != 0 {
+				letters[column] = Letter(w.Kind(column, row))
+			}
+		}
+		rows = append(rows, string(letters))
+	}
+	return strings.Join(rows, "/")
 }
 
 // IsEmpty reports whether no cell is filled.

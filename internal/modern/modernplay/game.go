@@ -112,7 +112,9 @@ func (r Rules) Start(values *setting.Values) (game.Opening, error) {
 		return game.Opening{}, setting.Usagef("given pieces leave no seed to deal garbage from; add --garbage 0")
 	}
 	NoteStrangePieces(values, pieces)
-	opening.Refill = func(s game.State) error { return given.Refill(s.(*State).Core(), r.Preview, &pieces) }
+	opening.Refill = func(s game.State) error {
+		return given.Refill(s.(*State).Core(), r.Preview, pieces, s.(*State).used(at.Hold))
+	}
 	return opening, opening.Refill(opening.State)
 }
 

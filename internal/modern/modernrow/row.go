@@ -21,7 +21,7 @@ var Row = &ability.Row{
 	Evaluator: newEvaluator,
 	Suggest:   suggest, SuggestSettings: suggestSettings,
 	Serve:    serve,
-	Controls: newControls, Hint: "evolved-versus",
+	Controls: newControls, Resume: modernplay.Resume, Hint: "evolved-versus",
 	RuleSetHints: map[string]string{modern.Tetrio: tetrioHint, modern.TetrioS1: tetrioHint},
 	Against:      against, Strength: strength,
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/base/seed"
-	"github.com/flipstack/flipstack/internal/game/given"
 	"github.com/flipstack/flipstack/replay"
 )
 
@@ -115,5 +114,12 @@ func Open(t T, data []byte) *replay.Reader {
 
 // Feed returns a [replay.Game.Refill] that gives a scripted game of Tetris one of some pieces after each move.
 func Feed(pieces []tetris.Piece) func(replay.Position) error {
-	return func(p replay.Position) error { return given.Refill(p.Tetris(), p.Tetris().Rules().Preview, &pieces) }
+	return func(p replay.Position) error {
+		if len(pieces) == 0 || p.Tetris().Known() > p.Tetris().Rules().Preview {
+			return nil
+		}
+		next := pieces[0]
+		pieces = pieces[1:]
+		return p.Tetris().Feed(next)
+	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/given"
 )
 
@@ -23,4 +24,21 @@ func (r Rules) deals(pieces []tetris.Piece) bool {
 		return false
 	}
 	return r.Randomizer != tetris.Bag || given.BagsDeal(pieces)
+}
+
+// refill fills the preview from a list of all the game's pieces.
+func (s *State) refill(pieces []tetris.Piece) error {
+	return given.Refill(s.Core(), s.Core().Rules().Preview, pieces, int(s.Tally().Moves))
+}
+
+// Resume implements ability.Row.Resume.
+func Resume(start game.State, coming []int, seed uint64) func(game.State) error {
+	pieces := piecesOf(append(start.Snapshot().Pieces, coming...))
+	return func(s game.State) error {
+		err := s.(*State).refill(pieces)
+		if state := s.(*State).Core(); state.Known() <= state.Rules().Preview {
+			state.Reseed(seed)
+		}
+		return err
+	}
 }

@@ -91,7 +91,7 @@ func (r Rules) Start(values *setting.Values) (game.Opening, error) {
 		return game.Opening{}, err
 	}
 	opening := game.Opening{State: (*State)(&state), Colors: setup.Colors}
-	opening.Refill = func(s game.State) error { return given.Refill(s.(*State).Core(), r.Preview, &pieces) }
+	opening.Refill = func(s game.State) error { return s.(*State).refill(pieces) }
 	return opening, opening.Refill(opening.State)
 }
 

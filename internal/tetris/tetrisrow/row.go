@@ -27,5 +27,6 @@ var Row = &ability.Row{
 	Evaluator:     newEvaluator, EvalSettings: []setting.Setting{Rank},
 	Suggest: suggest, SuggestSettings: []setting.Setting{game.Position, given.Page, given.Piece, given.Next},
 	Serve:    serve,
-	Controls: newControls, Hint: "dt20", HintSettings: map[string]any{"preview": 1},
+	Controls: newControls, Resume: tetrisplay.Resume,
+	Hint: "dt20", HintSettings: map[string]any{"preview": 1},
 }

@@ -27,22 +27,27 @@ func (c canvas) drawPanel(v *view, r image.Rectangle, scale int) {
 		y += 2
 	}
 	nameWidth := len(v.board.Facts[0].Name) + 1
-	for i, f := range v.board.Facts {
+	facts := v.board.Facts
+	if r.Dy() < 14 {
+		facts = facts[:min(len(facts), factsHeight)]
+	}
+	for i, f := range facts {
 		c.write(x, y+i, f.Name, c.faint)
 		c.write(x+nameWidth, y+i, c.cut(f.Value, r.Dx()-nameWidth), c.strong)
 	}
+	belowFacts := y + len(facts)
 	if len(v.board.Next) > 0 && v.board.Hold == nil {
 		if r.Dx() >= whyPanelWidth {
 			c.write(x+factsWidth, y, "Next", c.faint)
 			c.drawPreview(v.board.Next, image.Rect(x+factsWidth, y+1, r.Max.X, y+1+factsHeight))
 			y++
 		} else {
-			y += factsHeight
+			y = max(y+factsHeight, belowFacts)
 			c.write(x, y, "Next", c.faint)
 			c.drawPreview(v.board.Next, image.Rect(x+nameWidth, y, r.Max.X, min(r.Max.Y, y+factsHeight)))
 		}
 	}
-	y += factsHeight
+	y = max(y+factsHeight, belowFacts)
 	if v.notice != "" {
 		for i, line := range c.wrap(v.notice, r.Dx()) {
 			c.write(x, min(y, r.Max.Y-2)+i, line, c.noticeStyle(v.boardView))

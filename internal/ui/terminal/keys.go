@@ -31,6 +31,8 @@ const (
 	toHighest
 	askMove
 	toggleWhy
+	switchSide
+	practise
 
 	typeCharacter
 	erase
@@ -39,6 +41,9 @@ const (
 
 	hint
 	toggleHints
+	undo
+	restart
+	dealAgain
 	// firstControl and the actions after it stand for a game's own keys, in order.
 	firstControl
 )
@@ -105,7 +110,8 @@ func promptKeys() []binding {
 	}
 }
 
-func playKeys(controls []ability.Key) (bindings []binding) {
+// playKeys lists a game's own keys, the keys of every game, and some more.
+func playKeys(controls []ability.Key, more ...binding) (bindings []binding) {
 	for i, key := range controls {
 		b := binding{firstControl + action(i), key.Runes, key.Special, key.Name, key.About, key.Label, key.Brief}
 		if key.Runes == ability.Pause.Runes {
@@ -113,8 +119,10 @@ func playKeys(controls []ability.Key) (bindings []binding) {
 		}
 		bindings = append(bindings, b)
 	}
-	return withCommonKeys(append(bindings,
+	bindings = append(bindings,
 		binding{hint, "h", "", "h", "a hint for this move", "h", "hint"},
 		binding{toggleHints, "t", "", "t", "a hint for every move, or stop", "", ""},
-	)...)
+		binding{undo, "u", "Backspace", "u  Backspace", "take back a move", "u", "undo"},
+	)
+	return withCommonKeys(append(bindings, more...)...)
 }

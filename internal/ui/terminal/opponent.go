@@ -80,5 +80,6 @@ func (o *opponent) wait(elapsed time.Duration) (*game.Move, error) {
 func (o *opponent) stop() {
 	if o != nil && o.chosen != nil {
 		<-o.chosen
+		o.chosen = nil
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/flipstack/flipstack/env/tetris"
 	"github.com/flipstack/flipstack/flipbfs"
 	"github.com/flipstack/flipstack/internal/flip/flipplay"
+	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/scene"
 	"github.com/flipstack/flipstack/replay"
 )
@@ -28,14 +29,16 @@ type sitting struct {
 func playing(t testing.TB, start replay.Position, options Options) *sitting {
 	s := new(sitting)
 	options.ASCII = true
-	s.play = must(newPlayMode(start, &recorder{writer: must(replay.NewWriter(&s.file, replay.Header{Start: start}))}, options))
+	w := must(replay.NewWriter(&s.file, replay.Header{Start: start}))
+	record := func() (Recording, error) { return Recording{Writer: w}, nil }
+	s.play = must(newPlayMode(game.Opening{State: start.State}, record, options))
 	s.session = newSession(t, s.play, 0, options)
 	s.play.guard.now = func() time.Time { return s.now }
 	return s
 }
 
 func (s *sitting) save() *replay.Reader {
-	check(s, s.play.log.close(s.play.end(), s.play.forfeits, nil))
+	check(s, s.play.finish(nil))
 	return open(s, s.file.Bytes())
 }
 
@@ -144,7 +147,7 @@ func TestUnderTheStandardRulesAPieceIsAimedAndDropped(t *testing.T) {
 	s.typeKeys(" ")
 	s.shows("Moves 1", "Stack 5")
 	s.typeKeys("aaaa ")
-	s.shows("Game over:", "Press q to leave")
+	s.shows("Game over:", "Press q to leave, u to undo")
 	if s.typeKeys("  "); s.save().Summary() != (replay.Summary{Tally: replay.Tally{Moves: 2}, End: replay.Lost, Highest: 5, HighestAt: 1}) {
 		t.Errorf("saved %+v", open(t, s.file.Bytes()).Summary())
 	}

@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
 )
@@ -29,6 +30,12 @@ type Options struct {
 	Colors string
 	// Model, if set, explains the moves and gives hints. It must be for the game's rules.
 	Model *models.Model
+	// OpponentModel, if set, explains the moves of a versus game's second side.
+	OpponentModel *models.Model
+	// Side is the side of a versus game that is in focus at first, 0 or 1.
+	Side int
+	// Practice, if set, gives [Replay] a key to play on from the position shown.
+	Practice Practice
 	// Speed is the moves shown in a second at first. Zero is
 	// easy to follow, and +Inf is as fast as possible. [Play] ignores it.
 	// For a timed replay it is a multiple of the real pace, and zero is the real pace.
@@ -54,7 +61,7 @@ func Replay(ctx context.Context, reader *replay.Reader, options Options) error {
 	if err != nil {
 		return err
 	}
-	return show(ctx, v, options)
+	return v.showWithPractice(ctx, reader, options)
 }
 
 // Watch shows a bot playing, and returns the furthest position shown.
@@ -92,20 +99,19 @@ func WatchAll(ctx context.Context, games []replay.Game, names []string, options 
 // Play lets a person play from a position, and returns the last position.
 // If w is not nil, Play records the moves and closes w.
 func Play(ctx context.Context, start replay.Position, w *replay.Writer, options Options) (replay.Position, error) {
-	log := &recorder{writer: w}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	m, err := newPlayMode(start, log, options)
+	record := func() (Recording, error) { return Recording{Writer: w}, nil }
+	m, err := newPlayMode(game.Opening{State: start.State}, record, options)
 	if err == nil {
 		err = m.startOpponent(ctx, options.Opponent)
 	}
 	if err != nil {
-		return start, log.abandon(err)
+		return start, (&recorder{writer: w}).abandon(err)
 	}
 	err = show(ctx, m, options)
 	cancel()
-	m.opponent.stop()
-	return m.position, log.close(m.end(), m.forfeits, err)
+	return m.position, m.finish(err)
 }
 
 // A recorder passes moves to its writer, which may be nil.

@@ -9,6 +9,7 @@ import (
 	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/game"
 	"github.com/flipstack/flipstack/internal/game/scene"
+	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
 )
 
@@ -73,17 +74,23 @@ func newViewBuilder(start game.State, options Options) (*viewBuilder, error) {
 	if options.Seed != nil {
 		b.seed = fmt.Sprintf("seed %d", *options.Seed)
 	}
-	if options.Model == nil {
-		return b, nil
+	var err error
+	b.bot, err = botOf(options.Model, rules)
+	return b, err
+}
+
+// botOf returns a model's bot if it is for some rules, and nil without a model.
+func botOf(model *models.Model, rules game.Rules) (game.Bot, error) {
+	if model == nil {
+		return nil, nil
 	}
-	if err := options.Model.Validate(); err != nil {
+	if err := model.Validate(); err != nil {
 		return nil, err
 	}
-	b.bot = options.Model.Bot
-	if b.bot.Rules() != rules {
-		return nil, fmt.Errorf("the model is not for the rules of this game of %s", b.game.Name)
+	if model.Bot.Rules() != rules {
+		return nil, fmt.Errorf("the model is not for the rules of this game of %s", rules.Game().Name)
 	}
-	return b, nil
+	return model.Bot, nil
 }
 
 func (b *viewBuilder) begin(ctx context.Context) error {

@@ -44,6 +44,7 @@ type viewer struct {
 	// target, unless 0, is a move that a live game is hurrying to.
 	target  int64
 	hideWhy bool
+	focus   focus
 	// typed is the number of a move to go to, while asking is true.
 	asking  bool
 	typed   string
@@ -67,7 +68,7 @@ func newViewer(options Options, games ...playback) (*viewer, error) {
 		v.round = text.Safe(options.Round)
 	}
 	v.speed = cmp.Or(options.Speed, v.resumeSpeed)
-	return v, nil
+	return v, v.setUpFocus(options)
 }
 
 func (v *viewer) keys() []binding {
@@ -80,8 +81,7 @@ func (v *viewer) keys() []binding {
 	} else if v.pace() == still {
 		space = "go on"
 	}
-	boards := len(v.games) * len(game.Sides(f.state()))
-	return viewerKeys(v.game.Stacks, boards == 1, space)
+	return v.focusKeys(viewerKeys(v.game.Stacks, len(v.games) == 1, space))
 }
 
 func (v *viewer) pace() pace {
@@ -179,6 +179,10 @@ func (v *viewer) do(a action, typed rune) error {
 		v.changeSpeed(a)
 	case toggleWhy:
 		v.hideWhy = !v.hideWhy
+	case switchSide:
+		v.focusOn(1 - v.focus.side)
+	case practise:
+		return v.askToPractise()
 	default:
 		return v.edit(a, typed)
 	}
@@ -272,13 +276,20 @@ func (v *viewer) view() view {
 		boards = boards[v.animate(g, boards):]
 	}
 	switch {
-	case !f.hasMove || v.hideWhy || v.bot == nil || len(out.boards) > 1:
-	case v.followable():
-		out.explain(v.explain(f, new(f.move)))
-	default:
-		out.why = plainPanel("Why", "Pause or slow down to see why.")
+	case v.isVersus():
+		v.showFocus(&out, f)
+	case f.hasMove && !v.hideWhy && v.bot != nil && len(out.boards) == 1:
+		v.showWhy(&out, f)
 	}
 	return out
+}
+
+func (v *viewer) showWhy(out *view, f *frame) {
+	if v.followable() {
+		out.explain(v.explain(f, new(f.move)))
+	} else {
+		out.why = plainPanel("Why", "Pause or slow down to see why.")
+	}
 }
 
 // animate draws a game's move or its end on the first boards, and returns how many boards the game has.

@@ -89,7 +89,7 @@ func runRecord(c *Call) error {
 			"or raise --max-pieces.",
 			strings.Join(retype(c, "eval", botFlags()), " "))
 	}
-	if ending := formatNamedBy(path); ending != "" {
+	if ending := formatNamedBy(path); ending != "" && ending != "replay" {
 		c.Notef("warning: %s is a replay, whatever its name says; %s export --to %s converts it",
 			text.Safe(path), c.Program, ending)
 	}

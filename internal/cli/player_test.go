@@ -39,7 +39,7 @@ func newPane(t *testing.T, commandLine string) pane {
 	})
 	p.write("command", "echo $$ >pid\n"+commandLine)
 	p.write("session", `trap : INT; unset NO_COLOR; export LC_ALL=C.UTF-8 TERM=xterm-256color
-stty -g >before; sh command; code=$?; stty -g >after; echo "exit $code"; read line`)
+stty -g >before; sh command; code=$?; stty -g >after; printf "\rexit $code\n"; read line`)
 	p.tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", folder, "sh", "session")
 	return p
 }
@@ -330,8 +330,8 @@ func TestTmuxARematchOverwritesNoReplay(t *testing.T) {
 	p.await(`Paused`)
 	p.keys("p", "Space", "n", "n", "p", "Space", "r", "q")
 	p.exits(0)
-	p.inspects("v.replay", "seed 3", "a person")
-	p.inspects("v-3.replay", "a person")
+	p.inspects("v.replay", "seed 3", "a person: 1 move,")
+	p.inspects("v-3.replay", "a person: 1 move,")
 	if p.output("sh", "-c", "cat v-2.replay; ls *.replay | wc -l | tr -d ' '") != "kept\n3\n" {
 		t.Error("a replay was overwritten, or an empty game was kept")
 	}

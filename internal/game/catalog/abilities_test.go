@@ -32,6 +32,7 @@ var abilityTests = map[string]func(*testing.T, *ability.Row){
 	"Suggest":        testSuggest,
 	"Serve":          testServe,
 	"Controls":       testControls,
+	"Resume":         testResume,
 	"Against":        testAgainst,
 	"Strength":       testStrength,
 }
@@ -221,6 +222,21 @@ func testServe(t *testing.T, row *ability.Row) {
 }
 
 // testControls presses, clicks and waits at random. Only legal moves may come of it.
+func testResume(t *testing.T, row *ability.Row) {
+	for _, rules := range ruleSetsOf(row.Game) {
+		start := must(rules.Start(setting.WithSeed(1))).State.Snapshot()
+		state, piece := must(rules.Restore(start)), start.Pieces[0]
+		refill := row.Resume(state, []int{piece}, 2)
+		for move := range 3 {
+			must(0, state.Play(state.Moves()[0]))
+			must(0, refill(state))
+			if known := state.Snapshot().Pieces; len(known) != len(start.Pieces) || move == 0 && known[len(known)-1] != piece {
+				t.Fatalf("%v: after move %d the pieces are %v", rules, move+1, known)
+			}
+		}
+	}
+}
+
 func testControls(t *testing.T, row *ability.Row) {
 	hint := must(models.Builtin(row.Hint)).Bot
 	must(0, catalog.Configure(hint, must(setting.FromRecord(row.Settings.Rules, row.HintSettings))))

@@ -45,6 +45,9 @@ func (c *Call) loadModel(word string) (*models.Model, error) {
 		}
 		return nil, err
 	}
+	if files.IsReplay(word) {
+		return nil, files.MisplacedReplay(word, "a model")
+	}
 	data, err := io.ReadAll(io.LimitReader(input, models.MaxFileSize+risk.MaxFileSize+1))
 	if err != nil {
 		return nil, text.InFile(files.InputName(word), files.Cause(err))

@@ -53,6 +53,11 @@ func (c *Call) openMoment(path string, others catalog.Part) (r round, side int, 
 	return r, side, nil
 }
 
+// overAt refuses a position from which there is no move.
+func overAt(r round) error {
+	return setting.Usagef("%s: %w; give an earlier move as --at", text.Safe(r.name()), practice.ErrOver)
+}
+
 // playMoment is play from a replay.
 func playMoment(c *Call, path string) error {
 	r, side, err := c.openMoment(path, catalog.Start)
@@ -62,7 +67,7 @@ func playMoment(c *Call, path string) error {
 	title := practiceTitle(r.Reader, side)
 	moment, err := practice.At(r.Reader, side)
 	if errors.Is(err, practice.ErrOver) {
-		return setting.Usagef("%s: %w; give an earlier move as --at", text.Safe(r.name()), err)
+		return overAt(r)
 	} else if err != nil {
 		return text.InFile(r.name(), err)
 	}
@@ -79,7 +84,7 @@ func playMoment(c *Call, path string) error {
 		return err
 	}
 	if opening.State.End() == game.Lost {
-		return setting.Usagef("%s: the other side has lost there; give an earlier move as --at", text.Safe(r.name()))
+		return overAt(r)
 	}
 	return playSeries(c, terminal.Series{First: opening}, title, model, opponent)
 }
@@ -110,8 +115,7 @@ func (s *sitting) practise(r *replay.Reader, side int) error {
 // modelUnder returns the model that a word names or, for "", the built-in one that gives hints, under a game's rules.
 func (c *Call) modelUnder(word string, rules game.Rules) (model *models.Model, err error) {
 	if word == "" {
-		ruleSet, _ := rules.Fields().Get(game.RuleSet.Key()).(string)
-		model, err = models.Builtin(catalog.Of(rules).HintUnder(ruleSet))
+		model, err = models.Builtin(hintFor(rules))
 	} else {
 		model, err = c.Model(word, rules)
 	}
@@ -126,4 +130,10 @@ func (c *Call) modelUnder(word string, rules game.Rules) (model *models.Model, e
 		return nil, err
 	}
 	return model, setting.Usage(model.Bot.Configure(rules, c.valuesFor(word, model.Bot)))
+}
+
+// hintFor names the built-in model that advises a person under some rules.
+func hintFor(rules game.Rules) string {
+	ruleSet, _ := rules.Fields().Get(game.RuleSet.Key()).(string)
+	return catalog.Of(rules).HintUnder(ruleSet)
 }

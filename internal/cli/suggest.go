@@ -29,20 +29,24 @@ func suggestCommand(e *Extension) frame.Command {
 	})
 	return frame.Command{
 		Name:    "suggest",
-		Args:    "MODEL",
+		Args:    "MODEL [FILE]",
 		Summary: "Rank the placements of one position, and say why",
 		About: `It shows the best move on the board, what each feature gives it over the
 runner-up, and the ranking. Columns and rows count from 0, at the left and the floor.
 
 The preview is the pieces of --next. A depth beyond them averages over the
-pieces that could come.`,
+pieces that could come.
+
+FILE is a replay, flipstack's or TETR.IO's, which gives the rules and all of the position at --at.
+With a replay, MODEL may be left out, for the model that gives hints in play.`,
 		Examples: []string{
 			"suggest dt20 --position '##....####/###.######' --piece T",
 			"suggest model.json --position board.txt --piece S --next IO # look three pieces deep",
 			"suggest evolved-versus --position 'v115@HhhlHeglCeR4i0whglA8AeG8JeAgH' --piece T --hold I --back-to-back",
+			"suggest dt20 game.replay --at 120 # what would it play as move 121?",
 			"suggest dt20 --piece L --depth 2 --json # average over the unseen next piece",
 		},
-		Flags: slices.Concat(catalog.Settings(catalog.Suggest), []setting.Setting{topFlag},
+		Flags: slices.Concat(catalog.Settings(catalog.Suggest), momentFlags, []setting.Setting{topFlag},
 			catalog.SettingsOf(suggesting, catalog.Rules, catalog.Search),
 			[]setting.Setting{outside.Timeout, frame.JSONFlag}),
 		Run: e.Bind(runSuggest),
@@ -53,11 +57,11 @@ func runSuggest(c *Call) error {
 	if c.JSON() && c.Has(topFlag) {
 		return c.Refuse("--json lists every placement", topFlag)
 	}
-	name := files.InputName(c.Args[0])
-	model, err := c.loadPlayer(c.Args[0])
+	model, err := suggester(c)
 	if err != nil {
 		return err
 	}
+	name := files.InputName(c.Args[0])
 	bot := model.Bot
 	row := catalog.Of(bot.Rules())
 	if _, baseline := bot.(game.Random); baseline {

@@ -117,8 +117,10 @@ func (command *Command) checkArgs(args []string) error {
 			return setting.Usagef("%s needs two models: model files, names that the models command lists, "+
 				"or tbp:COMMAND", command.Name)
 		}
-	case len(args) == 0 && command.Args == "MODEL", len(args) == 0 && command.Args == "MODEL...":
+	case len(args) == 0 && strings.HasPrefix(command.Args, "MODEL"):
 		return setting.Usagef("%s needs a MODEL: a model file, or a name that the models command lists", command.Name)
+	case command.Args == "MODEL [FILE]":
+		most, allowed = 2, "a MODEL and a FILE"
 	case len(args) == 0 && command.Args[0] != '[':
 		return setting.Usagef("%s needs a %s", command.Name, command.argName())
 	case strings.Contains(command.Args, "..."):

@@ -27,6 +27,9 @@ func (c *Call) parseFile(flag, word string, limit int64, parse func(string) erro
 	if err != nil {
 		return err
 	}
+	if files.IsReplay(word) {
+		return files.MisplacedReplay(word, "the text of --"+flag)
+	}
 	source, err := text.ReadAll(input, limit)
 	if err != nil {
 		return text.InFile(files.InputName(word), files.Cause(err))

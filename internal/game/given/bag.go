@@ -1,5 +1,15 @@
 package given
 
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
+)
+
 const bagSize = 7
 
 // BagsDeal reports whether bags of seven can deal the pieces in this order, from some place in a bag.
@@ -25,4 +35,26 @@ func fillsBags[Piece ~uint8](pieces []Piece, dealt int) bool {
 		seen |= 1 << piece
 	}
 	return true
+}
+
+// LeftInBag returns the pieces of [Bag], which must fit the known pieces that were dealt before them.
+func LeftInBag[Piece interface {
+	~uint8
+	fmt.Stringer
+}](values *setting.Values, parse func(string) ([]Piece, error), known []Piece) ([]Piece, error) {
+	left, err := parse(cmp.Or(strings.TrimSpace(Bag.Get(values)), "IOTLJSZ"))
+	if err != nil {
+		return nil, setting.Usage(text.InFile("--bag", err))
+	}
+	dealt := known[len(known)-min(max(bagSize-len(left), 0), len(known)):]
+	for i, piece := range left {
+		if slices.Contains(left[:i], piece) {
+			return nil, setting.Usagef("--bag has %v twice, and a bag holds each piece once", piece)
+		}
+		if slices.Contains(dealt, piece) {
+			return nil, setting.Usagef("--bag has %v, but a bag with %s left has dealt the %v that is already in view",
+				piece, text.Plural(len(left), "piece"), piece)
+		}
+	}
+	return left, nil
 }

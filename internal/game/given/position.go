@@ -24,6 +24,9 @@ var (
 		"or under the wide rules an orientation number (required, unless a fumen has a quiz)")
 	Next = setting.String("next", "PIECES", "the pieces that follow, such as IO")
 	Hold = setting.String("hold", "PIECE", "under the modern rules, the held piece")
+	Bag  = setting.String("bag", "PIECES", "the pieces that are left in the bag after --next; '' if a new bag follows")
+	// Replayed is a replay's position, which stands for all of these and for the rules. It is not a flag.
+	Replayed = setting.New[game.State]("replayed", "", "", nil)
 )
 
 // maxPieces is the most bytes of [Pieces].

@@ -18,12 +18,16 @@ var (
 		0, modern.Height)
 
 	suggestSettings = []setting.Setting{
-		game.Position, given.Page, given.Piece, given.Next, given.Hold, combo, backToBack, chain, incoming,
+		game.Position, given.Page, given.Piece, given.Next, given.Hold, given.Bag,
+		combo, backToBack, chain, incoming,
 	}
 )
 
 // givenState returns the position that a user describes, and puts the bot under its rules.
 func givenState(bot game.Bot, values *setting.Values) (*modernplay.State, error) {
+	if state := given.Replayed.Get(values); state != nil {
+		return state.(*modernplay.State), setting.Usage(bot.Configure(state.Rules(), values))
+	}
 	chosen, err := bot.Rules().With(values)
 	if err != nil {
 		return nil, setting.Usage(err)
@@ -62,6 +66,13 @@ func givenPosition(r modernplay.Rules, values *setting.Values) (at modern.Positi
 		return at, setting.Usagef("--hold takes one piece, not %d", len(held))
 	case len(held) == 1:
 		at.Hold = held[0]
+	}
+	if values.Has(given.Bag) {
+		left, err := given.LeftInBag(values, modern.ParsePieces, at.Queue)
+		if err != nil {
+			return at, err
+		}
+		at.Bag = modern.BagOf(left...)
 	}
 	at.Incoming = []int{incoming.Get(values)}
 	modernplay.NoteStrangePieces(values, at.Queue)

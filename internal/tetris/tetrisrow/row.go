@@ -25,7 +25,7 @@ var Row = &ability.Row{
 	Trainer: newTrainer, NetworkTrainer: newNetworkTrainer,
 	TrainSettings: []setting.Setting{setting.Among(ability.Objective, evolve.Lines, evolve.Score), trainSize},
 	Evaluator:     newEvaluator, EvalSettings: []setting.Setting{Rank},
-	Suggest: suggest, SuggestSettings: []setting.Setting{game.Position, given.Page, given.Piece, given.Next},
+	Suggest: suggest, SuggestSettings: []setting.Setting{game.Position, given.Page, given.Piece, given.Next, given.Bag},
 	Serve:    serve,
 	Controls: newControls, Resume: tetrisplay.Resume,
 	Hint: "dt20", HintSettings: map[string]any{"preview": 1},

@@ -43,13 +43,30 @@ func suggest(ctx context.Context, bot game.Bot, model string, values *setting.Va
 // suggestBy ranks by a policy, under a bot's rules and search.
 func suggestBy(ctx context.Context, b tetrisplay.Bot, model string, values *setting.Values,
 	newPolicy func() (agent.Policy, error)) (*ability.Suggestion, error) {
+	state, err := givenState(b, values)
+	if err != nil {
+		return nil, err
+	}
+	s := suggestion{model: model, bot: *b.Data, board: *state.Board()}
+	s.pieces = append([]tetris.Piece{state.Piece()}, state.Preview()...)
+	if err := s.rank(ctx, state, newPolicy); err != nil {
+		return nil, err
+	}
+	return s.describe((*tetrisplay.State)(state)), nil
+}
+
+// givenState returns the position that a user describes, and puts the bot under its rules.
+func givenState(b tetrisplay.Bot, values *setting.Values) (*tetris.State, error) {
+	if state := given.Replayed.Get(values); state != nil {
+		return state.(*tetrisplay.State).Core(), setting.Usage(b.Configure(state.Rules(), values))
+	}
 	chosen, err := b.Rules().With(values)
 	if err != nil {
 		return nil, setting.Usage(err)
 	}
-	s, rules := suggestion{model: model}, chosen.(tetrisplay.Rules)
-	var setup given.Setup
-	if s.board, setup, err = rules.Board(values); err != nil {
+	rules := chosen.(tetrisplay.Rules)
+	board, setup, err := rules.Board(values)
+	if err != nil {
 		return nil, err
 	}
 	preview := tetris.MaxPreview
@@ -57,23 +74,26 @@ func suggestBy(ctx context.Context, b tetrisplay.Bot, model string, values *sett
 		preview = rules.Preview
 	}
 	values = setup.Asked(values, preview, false)
-	s.pieces, err = given.Queue(values, tetris.Rules(rules).ParsePieces, rules.Preview, tetris.MaxPreview)
+	pieces, err := given.Queue(values, tetris.Rules(rules).ParsePieces, rules.Preview, tetris.MaxPreview)
 	if err != nil {
 		return nil, err
 	}
-	rules.NoteStrangePieces(values, s.pieces)
-	if err := fitPreview(b, values, rules, len(s.pieces)-1); err != nil {
+	rules.NoteStrangePieces(values, pieces)
+	if err := fitPreview(b, values, rules, len(pieces)-1); err != nil {
 		return nil, setting.Usage(err)
 	}
-	s.bot = *b.Data
-	state, err := tetris.Scripted(s.bot.Rules, s.board, tetris.Tally{}, s.pieces...)
+	state, err := tetris.Scripted(b.Data.Rules, board, tetris.Tally{}, pieces...)
+	if err != nil || !values.Has(given.Bag) {
+		return &state, setting.Usage(err)
+	}
+	if rules.Randomizer != tetris.Bag {
+		return nil, values.Refuse("these rules deal from no bag; add --randomizer bag", given.Bag)
+	}
+	left, err := given.LeftInBag(values, tetris.Rules(rules).ParsePieces, pieces)
 	if err != nil {
-		return nil, setting.Usage(err)
-	}
-	if err := s.rank(ctx, &state, newPolicy); err != nil {
 		return nil, err
 	}
-	return s.describe((*tetrisplay.State)(&state)), nil
+	return &state, setting.Usage(text.InFile("--bag", state.SetBag(left...)))
 }
 
 // fitPreview fits the bot's search to the preview that the user gave.

@@ -14,7 +14,7 @@ class VersionError(FlipstackError):
 
 
 class ServerError(FlipstackError):
-    """The server cannot start, has ended, or does not answer."""
+    """The server cannot start, has ended or been closed, or does not answer within the ``timeout``."""
 
 
 class IllegalActionError(FlipstackError):

@@ -191,7 +191,17 @@ class _VectorEnv(Described, VectorEnv[Arrays, Any, NDArray[Any]]):
 
 
 class TetrisVectorEnv(_VectorEnv):
-    """Many games of Tetris. docs/python.md lists the keyword arguments."""
+    """Many games of Tetris. docs/python.md lists the keyword arguments.
+
+    The results are those of Gymnasium's ``SyncVectorEnv``, except that:
+
+    - Misuse raises ``ResetNeeded``, ``TypeError`` or ``ValueError``, not ``AssertionError``.
+    - A ``reset_mask`` may be a list or all false, and stays in the options. Members that it leaves alone
+      keep their true info, not zeros.
+    - ``np_random`` and ``np_random_seed`` are one for the whole vector, and ``render()`` with no mode gives None.
+    - ``call`` and ``get_attr`` offer only each member's ``action_masks``, ``render``, ``np_random_seed``, spaces
+      and names, and what ``set_attr`` has added.
+    """
 
     def __init__(
         self,
@@ -206,7 +216,7 @@ class TetrisVectorEnv(_VectorEnv):
 
 
 class FlipVectorEnv(_VectorEnv):
-    """Many flip puzzles. docs/python.md lists the keyword arguments."""
+    """Many flip puzzles, which behave as ``TetrisVectorEnv`` does. docs/python.md lists the keyword arguments."""
 
     def __init__(
         self,

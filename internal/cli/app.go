@@ -53,8 +53,9 @@ func (e *Extension) program() frame.Program {
 		Name: cmp.Or(e.Program, "flipstack"), Help: programHelp, Models: e.modelNames(), Check: e.checkOwn,
 		Commands: []frame.Command{
 			trainCommand(e), evalCommand(e), compareCommand(e), matchCommand(e), suggestCommand(e),
-			recordCommand(e), replayCommand(e), watchCommand(e), playCommand(e), inspectCommand(e), exportCommand(e),
-			solveCommand(e), modelsCommand(e), featuresCommand(e), benchCommand(e), serveCommand(e), tbpCommand(e),
+			recordCommand(e), replayCommand(e), watchCommand(e), playCommand(e), reviewCommand(e), inspectCommand(e),
+			exportCommand(e), solveCommand(e), modelsCommand(e), featuresCommand(e), benchCommand(e), serveCommand(e),
+			tbpCommand(e),
 		},
 	}
 	for _, command := range e.Commands {

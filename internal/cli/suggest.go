@@ -84,15 +84,8 @@ func runSuggest(c *Call) error {
 	if c.JSON() {
 		return c.PrintJSON(s.JSON)
 	}
-	known := s.State.Known()
-	c.Printf("%s: %s\nPiece %s", text.Safe(name), game.DescribeBot(bot), known[0])
-	if len(known) > 1 {
-		c.Printf(", then %s", strings.Join(known[1:], " "))
-	}
-	if standing, ok := s.State.(game.Standing); ok {
-		c.Printf("%s", describeStanding(standing.Standing()))
-	}
-	c.Printf("\n\n")
+	c.Printf("%s: %s\n", text.Safe(name), game.DescribeBot(bot))
+	printPieces(c, s.State)
 	switch {
 	case len(s.Ranking)+s.Fatal == 0:
 		c.Printf("The game is lost: the piece can't spawn.\n")
@@ -102,13 +95,17 @@ func runSuggest(c *Call) error {
 		printBoards(c, s.State, s.Ranking[:1])
 		c.Printf("\n%s has no weights, so it picks a move and ranks no others.\n", bot.Policy())
 	default:
-		ctx, done := showSearch(c, "explaining")
-		choice, err := bot.Explain(ctx, s.State, new(s.State.Picture().Paint()), nil)
-		done()
+		choice := s.Choice
+		if choice == nil {
+			ctx, done := showSearch(c, "explaining")
+			choice, err = bot.Explain(ctx, s.State, new(s.State.Picture().Paint()), nil)
+			done()
+		}
 		if err != nil {
 			return err
 		}
 		printBoards(c, s.State, s.Ranking[:min(len(s.Ranking), 2)])
+		printLine(c, s)
 		if choice.Rival != nil {
 			printReasons(c, choice.Reasons, decimalsFor(bot))
 		}
@@ -125,29 +122,74 @@ func showSearch(c *Call, label string) (_ context.Context, end func()) {
 	}), end
 }
 
-// printBoards draws the best move and the runner-up side by side, before rows clear.
-func printBoards(c *Call, state game.State, moves []ability.Ranked) {
-	top := state.Height()
-	for _, move := range moves {
-		top = max(top, state.Picture().Piece(move.Move).Top())
+// printPieces says what a player sees beside the board, and leaves an empty line.
+func printPieces(c *Call, state game.State) {
+	known := state.Known()
+	c.Printf("Piece %s", known[0])
+	if len(known) > 1 {
+		c.Printf(", then %s", strings.Join(known[1:], " "))
 	}
-	top = min(top, state.Picture().Scene(new(scene.Paint)).Height+scene.MaxSky)
-	rows := make([][]string, top+3)
+	if standing, ok := state.(game.Standing); ok {
+		c.Printf("%s", describeStanding(standing.Standing()))
+	}
+	c.Printf("\n\n")
+}
+
+// printBoards draws the best move and the runner-up.
+func printBoards(c *Call, state game.State, moves []ability.Ranked) {
+	var boards []drawnMove
 	for i, move := range moves {
-		board := state.Picture().Scene(new(state.Picture().Paint()))
-		board.Stamp(state.Picture().Piece(move.Move), scene.Falling)
-		lines := []string{[]string{"Best", "Runner-up"}[i] + ": " + move.Title}
+		boards = append(boards, drawnMove{[]string{"Best", "Runner-up"}[i] + ": " + move.Title, state, move.Move})
+	}
+	printMoves(c, boards, 4)
+	if moves[0].How != "" {
+		c.Printf("\nKeys: %s\n", moves[0].How)
+	}
+}
+
+// A drawnMove is a move on its board, under a title.
+type drawnMove struct {
+	title string
+	from  game.State
+	move  game.Move
+}
+
+// printMoves draws moves side by side, before rows clear. The gap is the columns between two boards.
+func printMoves(c *Call, moves []drawnMove, gap int) {
+	top := 0
+	for _, m := range moves {
+		top = max(top, m.from.Height(), m.from.Picture().Piece(m.move).Top())
+	}
+	top = min(top, moves[0].from.Picture().Scene(new(scene.Paint)).Height+scene.MaxSky)
+	rows := make([]string, top+3)
+	for _, m := range moves {
+		picture := m.from.Picture()
+		board := picture.Scene(new(picture.Paint()))
+		board.Stamp(picture.Piece(m.move), scene.Falling)
+		lines := []string{m.title}
 		for _, row := range board.Text(top) {
 			lines = append(lines, "|"+row+"|")
 		}
 		lines = append(lines, "+"+strings.Repeat("-", board.Width)+"+", " "+"0123456789012345"[:board.Width])
 		for row, line := range lines {
-			rows[row] = append(rows[row], line+"  ")
+			rows[row] += fmt.Sprintf("%-*s", max(len(m.title), board.Width+2)+gap, line)
 		}
 	}
-	c.PrintTable("", rows)
-	if moves[0].How != "" {
-		c.Printf("\nKeys: %s\n", moves[0].How)
+	for _, row := range rows {
+		c.Printf("%s\n", strings.TrimRight(row, " "))
+	}
+}
+
+// printLine lists the moves of the best line, if it has more than the best move.
+func printLine(c *Call, s *ability.Suggestion) {
+	if len(s.Line) > 1 {
+		c.Printf("\nBest line:\n")
+		for i, step := range s.Line {
+			c.Printf("%2d  %s\n", i+1, step)
+		}
+	}
+	if s.Link != "" {
+		c.Printf("%s\n", s.Link)
 	}
 }
 
@@ -187,13 +229,16 @@ func printRanking(c *Call, s *ability.Suggestion, decimals int) {
 		if move.Survives {
 			rows = append(rows, append(row, text.Fixed(move.Value, decimals)))
 		} else {
-			rows = append(rows, append(row, "-", "pruned or doomed"))
+			rows = append(rows, append(row, "-", move.Unvalued))
 		}
 	}
 	c.Printf("\n")
 	c.PrintTable("rl"+strings.Repeat("r", len(s.Columns)), rows)
 	if more := len(s.Ranking) - len(listed); more > 0 {
 		c.Printf("%d more; --top 0 lists all.\n", more)
+	}
+	if s.Note != "" {
+		c.Printf("%s\n", s.Note)
 	}
 	if s.Fatal > 0 {
 		c.Printf("Not listed: %s that would end the game.\n", text.Plural(s.Fatal, "placement"))

@@ -11,6 +11,13 @@ type Suggestion struct {
 	Fatal   int
 	// Columns heads the cells of the ranking.
 	Columns []string
+	// Note, if any, goes under the ranking.
+	Note string
+	// Choice sets the first two moves against each other. If it is nil, the bot's Explain does so.
+	Choice *game.Choice
+	// Line words each move of the best line of play, and Link is an address that shows the line. Both may be empty.
+	Line []string
+	Link string
 }
 
 // Ranked is one move of a [Suggestion].
@@ -23,4 +30,6 @@ type Ranked struct {
 	// Value scores the move's best line of play, if any line Survives the search.
 	Value    float64
 	Survives bool
+	// Unvalued says why a move that does not survive has no value.
+	Unvalued string
 }

@@ -35,11 +35,11 @@ func (b Bot) Explain(ctx context.Context, state game.State, _ *scene.Paint, move
 	if rank < 0 {
 		return nil, err
 	}
-	return b.compare(options, rank), nil
+	return b.Compare(options, rank), nil
 }
 
-// compare sets one of a ranking's moves against the best of the others.
-func (b Bot) compare(options []modernbot.Option, rank int) *game.Choice {
+// Compare sets one of a ranking's moves against the best of the others.
+func (b Bot) Compare(options []modernbot.Option, rank int) *game.Choice {
 	chosen := options[rank]
 	choice := &game.Choice{Move: MoveOf(chosen.Placement)}
 	if len(options) == 1 {

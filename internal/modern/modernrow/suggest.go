@@ -1,10 +1,9 @@
 package modernrow
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
@@ -26,20 +25,81 @@ func suggest(ctx context.Context, bot game.Bot, model string, values *setting.Va
 	return describe(bot, model, state, options), nil
 }
 
-// rank returns a bot's moves, best first. A bot with no weights gives only the move that it picks.
-func rank(ctx context.Context, bot game.Bot, state *modernplay.State,
-	values *setting.Values) ([]modernbot.Option, error) {
+// The statuses of a placement.
+const (
+	valued      = "valued"
+	loses       = "loses"
+	notSearched = "not searched"
+)
+
+// An option is a first move and its status.
+type option struct {
+	modernbot.Option
+	status string
+}
+
+// rank returns a bot's moves, with its own choice first. A bot with no weights gives only the move that it picks.
+func rank(ctx context.Context, bot game.Bot, state *modernplay.State, values *setting.Values) ([]option, error) {
 	if weighted, ok := bot.(modernplay.Bot); ok {
 		if state.Core().HoldChoice() == modern.NoPiece && !values.Has(modernplay.Unseen) {
 			weighted.Data.Search.Unseen = 0 // A piece that is given alone is judged alone.
 		}
-		return weighted.Rank(ctx, state)
+		return appraise(ctx, weighted, state)
 	}
 	choice, err := bot.Explain(ctx, state, new(state.Picture().Paint()), nil)
 	if choice == nil || err != nil {
 		return nil, err
 	}
-	return []modernbot.Option{{Placement: modernplay.PlacementOf(choice.Move)}}, nil
+	move := modernplay.PlacementOf(choice.Move)
+	return []option{{modernbot.Option{Placement: move, Line: []modern.Placement{move}}, notSearched}}, nil
+}
+
+// At least fewestAppraised moves get a search to themselves, and more as far as appraisalNodes go.
+const fewestAppraised, appraisalNodes = 8, 2_000_000
+
+// appraise gives each of the most promising moves a search to itself, and ranks them again.
+func appraise(ctx context.Context, bot modernplay.Bot, state *modernplay.State) (options []option, err error) {
+	ranking, err := bot.Rank(ctx, state)
+	if len(ranking) == 0 {
+		return nil, err
+	}
+	policy, err := bot.Data.Policy()
+	if err != nil {
+		return nil, err
+	}
+	spent := 0
+	for i, ranked := range ranking {
+		o := option{ranked, notSearched}
+		// A move that lasted in the bot's own search is always searched again, so that all values are on one footing.
+		if i < fewestAppraised || spent < appraisalNodes || ranked.Survives {
+			if o.Option, err = policy.Appraise(ctx, state.Core(), ranked.Placement, 0); err != nil {
+				return nil, err
+			}
+			nodes, _ := policy.Effort()
+			spent += nodes
+			o.status = loses
+		}
+		if o.Survives {
+			o.status = valued
+		} else if modernplay.LineOf(*state.Core(), 0, o.Placement)[0].To.Core().Lost() {
+			o.status = loses
+		}
+		options = append(options, o)
+	}
+	others := options
+	if options[0].status == valued {
+		others = options[1:] // The bot's own choice stays first, unless it loses.
+	}
+	slices.SortStableFunc(others, compareOptions)
+	return options, nil
+}
+
+func compareOptions(a, b option) int {
+	if a.status == valued && b.status == valued {
+		return cmp.Compare(b.Outlook, a.Outlook)
+	}
+	order := []string{valued, notSearched, loses}
+	return slices.Index(order, a.status) - slices.Index(order, b.status)
 }
 
 type suggestResult struct {
@@ -55,93 +115,64 @@ type suggestResult struct {
 	Incoming   int            `json:"incoming"`
 	Best       *suggestMove   `json:"best"`
 	Placements []*suggestMove `json:"placements"`
+	// Line starts with the best move, and Fumen is a link to the line.
+	Line  modernplay.Line `json:"line"`
+	Fumen string          `json:"fumen"`
 }
 
 type suggestMove struct {
-	modern.Placement
-	Lines  int      `json:"lines"`
-	Attack int      `json:"attack"`
-	Clear  string   `json:"clear"`
-	After  string   `json:"after"`
-	Keys   []string `json:"keys"`
-	// Value is nil for a move whose lines the search dropped.
+	modernplay.Step
+	// Value is nil unless the status is valued.
+	Status   string             `json:"status"`
 	Value    *float64           `json:"value"`
 	Features map[string]float64 `json:"features"`
 }
 
-func describeMove(s *modernplay.State, p modern.Placement) *suggestMove {
-	trial := *s.Core()
-	result, _ := trial.Play(p) // The state listed this placement.
-	after, _ := s.Core().Board().After(p)
-	move := &suggestMove{
-		Placement: p, Lines: result.Lines, Attack: result.Attack, Clear: result.Name(), After: after.String(),
-		Keys: []string{}, Features: map[string]float64{},
-	}
-	if result.Held {
-		move.Keys = append(move.Keys, "hold")
-	}
-	keys, _ := s.Core().Route(p)
-	for _, key := range keys {
-		move.Keys = append(move.Keys, key.String())
-	}
-	return move
-}
-
-func describe(bot game.Bot, model string, state *modernplay.State, options []modernbot.Option) *ability.Suggestion {
+func describe(bot game.Bot, model string, state *modernplay.State, options []option) *ability.Suggestion {
 	at := state.Core().Position()
 	result := &suggestResult{
 		Model: model, Rules: state.Rules().Fields(),
 		Position: at.Board.String(), Piece: at.Queue[0], Next: state.Known()[1:],
 		Hold: at.Hold, Combo: at.Combo, BackToBack: at.BackToBack, Incoming: state.Core().Incoming(),
-		Placements: []*suggestMove{},
+		Placements: []*suggestMove{}, Line: modernplay.Line{},
 	}
 	result.Search, _ = bot.Search()
 	features, _ := bot.Weights()
 	placements := state.Core().Placements(nil)
 	for _, p := range placements {
-		result.Placements = append(result.Placements, describeMove(state, p))
-	}
-	described := &ability.Suggestion{JSON: result, State: state, Columns: []string{"Placement", "Lines", "Attack"}}
-	for rank, option := range options {
-		move := result.Placements[slices.Index(placements, option.Placement.Canonical())]
-		for i, name := range features {
-			move.Features[name] = option.Features[i]
-		}
-		if option.Survives {
-			move.Value = &option.Outlook
-		}
-		if rank == 0 {
-			result.Best = move
-		}
-		described.Ranking = append(described.Ranking, ability.Ranked{
-			Move: modernplay.MoveOf(move.Placement), Title: move.Placement.String(), How: move.how(),
-			Cells: []any{move.Placement, move.Lines, move.Attack}, Value: option.Outlook, Survives: option.Survives,
+		result.Placements = append(result.Placements, &suggestMove{
+			Step: modernplay.LineOf(*state.Core(), 0, p)[0], Status: notSearched, Features: map[string]float64{},
 		})
 	}
+	described := &ability.Suggestion{JSON: result, State: state, Columns: []string{"Placement", "Lines", "Attack"}}
+	for rank, o := range options {
+		move := result.Placements[slices.Index(placements, o.Placement.Canonical())]
+		for i, name := range features {
+			move.Features[name] = o.Features[i]
+		}
+		move.Status = o.status
+		if o.status == valued {
+			move.Value = &o.Outlook
+		}
+		if rank == 0 {
+			result.Best, result.Line = move, modernplay.LineOf(*state.Core(), 0, o.Line...)
+		}
+		described.Ranking = append(described.Ranking, ability.Ranked{
+			Move: modernplay.MoveOf(move.Placement), Title: move.Placement.String(), How: move.How(),
+			Cells: []any{move.Placement, move.Lines, move.Attack},
+			Value: o.Outlook, Survives: o.status == valued, Unvalued: o.status,
+		})
+	}
+	result.Fumen = result.Line.Link()
+	described.Link = result.Fumen
+	for _, step := range result.Line {
+		described.Line = append(described.Line, step.String())
+	}
+	if weighted, ok := bot.(modernplay.Bot); ok && len(options) > 1 {
+		described.Choice = weighted.Compare([]modernbot.Option{options[0].Option, options[1].Option}, 0)
+		if compareOptions(options[1], options[0]) < 0 {
+			described.Note = "Rank 1 is the move that the bot plays. With a search to itself, rank 2 comes out ahead."
+		}
+	}
 	return described
-}
-
-// how words the keys and what they achieve, as in "hold, left x2, hard drop: double".
-func (m *suggestMove) how() string {
-	keys := m.Keys
-	if last := len(keys) - 1; last >= 0 && keys[last] == modern.Drop.String() {
-		keys = keys[:last]
-	}
-	var words []string
-	for len(keys) > 0 {
-		times := 1
-		for times < len(keys) && keys[times] == keys[0] {
-			times++
-		}
-		word := strings.Replace(keys[0], modern.Drop.String(), "soft drop", 1)
-		if times > 1 {
-			word += fmt.Sprintf(" x%d", times)
-		}
-		words, keys = append(words, word), keys[times:]
-	}
-	how := strings.Join(append(words, "hard drop"), ", ")
-	if m.Clear != "" {
-		how += ": " + m.Clear
-	}
-	return how
 }

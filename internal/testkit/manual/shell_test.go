@@ -23,6 +23,7 @@ var smallLimits = map[string][]string{
 	"eval":   {"--budget 2k --nodes 50", "--budget 200k"},
 	"record": {"--max-pieces 300 --nodes 50", "--max-pieces 300"},
 	"match":  {"--games 2 --max-pieces 20"},
+	"review": {"--nodes 500"},
 	"bench":  {"--time 1ms"},
 }
 

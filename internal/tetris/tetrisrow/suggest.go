@@ -157,7 +157,7 @@ func (s *suggestion) describe(state *tetrisplay.State) *ability.Suggestion {
 		}
 		described.Ranking = append(described.Ranking, ability.Ranked{
 			Move: tetrisplay.MoveOf(p), Title: fmt.Sprintf("%v at column %d", p.Shape, p.Column),
-			Cells: cells, Value: option.Value, Survives: option.Survives,
+			Cells: cells, Value: option.Value, Survives: option.Survives, Unvalued: "pruned or doomed",
 		})
 	}
 	return described

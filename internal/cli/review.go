@@ -1,0 +1,194 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/flipstack/flipstack/internal/base/files"
+	"github.com/flipstack/flipstack/internal/base/setting"
+	"github.com/flipstack/flipstack/internal/base/text"
+	"github.com/flipstack/flipstack/internal/cli/frame"
+	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
+	"github.com/flipstack/flipstack/internal/modern/modernrow"
+	"github.com/flipstack/flipstack/internal/modern/review"
+)
+
+var (
+	byFlag = setting.Model("by", "the model that judges the moves "+
+		"(default: evolved-tetrio under TETR.IO's rules, and else evolved-versus)")
+	judgeNodesFlag = modernplay.Nodes.Help("boards to score for the better move; playing on grows in proportion").
+			Default(fmt.Sprint(review.DefaultNodes))
+	worstFlag = topFlag.Help("how many of each player's mistakes to show; 0 shows all").Default("3")
+
+	judgeFlags = []setting.Setting{byFlag, judgeNodesFlag, WorkersFlag}
+)
+
+const soloNote = "A solo game, such as a sprint, is not played for attack, so its moves are not judged."
+
+func reviewCommand(e *Extension) frame.Command {
+	return frame.Command{
+		Name:    "review",
+		Args:    "FILE",
+		Summary: "Find the mistakes of a modern game, and what each cost",
+		About: "FILE is a replay under any modern rules, flipstack's or TETR.IO's. Each move is judged on what its " +
+			"player could see. Its cost is the rows of attack that a bot loses by playing on from the move, and not " +
+			"from the bot's own. Without --round, the review covers every round.",
+		Examples: []string{
+			"review match.ttrm",
+			"review match.ttrm --round 2 --player left --top 0 # all of one player's mistakes",
+			"review game.replay --by modern-basic --json",
+		},
+		Flags: slices.Concat([]setting.Setting{roundFlag, playerFlag, worstFlag}, judgeFlags,
+			[]setting.Setting{frame.JSONFlag}),
+		Run: e.Bind(runReview),
+	}
+}
+
+type reviewResult struct {
+	File string `json:"file"`
+	// Rounds lists the rounds that are reviewed. Solo is true if they are all solo games.
+	Rounds  []int           `json:"rounds"`
+	Solo    bool            `json:"solo"`
+	Judge   string          `json:"judge"`
+	Nodes   int             `json:"nodes"`
+	Players []review.Player `json:"players"`
+}
+
+func runReview(c *Call) error {
+	if c.JSON() && c.Has(worstFlag) {
+		return c.Refuse("--json lists every mistake", worstFlag)
+	}
+	rounds, err := c.openRounds(c.Args[0])
+	if err != nil {
+		return err
+	}
+	rounds = slices.DeleteFunc(rounds, func(r round) bool { return r.refusal != nil })
+	result, err := c.review(rounds)
+	if err != nil {
+		return err
+	}
+	if c.JSON() {
+		return c.PrintJSON(result)
+	}
+	printReviewSummary(c, rounds, result)
+	for _, player := range result.Players {
+		shown := min(cmp.Or(worstFlag.Get(c), len(player.Mistakes)), len(player.Mistakes))
+		for _, mistake := range player.Mistakes[:shown] {
+			printMistake(c, rounds[0], player, &mistake)
+		}
+	}
+	return nil
+}
+
+// review judges the side that --player names, or else every side, in rounds that have opened.
+func (c *Call) review(rounds []round) (*reviewResult, error) {
+	first := rounds[0]
+	start := first.Header().Start.Side(0)
+	if start.Modern() == nil {
+		return nil, text.InFile(first.file, fmt.Errorf("only modern Tetris can be reviewed, and this is %s (%s)",
+			start.Rules().Game().Name, game.Describe(start.Rules())))
+	}
+	result := &reviewResult{
+		File: c.Args[0], Solo: true, Nodes: judgeNodesFlag.Get(c),
+		Judge: byFlag.Or(c, modernrow.Row.HintUnder(start.Modern().Rules().Name)),
+	}
+	load := c.loadModel
+	if !c.Has(byFlag) {
+		load = c.extension.namedModel // A file that happens to have the default's name is not the judge.
+	}
+	model, err := load(result.Judge)
+	if err != nil {
+		return nil, err
+	}
+	if model.Modern == nil {
+		return nil, setting.Usagef("--by: %s can't judge, as it is no model with weights for the modern rules",
+			text.Safe(files.InputName(result.Judge)))
+	}
+	side, err := c.replaySide(first.Reader)
+	if err != nil {
+		return nil, err
+	}
+	options := review.Options{Judge: *model.Modern, Nodes: result.Nodes, Sides: []int{side}, Workers: c.Workers()}
+	if !c.Has(playerFlag) && len(first.Header().Names()) == 2 {
+		options.Sides = []int{0, 1}
+	}
+	var games []review.Round
+	for _, r := range rounds {
+		games = append(games, review.Round{Reader: r.Reader, Number: r.number})
+		result.Rounds = append(result.Rounds, r.number)
+		result.Solo = result.Solo && r.Header().Solo
+	}
+	update, end := c.ShowProgress("reviewing")
+	defer end()
+	options.Progress = func(done, all int64) { update(done, all, fmt.Sprintf("move %d of %d", done, all)) }
+	result.Players, err = review.Of(c.Context, games, options)
+	return result, text.InFile(first.file, err)
+}
+
+func reviewedName(p review.Player) string { return cmp.Or(p.Name, fmt.Sprint("player ", p.Side)) }
+
+func printReviewSummary(c *Call, rounds []round, result *reviewResult) {
+	what := rounds[0].name()
+	if len(rounds) > 1 {
+		what = rounds[0].file + ", " + text.Plural(len(rounds), "round")
+	}
+	c.Printf("%s (%s)\n", text.Safe(what), game.Describe(rounds[0].Header().Start.Side(0).Rules()))
+	if result.Solo {
+		c.Printf("%s\n\n", soloNote)
+	} else {
+		c.Printf("Judged by %s. Costs are in rows of attack, and a mistake costs %v or more.\n\n",
+			text.Safe(files.InputName(result.Judge)), review.Threshold)
+	}
+	rows := [][]string{{"Player", "Moves", "Attack/piece", "Pieces/s", "Agreement", "Mean cost", "Mistakes"}}
+	for _, p := range result.Players {
+		row := []string{reviewedName(p), text.Count(p.Moves), text.Fixed(p.AttackPerPiece, 2), "-", "-", "-", "-"}
+		if p.PiecesPerSecond != nil {
+			row[3] = text.Fixed(*p.PiecesPerSecond, 2)
+		}
+		if p.MeanCost != nil {
+			copy(row[4:], []string{
+				fmt.Sprintf("%.0f%%", 100**p.Agreement), text.Fixed(*p.MeanCost, 2), text.Count(len(p.Mistakes)),
+			})
+		}
+		rows = append(rows, row)
+	}
+	for i := range rows {
+		if result.Solo {
+			rows[i] = rows[i][:4]
+		}
+	}
+	c.PrintTable("lrrrrrr", rows)
+}
+
+// drawnSteps is how many boards of the better line fit 80 columns beside the move played.
+const drawnSteps = 5
+
+func printMistake(c *Call, r round, player review.Player, m *review.Mistake) {
+	place := fmt.Sprint("move ", m.Move)
+	practice := fmt.Sprintf("%s play %s", c.Program, text.ShellWord(c.Args[0]))
+	if r.total > 1 {
+		place = fmt.Sprintf("round %d, %s", m.Round, place)
+		practice += fmt.Sprint(" --round ", m.Round)
+	}
+	if len(r.Header().Names()) > 1 {
+		practice += fmt.Sprint(" --player ", player.Side)
+	}
+	c.Printf("\n%s, %s, %s: %s\n", text.Safe(reviewedName(player)), place, m.Verdict(), m.Reason)
+	printPieces(c, m.Played.From)
+	boards := []drawnMove{{"Played", m.Played.From, modernplay.MoveOf(m.Played.Placement)}}
+	for i, step := range m.Line[:min(len(m.Line), drawnSteps)] {
+		boards = append(boards, drawnMove{fmt.Sprint("Better ", i+1), step.From, modernplay.MoveOf(step.Placement)})
+	}
+	printMoves(c, boards, 1)
+	c.Printf("\nPlayed     %s\n", m.Played)
+	label := "Better"
+	for i, step := range m.Line {
+		c.Printf("%-6s %2d  %s\n", label, i+1, step)
+		label = ""
+	}
+	if c.Args[0] != "-" {
+		c.Printf("Practise   %s --at %d\n", text.Safe(practice), m.Move-1)
+	}
+}

@@ -1,0 +1,177 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/flipstack/flipstack/agent/modernbot"
+	"github.com/flipstack/flipstack/env/modern"
+	"github.com/flipstack/flipstack/internal/modern/modernplay"
+)
+
+const (
+	// DefaultNodes takes under 100 ms of one core for a move, on average.
+	DefaultNodes = 100_000
+	// Threshold is the least cost of a mistake, in rows of attack.
+	Threshold = 1.5
+	// A move that loses the game costs a whole board, and any other move less.
+	losingCost, mostCost = modern.VisibleHeight, modern.VisibleHeight - 1
+
+	// A first look at some futures picks the better move, and lets a move go that costs under suspicious.
+	// Up to three batches of fresh futures then measure the cost. The counts are those at DefaultNodes.
+	firstLook, batch, batches = 12, 16, 3
+	suspicious                = 0.5
+
+	// A move is doomed, and a position hopeless, if playing on loses in these shares of the futures.
+	doomed, hopeless = 0.9, 0.75
+)
+
+// A judge is one worker's searches.
+type judge struct {
+	bot      modernbot.Bot
+	nodes    int
+	policies map[modernbot.Search]*modernbot.Lookahead
+}
+
+// policy returns the judge's bot with a search.
+func (j *judge) policy(search modernbot.Search) (_ *modernbot.Lookahead, err error) {
+	if j.policies == nil {
+		j.policies = map[modernbot.Search]*modernbot.Lookahead{}
+	}
+	if j.policies[search] == nil {
+		bot := j.bot
+		bot.Search = search
+		j.policies[search], err = bot.Policy()
+	}
+	return j.policies[search], err
+}
+
+func (j *judge) choose(ctx context.Context, search modernbot.Search, state *modern.State) (modern.Placement, error) {
+	policy, err := j.policy(search)
+	if err != nil {
+		return modern.Placement{}, err
+	}
+	move, err := policy.Choose(ctx, state)
+	return move.Canonical(), err
+}
+
+// deepSearch finds the better move and the lines. ownSearch is the search that the
+// judge plays by, without any limit in time, so that a review repeats.
+func (j *judge) deepSearch() modernbot.Search {
+	return modernbot.Search{Nodes: j.nodes, Unseen: j.bot.Search.Unseen}
+}
+
+func (j *judge) ownSearch() modernbot.Search {
+	return modernbot.Search{Nodes: cmp.Or(j.bot.Search.Nodes, DefaultNodes), Unseen: j.bot.Search.Unseen}
+}
+
+// scaled suits a count to the judge's nodes. The futures and the search within each future grow
+// by the square root, so that together they grow in proportion.
+func (j *judge) scaled(count int) int {
+	return max(int(float64(count)*math.Sqrt(float64(j.nodes)/DefaultNodes)), 2)
+}
+
+// A verdict is what the judge makes of one move.
+type verdict struct {
+	agreed  bool
+	cost    float64
+	mistake *Mistake
+}
+
+func (j *judge) judge(ctx context.Context, c *moveCase) (verdict, error) {
+	// Step 1. Ask for the judge's moves. It does not blame a move that it would play itself.
+	var rivals []modern.Placement
+	for _, search := range slices.Compact([]modernbot.Search{j.ownSearch(), j.deepSearch()}) {
+		move, err := j.choose(ctx, search, &c.state)
+		if err != nil || move == c.played {
+			return verdict{agreed: true}, err
+		}
+		rivals = append(rivals, move)
+	}
+
+	// Step 2. Take a first look at every move, with the same effort and on the same futures.
+	var trials []*trial
+	for _, move := range append(slices.Compact(rivals), c.played) {
+		t, err := j.newTrial(ctx, c, move)
+		if err != nil {
+			return verdict{}, err
+		}
+		trials = append(trials, t)
+	}
+	if err := j.playOn(ctx, c, 0, j.scaled(firstLook), trials...); err != nil {
+		return verdict{}, err
+	}
+	played := trials[len(trials)-1]
+	best := slices.MaxFunc(trials[:len(trials)-1], func(a, b *trial) int {
+		return cmp.Compare(a.mean(outcome.score), b.mean(outcome.score))
+	})
+	cost, _ := lead(best, played)
+	if cost < suspicious {
+		return verdict{cost: max(cost, 0)}, nil
+	}
+
+	// Step 3. Measure the cost on fresh futures, since luck in the first look is part of why the move is suspected.
+	best.outcomes, played.outcomes = nil, nil
+	for range batches {
+		if err := j.playOn(ctx, c, j.scaled(firstLook)+len(best.outcomes), j.scaled(batch), best, played); err != nil {
+			return verdict{}, err
+		}
+		var standardError float64
+		if cost, standardError = lead(best, played); math.Abs(cost-Threshold) > 3*standardError {
+			break
+		}
+	}
+	return conclude(c, best, played, cost), nil
+}
+
+func conclude(c *moveCase, best, played *trial, cost float64) verdict {
+	if best.mean(outcome.losses) >= hopeless {
+		return verdict{}
+	}
+	loses := c.lostSoon && played.mean(outcome.losses) >= doomed
+	cost = math.Round(100*min(max(cost, 0), mostCost)) / 100
+	if loses {
+		cost = losingCost
+	}
+	if cost < Threshold {
+		return verdict{cost: cost}
+	}
+	return verdict{cost: cost, mistake: &Mistake{
+		Cost: cost, Loses: loses, Reason: reason(best, played), Position: c.state.Board().String(),
+		Played: played.line[0], Best: best.line[0], Line: best.line, Fumen: best.line.Link(),
+	}}
+}
+
+// A trial is a first move, its best line through the known pieces, and what came of playing on.
+type trial struct {
+	line     modernplay.Line
+	outcomes []outcome
+}
+
+func (j *judge) newTrial(ctx context.Context, c *moveCase, move modern.Placement) (*trial, error) {
+	policy, err := j.policy(j.deepSearch())
+	if err != nil {
+		return nil, err
+	}
+	option, err := policy.Appraise(ctx, &c.state, move, c.travelling)
+	return &trial{line: modernplay.LineOf(c.state, c.travelling, option.Line...)}, err
+}
+
+func (t *trial) mean(of func(outcome) float64) (mean float64) {
+	for _, o := range t.outcomes {
+		mean += of(o) / float64(len(t.outcomes))
+	}
+	return mean
+}
+
+// lead returns how much more one trial scored than another, on average over the futures that they share.
+func lead(a, b *trial) (mean, standardError float64) {
+	mean = a.mean(outcome.score) - b.mean(outcome.score)
+	squares, n := 0.0, float64(len(a.outcomes))
+	for i := range a.outcomes {
+		squares += math.Pow(a.outcomes[i].score()-b.outcomes[i].score()-mean, 2)
+	}
+	return mean, math.Sqrt(squares / (n - 1) / n)
+}

@@ -336,3 +336,26 @@ func TestTmuxARematchOverwritesNoReplay(t *testing.T) {
 		t.Error("a replay was overwritten, or an empty game was kept")
 	}
 }
+
+func TestTmuxReviewMarksMistakesAndLeadsToPractice(t *testing.T) {
+	sample, err := filepath.Abs("../../replay/testdata/match.ttrm")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := newPane(t, "flipstack replay '"+sample+"' --round 2 --review --nodes 300")
+	p.await(`(?s)paused.*[?!].* 0 / 65.*n mistake`)
+	p.keys("n")
+	first := p.await(`(?s)<>.* (\d+) / 65\s+Move \d+ (costs|loses)`)[1]
+	p.keys("l", "l")
+	p.await(`Better 2/\d: [IOTSZJL]  `)
+	p.keys("n", "n", "b", "b")
+	p.await(` ` + first + ` / 65\s+Move `)
+	p.keys("b")
+	p.await(`no further mistake`)
+	p.keys("x", "t")
+	p.await(`Practice from move`)
+	p.keys("q")
+	p.await(`/ 65\s+Move `)
+	p.keys("q")
+	p.exits(0)
+}

@@ -19,6 +19,7 @@ import (
 
 var (
 	atFlag      = setting.Count("at", "MOVE", "start paused, after this many moves", 0, setting.NoLimit)
+	reviewFlag  = setting.Bool("review", "mark the mistakes of a modern game, and start paused; see the review command")
 	networkFlag = setting.Model("network",
 		"the model that played, if it has a network of its own: a replay only names that")
 )
@@ -37,16 +38,21 @@ func replayCommand(e *Extension) frame.Command {
 			"replay game.replay --at 120 # start paused after move 120",
 			"replay loss.replay --speed 0.5 --ascii",
 		},
-		Flags: []setting.Setting{
+		Flags: append([]setting.Setting{
 			roundFlag, playerFlag, atFlag,
 			speedFlag.Help("moves a second, or max (default 3, or 1 for flip); for a timed game, times its real pace"),
-			networkFlag, asciiFlag, bellFlag,
-		},
+			networkFlag, asciiFlag, bellFlag, reviewFlag,
+		}, judgeFlags...),
 		Run: e.Bind(runReplay),
 	}
 }
 
 func runReplay(c *Call) error {
+	if !reviewFlag.Get(c) {
+		if err := c.Refuse("there is no --review", judgeFlags...); err != nil {
+			return err
+		}
+	}
 	r, err := c.openReplay(c.Args[0])
 	if err != nil {
 		return err
@@ -86,6 +92,12 @@ func runReplay(c *Call) error {
 	}
 	if err := needTerminal(c, "to read a replay without one, use inspect or export"); err != nil {
 		return err
+	}
+	if reviewFlag.Get(c) {
+		if options.Review, err = c.reviewInPlace(r); err != nil {
+			return err
+		}
+		options.Paused = true
 	}
 	practised := &sitting{Call: c}
 	options.Practice = practised.practise

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -25,7 +26,7 @@ var (
 	judgeFlags = []setting.Setting{byFlag, judgeNodesFlag, WorkersFlag}
 )
 
-const soloNote = "A solo game, such as a sprint, is not played for attack, so its moves are not judged."
+const soloNote = "a solo game, such as a sprint, is not played for attack"
 
 func reviewCommand(e *Extension) frame.Command {
 	return frame.Command{
@@ -127,6 +128,19 @@ func (c *Call) review(rounds []round) (*reviewResult, error) {
 	return result, text.InFile(first.file, err)
 }
 
+// reviewInPlace reviews one round, and leaves its reader where it stands.
+func (c *Call) reviewInPlace(r round) ([]review.Player, error) {
+	if r.Header().Solo {
+		return nil, text.InFile(r.name(), errors.New("there is nothing to mark, as "+soloNote))
+	}
+	stood := r.Position().Tally().Moves
+	result, err := c.review([]round{r})
+	if err != nil {
+		return nil, err
+	}
+	return result.Players, text.InFile(r.name(), r.SeekTo(stood))
+}
+
 func reviewedName(p review.Player) string { return cmp.Or(p.Name, fmt.Sprint("player ", p.Side)) }
 
 func printReviewSummary(c *Call, rounds []round, result *reviewResult) {
@@ -136,7 +150,7 @@ func printReviewSummary(c *Call, rounds []round, result *reviewResult) {
 	}
 	c.Printf("%s (%s)\n", text.Safe(what), game.Describe(rounds[0].Header().Start.Side(0).Rules()))
 	if result.Solo {
-		c.Printf("%s\n\n", soloNote)
+		c.Printf("No move is judged, as %s.\n\n", soloNote)
 	} else {
 		c.Printf("Judged by %s. Costs are in rows of attack, and a mistake costs %v or more.\n\n",
 			text.Safe(files.InputName(result.Judge)), review.Threshold)

@@ -124,6 +124,7 @@ func (c canvas) drawTimeline(t *timeline, l *layout) {
 	if t.highest >= t.first {
 		c.write(column(t.highest), y, "▲", c.bad)
 	}
+	c.drawMistakes(t.mistakes, y, column)
 	c.write(head, y, "●", c.strong)
 }
 
@@ -136,6 +137,8 @@ func (c canvas) drawFooter(v *view, row image.Rectangle, keys []binding) {
 	case v.message != "":
 		c.write(x, y, c.cut(v.message, row.Dx()), c.strong)
 		return
+	case v.caption != "":
+		x = c.write(x, y, c.cut(v.caption, row.Dx()), c.strong) + 2
 	}
 	keys = slices.DeleteFunc(slices.Clone(keys), func(b binding) bool { return b.label == "" })
 	needed := func() (width int) {
@@ -143,6 +146,9 @@ func (c canvas) drawFooter(v *view, row image.Rectangle, keys []binding) {
 			width += c.width(b.label+b.brief) + 3
 		}
 		return width - 2
+	}
+	for v.caption != "" && len(keys) > 0 && x+needed() > row.Max.X {
+		keys = keys[:len(keys)-1]
 	}
 	// The last two keys, help and quit, stay whatever else goes.
 	for len(keys) > 2 && x+needed() > row.Max.X {

@@ -33,6 +33,10 @@ const (
 	toggleWhy
 	switchSide
 	practise
+	nextMistake
+	previousMistake
+	worstMistake
+	followLine
 
 	typeCharacter
 	erase

@@ -12,6 +12,7 @@ import (
 	"errors"
 
 	"github.com/flipstack/flipstack/internal/game"
+	"github.com/flipstack/flipstack/internal/modern/review"
 	"github.com/flipstack/flipstack/models"
 	"github.com/flipstack/flipstack/replay"
 )
@@ -36,6 +37,8 @@ type Options struct {
 	Side int
 	// Practice, if set, gives [Replay] a key to play on from the position shown.
 	Practice Practice
+	// Review, if set, has the mistakes that [Replay] marks.
+	Review []review.Player
 	// Speed is the moves shown in a second at first. Zero is
 	// easy to follow, and +Inf is as fast as possible. [Play] ignores it.
 	// For a timed replay it is a multiple of the real pace, and zero is the real pace.

@@ -25,6 +25,8 @@ type view struct {
 	// message replaces the footer's keys. While asking is true, the footer shows the digits typed.
 	message, typed string
 	asking         bool
+	// caption goes before the footer's keys, and takes the room that it needs.
+	caption string
 }
 
 // A boardView is a board with its captions.
@@ -43,7 +45,8 @@ type timeline struct {
 	pace    pace
 	speed   string
 	// clock has the round and the time of a timed game, or is "".
-	clock string
+	clock    string
+	mistakes []mistake
 }
 
 // A viewBuilder turns the frames of a game into views.

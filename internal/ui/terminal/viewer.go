@@ -45,6 +45,7 @@ type viewer struct {
 	target  int64
 	hideWhy bool
 	focus   focus
+	tour    tour
 	// typed is the number of a move to go to, while asking is true.
 	asking  bool
 	typed   string
@@ -67,7 +68,7 @@ func newViewer(options Options, games ...playback) (*viewer, error) {
 		v.timed, v.resumeSpeed = recorded.pace, 1
 		v.round = text.Safe(options.Round)
 	}
-	v.speed = cmp.Or(options.Speed, v.resumeSpeed)
+	v.speed, v.tour = cmp.Or(options.Speed, v.resumeSpeed), newTour(options.Review)
 	return v, v.setUpFocus(options)
 }
 
@@ -81,7 +82,7 @@ func (v *viewer) keys() []binding {
 	} else if v.pace() == still {
 		space = "go on"
 	}
-	return v.focusKeys(viewerKeys(v.game.Stacks, len(v.games) == 1, space))
+	return v.tourKeys(v.focusKeys(viewerKeys(v.game.Stacks, len(v.games) == 1, space)))
 }
 
 func (v *viewer) pace() pace {
@@ -152,8 +153,13 @@ func (v *viewer) followable() bool {
 
 func (v *viewer) do(a action, typed rune) error {
 	v.message = ""
-	f, s := v.games.frame(), v.games.span()
+	f, s, step := v.games.frame(), v.games.span(), v.tour.step
+	v.tour.step = 0
 	switch a {
+	case followLine:
+		v.followLine(step + 1)
+	case nextMistake, previousMistake, worstMistake:
+		return v.jump(a)
 	case pause:
 		if !f.hasMove {
 			v.paused = false
@@ -233,7 +239,7 @@ func (v *viewer) edit(a action, typed rune) error {
 
 // goTo pauses at the position after a move, or at the nearest position that exists.
 func (v *viewer) goTo(move int64) error {
-	v.paused, v.progress, v.target = true, 0, 0
+	v.paused, v.progress, v.target, v.tour.step = true, 0, 0, 0
 	s := v.games.span()
 	if move < s.first && s.first > 0 {
 		v.message = "Nothing is kept before move " + text.Count(s.first)
@@ -275,6 +281,7 @@ func (v *viewer) view() view {
 	for _, g := range v.games {
 		boards = boards[v.animate(g, boards):]
 	}
+	v.showMistake(&out)
 	switch {
 	case v.isVersus():
 		v.showFocus(&out, f)
@@ -285,6 +292,9 @@ func (v *viewer) view() view {
 }
 
 func (v *viewer) showWhy(out *view, f *frame) {
+	if v.tour.step > 0 {
+		return // The board shows the better line, and not the game.
+	}
 	if v.followable() {
 		out.explain(v.explain(f, new(f.move)))
 	} else {

@@ -152,8 +152,8 @@ func printReviewSummary(c *Call, rounds []round, result *reviewResult) {
 	if result.Solo {
 		c.Printf("No move is judged, as %s.\n\n", soloNote)
 	} else {
-		c.Printf("Judged by %s. Costs are in rows of attack, and a mistake costs %v or more.\n\n",
-			text.Safe(files.InputName(result.Judge)), review.Threshold)
+		c.Printf("Judged by %s. Costs are in rows of attack, and a mistake costs over 1.\n\n",
+			text.Safe(files.InputName(result.Judge)))
 	}
 	rows := [][]string{{"Player", "Moves", "Attack/piece", "Pieces/s", "Agreement", "Mean cost", "Mistakes"}}
 	for _, p := range result.Players {

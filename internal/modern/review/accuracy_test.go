@@ -174,8 +174,8 @@ func TestWeakerBotsHaveHigherMeanCosts(t *testing.T) {
 	tidy := b.bot
 	tidy.Features = must(modernbot.Builtin().Select("holes,bumpiness,max_height"))
 	tidy.Weights, tidy.Search = []float64{-1, -1, -1}, modernbot.Search{Nodes: 1}
-	names := []string{"the judge at 5,000 nodes", "the judge at 300 nodes", "a bot that only stacks flat"}
-	for i, policy := range []*modernbot.Lookahead{b.policy(5000, 1), b.policy(300, 0), must(tidy.Policy())} {
+	names := []string{"the judge at 8,000 nodes", "the judge at 1,000 nodes", "a bot that only stacks flat"}
+	for i, policy := range []*modernbot.Lookahead{b.policy(8000, 2), b.policy(1000, 0), must(tidy.Policy())} {
 		_, cost := b.review(b.botMoves(policy, max(b.mistakes, 30)))
 		t.Logf("%s: mean cost %.2f", names[i], cost)
 		costs = append(costs, cost)
@@ -203,7 +203,9 @@ func TestMistakesHoldUp(t *testing.T) {
 		found++
 		stated += mistake.Cost
 		measured += b.trueCost(cases[i], mistake.Best.Placement, b.futures)
-		if must(deeper.judge(t.Context(), cases[i])).mistake != nil {
+		again := must(deeper.judge(t.Context(), cases[i]))
+		t.Logf("stated %.2f, and %.2f with ten times the search", mistake.Cost, again.cost)
+		if again.mistake != nil {
 			confirmed++
 		}
 	}

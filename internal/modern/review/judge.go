@@ -14,8 +14,8 @@ import (
 const (
 	// DefaultNodes takes under 100 ms of one core for a move, on average.
 	DefaultNodes = 100_000
-	// Threshold is the least cost of a mistake, in rows of attack.
-	Threshold = 1.5
+	// A mistake costs at least threshold rows of attack, by a margin of one standard error.
+	threshold = 1
 	// A move that loses the game costs a whole board, and any other move less.
 	losingCost, mostCost = modern.VisibleHeight, modern.VisibleHeight - 1
 
@@ -107,7 +107,7 @@ func (j *judge) judge(ctx context.Context, c *moveCase) (verdict, error) {
 	best := slices.MaxFunc(trials[:len(trials)-1], func(a, b *trial) int {
 		return cmp.Compare(a.mean(outcome.score), b.mean(outcome.score))
 	})
-	cost, _ := lead(best, played)
+	cost, standardError := lead(best, played)
 	if cost < suspicious {
 		return verdict{cost: max(cost, 0)}, nil
 	}
@@ -118,24 +118,24 @@ func (j *judge) judge(ctx context.Context, c *moveCase) (verdict, error) {
 		if err := j.playOn(ctx, c, j.scaled(firstLook)+len(best.outcomes), j.scaled(batch), best, played); err != nil {
 			return verdict{}, err
 		}
-		var standardError float64
-		if cost, standardError = lead(best, played); math.Abs(cost-Threshold) > 3*standardError {
+		cost, standardError = lead(best, played)
+		if math.Abs(cost-threshold) > 3*standardError {
 			break
 		}
 	}
-	return conclude(c, best, played, cost), nil
+	return conclude(c, best, played), nil
 }
 
-func conclude(c *moveCase, best, played *trial, cost float64) verdict {
+func conclude(c *moveCase, best, played *trial) verdict {
 	if best.mean(outcome.losses) >= hopeless {
 		return verdict{}
 	}
 	loses := c.lostSoon && played.mean(outcome.losses) >= doomed
-	cost = math.Round(100*min(max(cost, 0), mostCost)) / 100
+	measured, standardError := lead(best, played)
+	cost := math.Round(100*min(max(measured, 0), mostCost)) / 100
 	if loses {
 		cost = losingCost
-	}
-	if cost < Threshold {
+	} else if measured-standardError < threshold {
 		return verdict{cost: cost}
 	}
 	return verdict{cost: cost, mistake: &Mistake{

@@ -194,8 +194,10 @@ func (c *contrast) missesClear() string {
 		return ""
 	case after == 0:
 		return "misses " + clearName(missed)
+	case after == 1:
+		return fmt.Sprintf("misses %s with the next piece", clearName(missed))
 	}
-	return fmt.Sprintf("misses %s %s later", clearName(missed), text.Plural(after, "piece"))
+	return fmt.Sprintf("misses %s %d pieces later", clearName(missed), after)
 }
 
 // clearName names a clear without its bonuses, as in "an S-spin mini double".

@@ -41,7 +41,7 @@ type Player struct {
 	Mistakes []Mistake `json:"mistakes"`
 }
 
-// A Mistake is a move that costs at least [Threshold].
+// A Mistake is a move that clearly costs a row of attack or more.
 type Mistake struct {
 	Round int `json:"round"`
 	// Move counts the side's own moves from 1, and At is the replay's position just before the move.

@@ -138,7 +138,11 @@ func (c canvas) drawFooter(v *view, row image.Rectangle, keys []binding) {
 		c.write(x, y, c.cut(v.message, row.Dx()), c.strong)
 		return
 	case v.caption != "":
-		x = c.write(x, y, c.cut(v.caption, row.Dx()), c.strong) + 2
+		caption := v.caption
+		if c.width(caption) > row.Dx() {
+			caption, _, _ = strings.Cut(caption, " and ") // One whole clause says more than a cut second.
+		}
+		x = c.write(x, y, c.cut(caption, row.Dx()), c.strong) + 2
 	}
 	keys = slices.DeleteFunc(slices.Clone(keys), func(b binding) bool { return b.label == "" })
 	needed := func() (width int) {

@@ -51,9 +51,9 @@ func (v *viewer) tourKeys(keys []binding) []binding {
 	}
 	return append([]binding{
 		{followLine, "l", "", "l", "step through the better line", "l", "line"},
-		{nextMistake, "n", "", "n  b", "the next mistake, or the one before", "n", "mistake"},
+		{nextMistake, "n", "", "n  b  x", "the next, previous or next worst mistake", "n", "mistake"},
 		{action: previousMistake, runes: "b"},
-		{worstMistake, "x", "", "x", "the worst mistake, and then the next worst", "x", "worst"},
+		{worstMistake, "x", "", "", "", "x", "worst"},
 	}, keys...)
 }
 

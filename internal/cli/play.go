@@ -83,7 +83,8 @@ func runPlay(c *Call) error {
 		return err
 	}
 	// A flip puzzle brings its size.
-	if err := model.Bot.Configure(game.Sides(series.First.State)[0].Rules(), new(setting.Values)); err != nil {
+	rules := game.Sides(series.First.State)[0].Rules()
+	if err := model.Bot.Configure(rules, c.valuesFor(hintFlag.Get(c), model.Bot)); err != nil {
 		return err
 	}
 	if series.First.Seed != nil && !c.Has(game.Position) {

@@ -66,7 +66,7 @@ func (r Rules) Start(values *setting.Values) (game.Opening, error) {
 		return game.Opening{}, err
 	}
 	if solution, err := state.Puzzle.Rules.Solve(state.Board); err == nil && !solution.Solvable {
-		values.Notef("warning: this puzzle has no solution, so the bot will press every cell and lose")
+		values.Notef("warning: this puzzle has no solution, so a bot will press every cell and lose")
 	}
 	return game.Opening{State: state}, nil
 }

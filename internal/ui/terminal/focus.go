@@ -39,6 +39,10 @@ func (v *viewer) focusKeys(keys []binding) []binding {
 	}
 	if v.isVersus() {
 		more = append(more, binding{switchSide, "s", "Tab", "Tab  s", "focus on the other side", "tab", "side"})
+		// Both boards are shown at first, so the footer must have room for the way to the why panel.
+		why := slices.IndexFunc(keys, func(b binding) bool { return b.action == toggleWhy })
+		more = append(more, keys[why])
+		keys = slices.Delete(keys, why, why+1)
 	}
 	at := slices.IndexFunc(keys, func(b binding) bool { return b.action == faster })
 	return slices.Insert(keys, at, more...)

@@ -198,9 +198,10 @@ class TetrisVectorEnv(_VectorEnv):
     - Misuse raises ``ResetNeeded``, ``TypeError`` or ``ValueError``, not ``AssertionError``.
     - A ``reset_mask`` may be a list or all false, and stays in the options. Members that it leaves alone
       keep their true info, not zeros.
-    - ``np_random`` and ``np_random_seed`` are one for the whole vector, and ``render()`` with no mode gives None.
-    - ``call`` and ``get_attr`` offer only each member's ``action_masks``, ``render``, ``np_random_seed``, spaces
-      and names, and what ``set_attr`` has added.
+    - ``np_random`` and ``np_random_seed`` are one for the whole vector.
+    - ``render()`` with no mode gives None.
+    - ``call`` and ``get_attr`` offer only each member's ``action_masks``, ``render``, ``np_random_seed``,
+      spaces and names, and what ``set_attr`` has added.
     """
 
     def __init__(
@@ -216,7 +217,7 @@ class TetrisVectorEnv(_VectorEnv):
 
 
 class FlipVectorEnv(_VectorEnv):
-    """Many flip puzzles, which behave as ``TetrisVectorEnv`` does. docs/python.md lists the keyword arguments."""
+    """Many flip puzzles. docs/python.md lists the keyword arguments; see also ``TetrisVectorEnv``."""
 
     def __init__(
         self,

@@ -34,15 +34,17 @@ func reviewCommand(e *Extension) frame.Command {
 		Args:    "FILE",
 		Summary: "Find the mistakes of a modern game, and what each cost",
 		About: "FILE is a replay under any modern rules, flipstack's or TETR.IO's. Each move is judged on what its " +
-			"player could see. Its cost is the rows of attack that a bot loses by playing on from the move, and not " +
-			"from the bot's own. Without --round, the review covers every round.",
+			"player could see. A bot, the judge, plays on from the move and from its own choice, and the cost is the " +
+			"difference in rows of attack. 'replay FILE --review' shows the mistakes in the player.",
 		Examples: []string{
 			"review match.ttrm",
 			"review match.ttrm --round 2 --player left --top 0 # all of one player's mistakes",
 			"review game.replay --by modern-basic --json",
 		},
-		Flags: slices.Concat([]setting.Setting{roundFlag, playerFlag, worstFlag}, judgeFlags,
-			[]setting.Setting{frame.JSONFlag}),
+		Flags: slices.Concat([]setting.Setting{
+			roundFlag.Help("which of the file's games, from 1 (default: all)"),
+			playerFlag.Help("one side, by its name or as 1 or 2 (default: both)"), worstFlag,
+		}, judgeFlags, []setting.Setting{frame.JSONFlag}),
 		Run: e.Bind(runReview),
 	}
 }

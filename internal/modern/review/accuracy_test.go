@@ -22,7 +22,7 @@ var (
 	sizeFlag  = flag.Int("mistakes", 0, "measure at the default search, on this many mistakes; 0 is a quick check")
 	rulesFlag = flag.String("rules", modern.Name, "the rule set to measure under")
 	judgeFlag = flag.String("judge", "evolved-versus", "the built-in model that judges")
-	gamesFlag = flag.String("games", "", "a pattern of replay files to take mistakes from, in place of a weak bot's games")
+	gamesFlag = flag.String("games", "", "a pattern of replay files to find mistakes in, and not a weak bot's games")
 )
 
 // A bench is a judge, and the means to check it.
@@ -176,8 +176,8 @@ func TestWeakerBotsHaveHigherMeanCosts(t *testing.T) {
 	tidy.Weights, tidy.Search = []float64{-1, -1, -1}, modernbot.Search{Nodes: 1}
 	names := []string{"the judge at 8,000 nodes", "the judge at 1,000 nodes", "a bot that only stacks flat"}
 	for i, policy := range []*modernbot.Lookahead{b.policy(8000, 2), b.policy(1000, 0), must(tidy.Policy())} {
-		_, cost := b.review(b.botMoves(policy, max(b.mistakes, 30)))
-		t.Logf("%s: mean cost %.2f", names[i], cost)
+		flagged, cost := b.review(b.botMoves(policy, max(b.mistakes, 30)))
+		t.Logf("%s: mean cost %.2f, and %d moves flagged", names[i], cost, flagged)
 		costs = append(costs, cost)
 	}
 	if !slices.IsSorted(costs) {
@@ -210,7 +210,7 @@ func TestMistakesHoldUp(t *testing.T) {
 		}
 	}
 	t.Logf("ten times the search confirms %d of %d mistakes", confirmed, found)
-	t.Logf("their mean cost is stated as %.2f, and playing on gives %.2f", stated/float64(found), measured/float64(found))
+	t.Logf("their mean cost is stated as %.2f, and measured as %.2f", stated/float64(found), measured/float64(found))
 	if found == 0 || confirmed < found*8/10 || stated > 2*measured || measured > 2*stated {
 		t.Fail()
 	}

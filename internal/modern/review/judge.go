@@ -80,20 +80,33 @@ type verdict struct {
 	mistake *Mistake
 }
 
+// judge does not blame a move that the judge would play itself, unless a deeper search would have saved the game.
 func (j *judge) judge(ctx context.Context, c *moveCase) (verdict, error) {
-	// Step 1. Ask for the judge's moves. It does not blame a move that it would play itself.
 	var rivals []modern.Placement
 	for _, search := range slices.Compact([]modernbot.Search{j.ownSearch(), j.deepSearch()}) {
 		move, err := j.choose(ctx, search, &c.state)
-		if err != nil || move == c.played {
-			return verdict{agreed: true}, err
+		if err != nil {
+			return verdict{}, err
 		}
 		rivals = append(rivals, move)
 	}
+	agreed := slices.Contains(rivals, c.played)
+	rivals = slices.DeleteFunc(slices.Compact(rivals), func(move modern.Placement) bool { return move == c.played })
+	if len(rivals) == 0 || agreed && !c.lostSoon {
+		return verdict{agreed: true}, nil
+	}
+	v, err := j.measure(ctx, c, rivals)
+	if agreed && (v.mistake == nil || !v.mistake.Loses) {
+		return verdict{agreed: true}, err
+	}
+	return v, err
+}
 
-	// Step 2. Take a first look at every move, with the same effort and on the same futures.
+// measure sets the move played against the best of its rivals.
+func (j *judge) measure(ctx context.Context, c *moveCase, rivals []modern.Placement) (verdict, error) {
+	// Step 1. Take a first look at every move, with the same effort and on the same futures.
 	var trials []*trial
-	for _, move := range append(slices.Compact(rivals), c.played) {
+	for _, move := range append(rivals, c.played) {
 		t, err := j.newTrial(ctx, c, move)
 		if err != nil {
 			return verdict{}, err
@@ -112,7 +125,7 @@ func (j *judge) judge(ctx context.Context, c *moveCase) (verdict, error) {
 		return verdict{cost: max(cost, 0)}, nil
 	}
 
-	// Step 3. Measure the cost on fresh futures, since luck in the first look is part of why the move is suspected.
+	// Step 2. Measure the cost on fresh futures, since luck in the first look is part of why the move is suspected.
 	best.outcomes, played.outcomes = nil, nil
 	for range batches {
 		if err := j.playOn(ctx, c, j.scaled(firstLook)+len(best.outcomes), j.scaled(batch), best, played); err != nil {

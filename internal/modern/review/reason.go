@@ -2,13 +2,11 @@ package review
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 
 	"github.com/flipstack/flipstack/agent/modernbot"
 	"github.com/flipstack/flipstack/env/modern"
-	"github.com/flipstack/flipstack/internal/base/text"
 	"github.com/flipstack/flipstack/internal/modern/modernplay"
 )
 
@@ -28,32 +26,38 @@ var faults = []func(*contrast) string{
 	(*contrast).burnsRows, (*contrast).staysHigh, (*contrast).buriesHole, (*contrast).roughens,
 }
 
+// laterFaults show only further along the lines. They are vaguer, so they serve only if there is no other fault.
+var laterFaults = []func(*contrast) string{
+	(*contrast).missesCombo, (*contrast).putsOffClear, (*contrast).losesBackToBack, (*contrast).missesSetup,
+	(*contrast).forcesHole, (*contrast).spendsPiece, (*contrast).forcesBurn, (*contrast).sendsLess,
+}
+
 // reason says in a player's words what is wrong with a move, as in "covers the well and wastes the T".
 func reason(best, played *trial) string {
 	c := &contrast{played: played.line[0], best: best.line[0], playedTrial: played, bestTrial: best}
 	c.before = *c.played.From.Core().Board()
 	c.afterPlayed, _ = c.before.After(c.played.Placement)
 	c.afterBest, _ = c.before.After(c.best.Placement)
-	var found []string
-	for _, fault := range faults {
-		if words := fault(c); words != "" && len(found) < 2 {
-			found = append(found, words)
+	for _, tier := range [][]func(*contrast) string{faults, laterFaults} {
+		var found []string
+		for _, fault := range tier {
+			if words := fault(c); words != "" && len(found) < 2 {
+				found = append(found, words)
+			}
 		}
-	}
-	switch ahead := stored(best.line) - stored(played.line); {
-	case len(found) > 0:
-		return strings.Join(found, " and ")
-	case ahead > 0:
-		return fmt.Sprintf("gets %s less out of the pieces in view", text.Plural(ahead, "row"))
+		if len(found) > 0 {
+			return strings.Join(found, " and ")
+		}
 	}
 	return "leaves a stack that suits the coming pieces less well"
 }
 
+func end(line modernplay.Line) *modern.State { return line[len(line)-1].To.Core() }
+
 // stored returns a line's attack, with the surge that it leaves charged.
 func stored(line modernplay.Line) int {
-	end := line[len(line)-1].To.Core()
-	table := end.Rules().Attack
-	return line.Attack() + table.Surge(end.Counters().Chain)
+	table := end(line).Rules().Attack
+	return line.Attack() + table.Surge(end(line).Counters().Chain)
 }
 
 func (c *contrast) topsOut() string {
@@ -70,30 +74,27 @@ func (c *contrast) topsOut() string {
 	return "leaves no way down"
 }
 
+// breaks reports whether a move ends a back-to-back chain.
+func breaks(s modernplay.Step) bool {
+	return s.From.Core().Counters().Chain > 0 && s.To.Core().Counters().Chain == 0
+}
+
 func (c *contrast) breaksChain() string {
-	chain := c.played.From.Core().Counters().Chain
-	broken := func(s modernplay.Step) bool { return s.To.Core().Counters().Chain == 0 }
-	switch {
-	case chain == 0 || broken(c.best):
+	switch chain := c.played.From.Core().Counters().Chain; {
+	case breaks(c.best):
 		return ""
-	case broken(c.played) && chain == 1:
+	case breaks(c.played) && chain == 1:
 		return "breaks back-to-back"
-	case broken(c.played):
+	case breaks(c.played):
 		return fmt.Sprintf("breaks a chain of %d", chain)
-	case chain > 2 && slices.ContainsFunc(c.playedTrial.line, broken) && !slices.ContainsFunc(c.bestTrial.line, broken):
+	case chain > 2 && slices.ContainsFunc(c.playedTrial.line, breaks) && !slices.ContainsFunc(c.bestTrial.line, breaks):
 		return fmt.Sprintf("makes a chain of %d hard to keep", chain)
 	}
 	return ""
 }
 
 func (c *contrast) letsGarbageIn() string {
-	risen := func(line modernplay.Line) (rows int) {
-		for _, step := range line {
-			rows += step.Garbage
-		}
-		return rows
-	}
-	rows := min(c.played.Garbage, risen(c.playedTrial.line)-risen(c.bestTrial.line))
+	rows := min(c.played.Garbage, c.excess(func(s modernplay.Step) int { return s.Garbage }))
 	if rows < 2 {
 		return ""
 	}
@@ -140,9 +141,10 @@ func coversWell(b *modern.Board, p modern.Placement) bool {
 	return slices.ContainsFunc(cells[:], func(cell modern.Cell) bool {
 		floor, others := b.Height(cell.X), 0
 		for x := range modern.Width {
-			others += bits.OnesCount64(b[x] >> floor & 1)
+			others += oneIf(b.Filled(x, floor))
 		}
-		return others == modern.Width-1 && cell.Y > floor && !slices.Contains(cells[:], modern.Cell{X: cell.X, Y: floor})
+		filled := slices.Contains(cells[:], modern.Cell{X: cell.X, Y: floor})
+		return others == modern.Width-1 && cell.Y > floor && !filled
 	})
 }
 
@@ -159,17 +161,27 @@ func isTSpin(s modernplay.Step) bool {
 }
 func isTetris(s modernplay.Step) bool { return s.Lines == 4 }
 
+// excess returns how much more of something the line of the move played has than the better line.
+func (c *contrast) excess(of func(modernplay.Step) int) (n int) {
+	for _, step := range c.playedTrial.line {
+		n += of(step)
+	}
+	for _, step := range c.bestTrial.line {
+		n -= of(step)
+	}
+	return n
+}
+
 // hasFewer reports whether the line of the move played has fewer moves of a kind than the better line.
 func (c *contrast) hasFewer(is func(modernplay.Step) bool) bool {
-	count := func(line modernplay.Line) (n int) {
-		for _, step := range line {
-			if is(step) {
-				n++
-			}
-		}
-		return n
+	return c.excess(func(s modernplay.Step) int { return oneIf(is(s)) }) < 0
+}
+
+func oneIf(b bool) int {
+	if b {
+		return 1
 	}
-	return count(c.playedTrial.line) < count(c.bestTrial.line)
+	return 0
 }
 
 func (c *contrast) dropsCombo() string {

@@ -154,7 +154,7 @@ func printReviewSummary(c *Call, rounds []round, result *reviewResult) {
 	if result.Solo {
 		c.Printf("No move is judged, as %s.\n\n", soloNote)
 	} else {
-		c.Printf("Judged by %s. Costs are in rows of attack, and a mistake costs over 1.\n\n",
+		c.Printf("Judged by %s. Costs are in rows of attack; a mistake costs 1 or more.\n\n",
 			text.Safe(files.InputName(result.Judge)))
 	}
 	rows := [][]string{{"Player", "Moves", "Attack/piece", "Pieces/s", "Agreement", "Mean cost", "Mistakes"}}

@@ -21,7 +21,7 @@ import (
 var (
 	sizeFlag  = flag.Int("mistakes", 0, "measure at the default search, on this many mistakes; 0 is a quick check")
 	rulesFlag = flag.String("rules", modern.Name, "the rule set to measure under")
-	judgeFlag = flag.String("judge", "evolved-versus", "the built-in model that judges")
+	judgeFlag = flag.String("judge", "../../../models/evolved-versus.json", "the file of the model that judges")
 	gamesFlag = flag.String("games", "", "a pattern of replay files to find mistakes in, and not a weak bot's games")
 )
 
@@ -38,11 +38,12 @@ type bench struct {
 }
 
 func newBench(t *testing.T) *bench {
-	b := &bench{T: t, bot: *must(models.Builtin(*judgeFlag)).Modern, random: rand.New(rand.NewPCG(1, 2))}
+	model := must(models.ParseModern(must(os.ReadFile(*judgeFlag)), nil))
+	b := &bench{T: t, bot: *model.Modern, random: rand.New(rand.NewPCG(1, 2))}
 	b.bot.Rules = must(modern.NamedRules(*rulesFlag))
 	b.judge, b.mistakes, b.futures = &judge{bot: b.bot, nodes: DefaultNodes}, *sizeFlag, 48
 	if b.mistakes == 0 {
-		b.judge.nodes, b.mistakes, b.futures = DefaultNodes/20, 3, 9
+		b.judge.nodes, b.mistakes, b.futures = DefaultNodes/5, 3, 16
 	}
 	strong, middling := b.policy(9000, 2), b.policy(2500, 0)
 	b.replies = []*modernbot.Lookahead{strong, strong, strong, strong, middling, middling, middling, b.policy(700, 0)}
@@ -176,8 +177,8 @@ func TestWeakerBotsHaveHigherMeanCosts(t *testing.T) {
 	tidy.Weights, tidy.Search = []float64{-1, -1, -1}, modernbot.Search{Nodes: 1}
 	names := []string{"the judge at 8,000 nodes", "the judge at 1,000 nodes", "a bot that only stacks flat"}
 	for i, policy := range []*modernbot.Lookahead{b.policy(8000, 2), b.policy(1000, 0), must(tidy.Policy())} {
-		flagged, cost := b.review(b.botMoves(policy, max(b.mistakes, 30)))
-		t.Logf("%s: mean cost %.2f, and %d moves flagged", names[i], cost, flagged)
+		flagged, cost := b.review(b.botMoves(policy, max(b.mistakes, 75)))
+		t.Logf("%s: mean cost %.2f, flagged %d", names[i], cost, flagged)
 		costs = append(costs, cost)
 	}
 	if !slices.IsSorted(costs) {

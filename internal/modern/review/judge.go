@@ -14,8 +14,8 @@ import (
 const (
 	// DefaultNodes takes under 100 ms of one core for a move, on average.
 	DefaultNodes = 100_000
-	// A mistake costs at least threshold rows of attack, by a margin of one standard error.
-	threshold = 1
+	// A mistake costs at least threshold rows of attack, and at least certainty times the cost's standard error.
+	threshold, certainty = 1, 3.5
 	// A move that loses the game costs a whole board, and any other move less.
 	losingCost, mostCost = modern.VisibleHeight, modern.VisibleHeight - 1
 
@@ -80,18 +80,24 @@ type verdict struct {
 	mistake *Mistake
 }
 
-// judge does not blame a move that the judge would play itself, unless a deeper search would have saved the game.
+// judge does not blame a move that the judge would play itself, unless another search would have saved the game.
 func (j *judge) judge(ctx context.Context, c *moveCase) (verdict, error) {
+	// A search past the default adds a rival and takes none away, since playing on may prefer any of them.
+	usual := j.deepSearch()
+	usual.Nodes = min(usual.Nodes, DefaultNodes)
 	var rivals []modern.Placement
-	for _, search := range slices.Compact([]modernbot.Search{j.ownSearch(), j.deepSearch()}) {
+	agreed := false
+	for _, search := range slices.Compact([]modernbot.Search{j.ownSearch(), usual, j.deepSearch()}) {
 		move, err := j.choose(ctx, search, &c.state)
-		if err != nil {
+		switch {
+		case err != nil:
 			return verdict{}, err
+		case move == c.played:
+			agreed = agreed || search == usual || search == j.ownSearch()
+		case !slices.Contains(rivals, move):
+			rivals = append(rivals, move)
 		}
-		rivals = append(rivals, move)
 	}
-	agreed := slices.Contains(rivals, c.played)
-	rivals = slices.DeleteFunc(slices.Compact(rivals), func(move modern.Placement) bool { return move == c.played })
 	if len(rivals) == 0 || agreed && !c.lostSoon {
 		return verdict{agreed: true}, nil
 	}
@@ -120,8 +126,7 @@ func (j *judge) measure(ctx context.Context, c *moveCase, rivals []modern.Placem
 	best := slices.MaxFunc(trials[:len(trials)-1], func(a, b *trial) int {
 		return cmp.Compare(a.mean(outcome.score), b.mean(outcome.score))
 	})
-	cost, standardError := lead(best, played)
-	if cost < suspicious {
+	if cost, _ := lead(best, played); cost < suspicious {
 		return verdict{cost: max(cost, 0)}, nil
 	}
 
@@ -131,8 +136,7 @@ func (j *judge) measure(ctx context.Context, c *moveCase, rivals []modern.Placem
 		if err := j.playOn(ctx, c, j.scaled(firstLook)+len(best.outcomes), j.scaled(batch), best, played); err != nil {
 			return verdict{}, err
 		}
-		cost, standardError = lead(best, played)
-		if math.Abs(cost-threshold) > 3*standardError {
+		if cost, standardError := lead(best, played); math.Abs(cost-threshold) > certainty*standardError {
 			break
 		}
 	}
@@ -148,7 +152,7 @@ func conclude(c *moveCase, best, played *trial) verdict {
 	cost := math.Round(100*min(max(measured, 0), mostCost)) / 100
 	if loses {
 		cost = losingCost
-	} else if measured-standardError < threshold {
+	} else if measured < max(threshold, certainty*standardError) {
 		return verdict{cost: cost}
 	}
 	return verdict{cost: cost, mistake: &Mistake{

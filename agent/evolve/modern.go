@@ -104,40 +104,6 @@ func (g ModernGoal) trainee() modernbot.Bot {
 	return bot
 }
 
-// A drill is the games and the fitness of an objective.
-type drill struct {
-	garbageRate float64
-	pieces      int64 // of a game
-	// perilCost is the rows of attack that a move at full peril costs, and lossCost a loss.
-	perilCost, lossCost float64
-	// threatWorth is the rows of attack that a spike fatal to an opponent is worth, beyond its own rows.
-	threatWorth float64
-	// glimpse has the candidates see queued garbage on one move in so many.
-	glimpse int64
-}
-
-func (g ModernGoal) drill() drill {
-	switch {
-	case g.Objective == Attack:
-		return drill{pieces: 250, perilCost: 0.5, lossCost: 50, glimpse: 4}
-	case g.Rules.Garbage.Crossing:
-		// Steady attacks cancel on the way, so games are won by spikes, and saved by answering queued garbage.
-		return drill{garbageRate: 0.6, pieces: 200, perilCost: 6, lossCost: 40, threatWorth: 30, glimpse: 1}
-	}
-	// The Tetris Bot Protocol never shows queued garbage, so a bot must do well without seeing it.
-	return drill{garbageRate: 0.6, pieces: 150, perilCost: 6, lossCost: 40, glimpse: 4}
-}
-
-// chargeCredit is what a row of surge counts for if a game ends before releasing it. At 0, short
-// games would teach a bot to break its chains early, and at 1 it would never learn to break them.
-const chargeCredit = 0.7
-
-func (d drill) fitness(t work.ModernTotals) float64 {
-	cost := d.perilCost*float64(t.Peril)/work.FullPeril + d.lossCost*float64(t.Losses)
-	gain := float64(t.Attack) + chargeCredit*float64(t.Charged) + d.threatWorth*float64(t.Threat)/work.FullThreat
-	return (gain - cost) / float64(t.Moves)
-}
-
 type modernProblem struct {
 	drill
 	goal   ModernGoal
@@ -177,7 +143,7 @@ func (p *modernProblem) Cost(round Round) int64 {
 }
 
 func (p *modernProblem) Evaluate(ctx context.Context, round Round, candidates [][]float64) (Evaluation, error) {
-	byGame, err := p.play(ctx, candidates, p.games(round), round.Seed)
+	byGame, err := p.play(ctx, candidates, p.games(round), round.Seed, p.share(round))
 	evaluation := Evaluation{Size: fmt.Sprintf("%dx%d", modern.Width, modern.VisibleHeight)}
 	for _, fitness := range byGame {
 		evaluation.Fitness = append(evaluation.Fitness, stat.Mean(fitness, nil))
@@ -194,7 +160,7 @@ func (p *modernProblem) Choose(ctx context.Context, finalists [][]float64, seed 
 	if games < fewestGames || len(finalists) == 1 {
 		return 0, 0, nil
 	}
-	byGame, err := p.play(ctx, finalists, int(games), seed)
+	byGame, err := p.play(ctx, finalists, int(games), seed, 1)
 	if err != nil {
 		return 0, 0, err
 	}
@@ -224,16 +190,20 @@ func (p *modernProblem) Measure(ctx context.Context, weights []float64, seed uin
 	return report.AttackPerPiece, err
 }
 
-// play returns each candidate's fitness in each game.
-func (p *modernProblem) play(ctx context.Context, candidates [][]float64, games int, seed uint64) ([][]float64, error) {
+// play returns each candidate's fitness in each game, at a share of the drill's garbage and threats.
+func (p *modernProblem) play(ctx context.Context, candidates [][]float64, games int, seed uint64,
+	share float64) ([][]float64, error) {
+	bot, drill := p.bot, p.drill
+	bot.Rules.Garbage.Rate *= share
+	drill.threatWorth *= share
 	results, err := work.ModernGames{
-		Bot: p.bot, Weights: candidates, Seeds: gameSeeds(seed, games), Pieces: p.pieces, Restart: true,
+		Bot: bot, Weights: candidates, Seeds: gameSeeds(seed, games), Pieces: p.pieces, Restart: true,
 		Blind: true, Glimpse: p.glimpse, FollowCombos: p.goal.followsCombos(),
 	}.Play(ctx, p.runner, nil)
 	fitness := make([][]float64, len(results))
 	for i := range results {
 		for _, result := range results[i] {
-			fitness[i] = append(fitness[i], p.fitness(result))
+			fitness[i] = append(fitness[i], drill.fitness(result))
 		}
 	}
 	return fitness, err

@@ -1,6 +1,7 @@
 package evolve_test
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -159,5 +160,40 @@ func TestEvolvedAttackGainsFromItsOwnSearch(t *testing.T) {
 	}
 	if own, small := attack(model.Modern.Search.Nodes, 1), attack(3000, 8); own < 1.1 || own < small {
 		t.Errorf("it attacks %.2f a piece at its own search, and %.2f at 3,000 nodes", own, small)
+	}
+}
+
+func tetrioFitness(t *testing.T, objective evolve.Objective, round evolve.Round, change map[string]float64) (own, changed float64) {
+	model, err := models.Builtin("evolved-tetrio")
+	if err != nil {
+		t.Fatal(err)
+	}
+	bot, other := *model.Modern, slices.Clone(model.Modern.Weights)
+	for name, weight := range change {
+		other[slices.Index(bot.Features.Names(), name)] = weight
+	}
+	goal := evolve.ModernGoal{Rules: bot.Rules, Search: modernbot.Search{Nodes: 1000}, Features: bot.Features, Objective: objective}
+	problem, _ := evolve.NewModern(goal, assess.Local{})
+	evaluation, err := problem.Evaluate(t.Context(), round, [][]float64{bot.Weights, other})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return evaluation.Fitness[0], evaluation.Fitness[1]
+}
+
+func TestTetrioFitnessPaysForKeepingAChain(t *testing.T) {
+	breaksChains := map[string]float64{"chain_broken": 1, "surge": -1}
+	if own, hasty := tetrioFitness(t, evolve.Attack, evolve.Round{Generation: 300, Seed: 1}, breaksChains); own < hasty+0.1 {
+		t.Errorf("the fitness is %.2f, and %.2f for a bot that breaks its chains", own, hasty)
+	}
+}
+
+func TestATetrioRunFromZeroStartsWithoutGarbage(t *testing.T) {
+	// Without garbage, these weights can make no difference.
+	ofGarbage := map[string]float64{"garbage_cleared": -0.15, "garbage_risen": 0.15}
+	for round, same := range map[*evolve.Round]bool{{Seed: 1}: true, {Seed: 1, Warm: true}: false, {Seed: 1, Generation: 70}: false} {
+		if own, changed := tetrioFitness(t, evolve.Versus, *round, ofGarbage); (math.Abs(own-changed) < 1e-9) != same {
+			t.Errorf("%+v: the fitness is %v and %v", *round, own, changed)
+		}
 	}
 }

@@ -49,6 +49,15 @@ func (g ModernGoal) Bot(weights []float64) modernbot.Bot {
 	return modernbot.Bot{Rules: g.Rules, Search: g.Search, Features: g.Features, Weights: weights}
 }
 
+// Budget returns the pieces of a run that is given no limit: [ModernBudget], or fewer under TETR.IO's
+// rules, whose features and higher stacks make each piece take nearly twice as long.
+func (g ModernGoal) Budget() int64 {
+	if g.Rules.Name != modern.Name {
+		return 6_000_000
+	}
+	return ModernBudget
+}
+
 // Validate says what, if anything, keeps the goal from being trained for.
 func (g ModernGoal) Validate() error {
 	if g.Objective != "" && g.Objective != Versus && g.Objective != Attack {

@@ -92,7 +92,7 @@ func (t *trainer) Course() ability.Course {
 	return ability.Course{
 		Rules: modernplay.Rules(t.Rules),
 		About: about, Objective: string(t.Objective), Fitness: "attack a piece, less risk", Unit: attackUnit,
-		Budget: evolve.ModernBudget, Population: evolve.ModernPopulation,
+		Budget: t.ModernGoal.Budget(), Population: evolve.ModernPopulation,
 	}
 }
 

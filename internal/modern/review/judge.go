@@ -19,10 +19,9 @@ const (
 	// A move that loses the game costs a whole board, and any other move less.
 	losingCost, mostCost = modern.VisibleHeight, modern.VisibleHeight - 1
 
-	// A first look at some futures picks the better move, and lets a move go that costs under suspicious.
-	// Up to three batches of fresh futures then measure the cost. The counts are those at DefaultNodes.
-	firstLook, batch, batches = 12, 16, 3
-	suspicious                = 0.5
+	// A first look at some futures picks the better move, and lets a harmless move go. Batches of
+	// fresh futures then measure the cost, until it is settled. The counts are those at DefaultNodes.
+	firstLook, batch, batches = 12, 16, 5
 
 	// A move is doomed, and a position hopeless, if playing on loses in these shares of the futures.
 	doomed, hopeless = 0.9, 0.75
@@ -126,7 +125,7 @@ func (j *judge) measure(ctx context.Context, c *moveCase, rivals []modern.Placem
 	best := slices.MaxFunc(trials[:len(trials)-1], func(a, b *trial) int {
 		return cmp.Compare(a.mean(outcome.score), b.mean(outcome.score))
 	})
-	if cost, _ := lead(best, played); cost < suspicious {
+	if cost, standardError := lead(best, played); harmless(cost, standardError) {
 		return verdict{cost: max(cost, 0)}, nil
 	}
 
@@ -136,12 +135,15 @@ func (j *judge) measure(ctx context.Context, c *moveCase, rivals []modern.Placem
 		if err := j.playOn(ctx, c, j.scaled(firstLook)+len(best.outcomes), j.scaled(batch), best, played); err != nil {
 			return verdict{}, err
 		}
-		if cost, standardError := lead(best, played); math.Abs(cost-threshold) > certainty*standardError {
+		cost, standardError := lead(best, played)
+		if harmless(cost, standardError) || cost > max(threshold+2*standardError, certainty*standardError) {
 			break
 		}
 	}
 	return conclude(c, best, played), nil
 }
+
+func harmless(cost, standardError float64) bool { return cost+standardError < threshold }
 
 func conclude(c *moveCase, best, played *trial) verdict {
 	if best.mean(outcome.losses) >= hopeless {

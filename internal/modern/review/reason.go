@@ -21,7 +21,7 @@ type contrast struct {
 // faults each word one thing that the move played does and the better move avoids, or return "".
 // The most telling come first.
 var faults = []func(*contrast) string{
-	(*contrast).topsOut, (*contrast).breaksChain, (*contrast).letsGarbageIn, (*contrast).covers,
+	(*contrast).topsOut, (*contrast).breaksChain, (*contrast).mistimesGarbage, (*contrast).covers,
 	(*contrast).spoilsSlot, (*contrast).dropsCombo, (*contrast).missesClear, (*contrast).wastesPiece,
 	(*contrast).burnsRows, (*contrast).staysHigh, (*contrast).buriesHole, (*contrast).roughens,
 }
@@ -93,12 +93,15 @@ func (c *contrast) breaksChain() string {
 	return ""
 }
 
-func (c *contrast) letsGarbageIn() string {
+func (c *contrast) mistimesGarbage() string {
 	rows := min(c.played.Garbage, c.excess(func(s modernplay.Step) int { return s.Garbage }))
-	if rows < 2 {
-		return ""
+	switch {
+	case rows >= 2:
+		return fmt.Sprintf("takes %d rows of garbage that could be cancelled", rows)
+	case c.best.Garbage >= 2 && c.played.Result.Cancelled >= 2:
+		return "cancels garbage that is safe to take as fuel for attack"
 	}
-	return fmt.Sprintf("takes %d rows of garbage that could be cancelled", rows)
+	return ""
 }
 
 // measure returns one of the bot's features of a board. Its holes leave out a T-spin slot that is ready.

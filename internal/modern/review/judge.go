@@ -14,7 +14,7 @@ import (
 const (
 	// DefaultNodes takes under 100 ms of one core for a move, on average.
 	DefaultNodes = 100_000
-	// A mistake costs at least threshold rows of attack, and at least certainty times the cost's standard error.
+	// A mistake's cost is a standard error above threshold rows of attack, and certainty standard errors above 0.
 	threshold, certainty = 1, 3.5
 	// A move that loses the game costs a whole board, and any other move less.
 	losingCost, mostCost = modern.VisibleHeight, modern.VisibleHeight - 1
@@ -154,7 +154,7 @@ func conclude(c *moveCase, best, played *trial) verdict {
 	cost := math.Round(100*min(max(measured, 0), mostCost)) / 100
 	if loses {
 		cost = losingCost
-	} else if measured < max(threshold, certainty*standardError) {
+	} else if measured < max(threshold+standardError, certainty*standardError) {
 		return verdict{cost: cost}
 	}
 	return verdict{cost: cost, mistake: &Mistake{

@@ -33,3 +33,9 @@ type Ranked struct {
 	// Unvalued says why a move that does not survive has no value.
 	Unvalued string
 }
+
+// The values of [Ranked.Unvalued].
+const (
+	Loses       = "loses"
+	NotSearched = "not searched"
+)

@@ -28,8 +28,8 @@ func suggest(ctx context.Context, bot game.Bot, model string, values *setting.Va
 // The statuses of a placement.
 const (
 	valued      = "valued"
-	loses       = "loses"
-	notSearched = "not searched"
+	loses       = ability.Loses
+	notSearched = ability.NotSearched
 )
 
 // An option is a first move and its status.

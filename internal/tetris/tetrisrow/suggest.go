@@ -157,10 +157,32 @@ func (s *suggestion) describe(state *tetrisplay.State) *ability.Suggestion {
 		}
 		described.Ranking = append(described.Ranking, ability.Ranked{
 			Move: tetrisplay.MoveOf(p), Title: fmt.Sprintf("%v at column %d", p.Shape, p.Column),
-			Cells: cells, Value: option.Value, Survives: option.Survives, Unvalued: "pruned or doomed",
+			Cells: cells, Value: option.Value, Survives: option.Survives, Unvalued: s.unvalued(state.Core(), p),
 		})
 	}
 	return described
+}
+
+// unvalued says why the search has no line for a move: all its lines lose, or the beam dropped them.
+func (s *suggestion) unvalued(state *tetris.State, p tetris.Placement) string {
+	// Proving a loss takes every line, so the proof stops while the lines are few.
+	const furthest = 3
+	if s.bot.Search.Beam == 0 || losesWithin(*state, p, furthest) {
+		return ability.Loses
+	}
+	return ability.NotSearched
+}
+
+// losesWithin reports whether a move and every way to go on lose within some placements of the known pieces.
+func losesWithin(state tetris.State, p tetris.Placement, placements int) bool {
+	if _, err := state.Play(p); err != nil || state.Lost() {
+		return true
+	}
+	if placements == 1 || state.Known() == 0 {
+		return false
+	}
+	escapes := func(next tetris.Placement) bool { return !losesWithin(state, next, placements-1) }
+	return !slices.ContainsFunc(state.Placements(nil), escapes)
 }
 
 type suggestResult struct {
